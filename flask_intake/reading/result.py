@@ -1,0 +1,73 @@
+"""What the reader is given, and what it gives back. It proposes; the dialogue decides."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from ..context import Context
+from ..errors import Invalid
+from ..slots import Slot
+
+
+class Act(StrEnum):
+    """Something a person does to the conversation, as opposed to a value they give."""
+
+    AGREE = "agree"  # a clear yes to the summary or to "are you sure?": no doubt, condition or change
+    REFUSE = "refuse"  # a no to the same
+    UNSURE = "unsure"  # a doubt or a condition: "not sure", "ok, as long as..."
+    CHANGE = "change"  # "change the email", with no new value
+    CLEAR = "clear"
+    SKIP = "skip"
+    UNDO = "undo"
+    RESTART = "restart"
+    CANCEL = "cancel"
+    HELP = "help"
+    REPEAT = "repeat"
+    REVIEW = "review"  # "what do you have so far?"
+    OPTIONS = "options"
+    HANDOFF = "handoff"
+    CHAT = "chat"  # a greeting, thanks or "I'd like to book": no answer, but no failed answer either
+
+
+class Awaiting(StrEnum):
+    """The kind of prompt that the person is replying to."""
+
+    OPENING = "opening"  # the first message: it may answer the first question, or ignore it
+    ANSWER = "answer"  # a question about the slot `context.asked`
+    SUMMARY = "summary"  # "Shall I send it?"
+    CHANGE = "change"  # "What would you like to change?"
+    CANCEL = "cancel"  # "Cancel and lose your answers?": "yes" agrees; "cancel" again is CANCEL
+
+
+@dataclass
+class Situation:
+    """Where the conversation stands. The answers so far are `context.values`."""
+
+    slots: Mapping[str, Slot]  # in order, with callable choices and bounds resolved
+    context: Context
+    awaiting: Awaiting = Awaiting.ANSWER
+    dormant: frozenset[str] = frozenset()  # slots whose `when` is false for now: filled only when named
+    offered: Sequence[Any] = ()  # the candidates of the open doubt about `context.asked`
+    recent: Sequence[str] = ()  # the slots that changed last: what "no, make it 6" refers to
+    purpose: str = ""  # the intake's title and description
+
+
+@dataclass
+class Proposal:
+    value: Any  # a Python or JSON form; the dialogue validates it
+    words: str = ""  # the part of the message that it was taken from
+    why: str = ""  # for traces: "label", "answer", "cue", "model"...
+    sure: bool = True  # False: a best guess that a model's proposal replaces
+
+
+@dataclass
+class Reading:
+    values: dict[str, Proposal] = field(default_factory=dict)
+    doubts: dict[str, list[Any]] = field(default_factory=dict)  # slot -> candidates: 7 am or 7 pm
+    refused: dict[str, Invalid] = field(default_factory=dict)  # meant for a slot, but no value: February 30
+    acts: dict[Act, str | None] = field(default_factory=dict)  # act -> the slot that it names, if any
+    question: str | None = None  # something that the person asked along the way
+    complete: bool = False  # nothing is left that a model could turn into a value
