@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -44,13 +45,15 @@ class Awaiting(StrEnum):
 
 @dataclass
 class Situation:
-    """Where the conversation stands. The answers so far are `context.values`."""
+    """Where the conversation stands. An Object's parts are slots of their own, such as `address.city`."""
 
     slots: Mapping[str, Slot]  # in order, with callable choices and bounds resolved
     context: Context
+    values: Mapping[str, Any] = field(default_factory=dict)  # the answers so far, without defaults
     awaiting: Awaiting = Awaiting.ANSWER
     dormant: frozenset[str] = frozenset()  # slots whose `when` is false for now: filled only when named
     offered: Sequence[Any] = ()  # the candidates of the open doubt about `context.asked`
+    halves: Mapping[str, dt.date | dt.time] = field(default_factory=dict)  # from an earlier Reading
     recent: Sequence[str] = ()  # the slots that changed last: what "no, make it 6" refers to
     purpose: str = ""  # the intake's title and description
 
@@ -67,6 +70,7 @@ class Proposal:
 class Reading:
     values: dict[str, Proposal] = field(default_factory=dict)
     doubts: dict[str, list[Any]] = field(default_factory=dict)  # slot -> candidates: 7 am or 7 pm
+    halves: dict[str, dt.date | dt.time] = field(default_factory=dict)  # half of a DateTime slot's value
     refused: dict[str, Invalid] = field(default_factory=dict)  # meant for a slot, but no value: February 30
     acts: dict[Act, str | None] = field(default_factory=dict)  # act -> the slot that it names, if any
     question: str | None = None  # something that the person asked along the way

@@ -1,0 +1,189 @@
+"""The class that a developer writes, and what is read from it."""
+
+from __future__ import annotations
+
+import difflib
+import inspect
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from .context import Context, is_dynamic
+from .errors import Invalid, SetupError
+from .slots import Object, Slot
+from .slots.base import humanize, start_up_context
+from .slots.composite import object_schema, require_instance
+
+HOOKS = ("submit", "validate", "after_submit", "handoff")
+
+
+@dataclass
+class Options:
+    """What an inner `class Meta` can set."""
+
+    id: str
+    title: str
+    description: str = ""
+    version: str = ""
+    confirm_before_submit: bool = True
+    greeting: str | None = None
+    success_message: str | None = None  # `{name}` stands for a slot, or a key of the result
+    faq: Mapping[str, str] = field(default_factory=dict)  # question -> answer; needs no model
+    facts: str | Sequence[str] = ()  # what a model may answer from
+    routable: bool = True  # whether the one chat for everything may choose it
+    keywords: Sequence[str] = ()  # other words by which that chat knows it
+    allow: Callable[[Context], bool] | None = None  # who may use it, on every route
+
+
+@dataclass
+class Spec(Options):
+    """An intake's options and slots. It is kept off the class, so that a slot can have any name."""
+
+    slots: dict[str, Slot] = field(default_factory=dict)
+    fields: dict[str, Slot] = field(default_factory=dict)  # with each Object as its parts: `address.city`
+    groups: dict[str, Object] = field(default_factory=dict)  # the Objects themselves
+
+
+class Intake:
+    """Subclass this with slots and a `submit(self, values, context)` method.
+
+    Optional methods: `validate_<slot>(self, value, context)`, `validate(self, values, context)`,
+    `after_submit(self, values, context)` and `handoff(self, values, context)`.
+    """
+
+    __spec__: ClassVar[Spec]
+    __given__: ClassVar[Mapping[str, Slot]] = {}
+
+    def __init_subclass__(cls, slots: Mapping[str, Slot] | None = None) -> None:
+        """`slots` serves intakes built from other descriptions, whose names may not suit an attribute."""
+        cls.__spec__ = spec = Spec(**_options(cls))
+        cls.__given__ = slots or cls.__given__
+        for name, slot in _declared_slots(cls).items():
+            spec.slots[name] = slot.named(name)
+            _add_fields(spec, spec.slots[name])
+
+    def submit(self, values: dict[str, Any], context: Context) -> Any:
+        raise NotImplementedError
+
+    def validate(self, values: dict[str, Any], context: Context) -> None:
+        """Check across slots, once every required one has a value. Raise Invalid to refuse."""
+
+    @classmethod
+    def json_schema(cls) -> dict[str, Any]:
+        spec = spec_of(cls)
+        about = {"title": spec.title, "description": spec.description}
+        return {
+            "$schema": "https://json-schema.org/draft/2020-12/schema",
+            **about,
+            **object_schema(spec.slots),
+        }
+
+
+def spec_of(intake: Intake | type[Intake]) -> Spec:
+    return intake.__spec__
+
+
+def hook(intake: Intake | type[Intake], name: str) -> Callable[..., Any] | None:
+    method = getattr(intake, name, None)
+    return method if callable(method) else None
+
+
+def validator_name(slot: str) -> str:
+    return "validate_" + slot.replace(".", "_")
+
+
+def _suggest(name: str, known: Iterable[str]) -> str:
+    known = list(known)
+    close = difflib.get_close_matches(name, known, n=1)
+    return f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}."
+
+
+def _options(cls: type[Intake]) -> dict[str, Any]:
+    stem = cls.__name__.removesuffix("Intake") or cls.__name__
+    id = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", stem).lower()
+    options: dict[str, Any] = {"id": id, "description": inspect.cleandoc(cls.__doc__ or "")}
+    for base in reversed(cls.__mro__):
+        meta = vars(base).get("Meta")
+        for name in dir(meta) if meta else ():
+            if name.startswith("_") or (base is not cls and name in ("id", "title", "description")):
+                continue
+            if name not in Options.__annotations__:
+                hint = _suggest(name, Options.__annotations__)
+                raise SetupError(f"{base.__name__}.Meta has no option {name!r}. {hint}")
+            options[name] = getattr(meta, name)
+    if not re.fullmatch(r"[\w.-]{1,100}", str(options["id"])):
+        raise SetupError(f"{cls.__name__}.Meta.id goes in a URL: use letters, digits, '_', '-' and '.' only.")
+    return {"title": humanize(options["id"])} | options | {"version": str(options.get("version", ""))}
+
+
+def _declared_slots(cls: type[Intake]) -> dict[str, Slot]:
+    slots = dict(cls.__given__)
+    for base in reversed(cls.__mro__):
+        for name, value in vars(base).items():
+            where = f"{base.__name__}.{name}"
+            if isinstance(value, tuple) and any(isinstance(item, Slot) for item in value):
+                raise SetupError(f"{where} is a tuple. Remove the comma at the end of the line.")
+            if isinstance(value, Slot) or (isinstance(value, type) and issubclass(value, Slot)):
+                require_instance(value, where)
+                if name in (*HOOKS, "json_schema", "Meta"):
+                    raise SetupError(f"{where} is the name of a method. Rename the slot, and set its label.")
+                slots[name] = value  # type: ignore[assignment]
+            elif value is None:  # how a subclass drops an inherited slot
+                slots.pop(name, None)
+    return slots
+
+
+def _add_fields(spec: Spec, slot: Slot) -> None:
+    if not isinstance(slot, Object):
+        spec.fields[slot.name] = slot
+        return
+    spec.groups[slot.name] = slot
+    for name, declared in slot.parts.items():
+        part = declared.named(f"{slot.name}.{name}")
+        if part.label == humanize(name):
+            part.label = f"{slot.label} {part.label.lower()}"
+        part.sensitive |= slot.sensitive
+        if isinstance(slot.default, Mapping):
+            part.default = slot.default.get(name, part.default)
+        _add_fields(spec, part)
+
+
+def check_intake(cls: Any) -> type[Intake]:
+    """Refuse a class that isn't fit to run. Not done at definition, since a base class may be partial."""
+    if not (isinstance(cls, type) and issubclass(cls, Intake) and cls is not Intake):
+        raise SetupError(f"Expected a subclass of Intake (the class, not an instance), got {cls!r}.")
+    if problem := next(_problems(cls), None):
+        raise SetupError(f"{cls.__name__}: {problem}")
+    return cls
+
+
+def _problems(cls: type[Intake]) -> Iterator[str]:
+    spec = spec_of(cls)
+    if not spec.slots:
+        yield "it has no slots. Add one, such as `name = slots.Name()`."
+    if cls.submit is Intake.submit:
+        yield "add a method `def submit(self, values, context)`."
+    validators = [validator_name(name) for name in spec.fields | spec.groups]
+    for name in dir(cls):
+        if not (name in HOOKS or name.startswith("validate_")) or not (method := hook(cls, name)):
+            continue
+        if name not in (*HOOKS, *validators):
+            yield f"{name} matches no slot. {_suggest(name, validators)}"
+        if inspect.iscoroutinefunction(method):
+            yield f"{name} is async, so it would never run. Remove `async`."
+        if inspect.isfunction(inspect.getattr_static(cls, name)):
+            try:
+                inspect.signature(method).bind("self", "values", "context")
+            except TypeError:
+                yield f"write `def {name}(self, {'values' if name in HOOKS else 'value'}, context)`."
+    for name, slot in spec.fields.items():
+        if slot.default is not None and not (is_dynamic(slot.default) or slot.dynamic):
+            try:
+                slot.clean(slot.default, context := start_up_context())
+            except Invalid as error:
+                yield f"change the default of {name}. {context.words.reason(error)}"
+    if spec.allow is not None and not callable(spec.allow):
+        yield 'Meta.allow must be a function, such as `lambda context: context.caller == "key"`.'
+    if not isinstance(spec.faq, Mapping):
+        yield "Meta.faq must be a dict of question to answer."

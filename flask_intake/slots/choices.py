@@ -1,0 +1,172 @@
+"""Slots whose values come from a list."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum
+from typing import Any, NamedTuple, Self
+
+from ..context import Context, is_dynamic, resolve
+from ..errors import Invalid, SetupError
+from ..text import fold
+from ..wording import Words
+from .base import Slot, humanize
+
+MAX_LISTED = 12  # more options than this are too many to read out
+
+
+class Option(NamedTuple):
+    value: Any
+    label: str
+    synonyms: tuple[str, ...] = ()
+
+
+def _json_value(value: Any) -> Any:
+    return value.value if isinstance(value, Enum) else value
+
+
+class Boolean(Slot):
+    kind = control = "boolean"
+    json_type = {"type": "boolean"}
+
+    def parse(self, raw: Any, context: Context) -> bool:
+        text = str(raw).lower()
+        if text not in ("true", "false", "1", "0"):
+            raise Invalid("Please answer yes or no.")
+        return text in ("true", "1")
+
+    def format(self, value: bool, words: Words) -> str:
+        return words("Yes") if value else words("No")
+
+    def default_question(self, words: Words) -> str:
+        return words("{label}: yes or no?", label=words(self.label).rstrip("?"))
+
+
+class Choice(Slot):
+    """One of `choices`: values, (value, label) pairs, a dict of them, an Enum, or a function giving those.
+
+    `synonyms` maps a value to other things that people call it.
+    """
+
+    kind = control = "choice"
+    json_type = {}
+
+    def __init__(
+        self, choices: Any = None, *, synonyms: Mapping[Any, Sequence[str]] | None = None, **options: Any
+    ) -> None:
+        super().__init__(**options)
+        self.choices = choices
+        self.synonyms = synonyms or {}
+        self.options: tuple[Option, ...] = ()
+        if self.dynamic:
+            return
+        if isinstance(choices, str) or not isinstance(choices, Iterable) or not choices:
+            raise SetupError(
+                f'Give slots.{type(self).__name__} a list of choices, such as ["Gold", "Silver"].'
+            )
+        self._index(choices)
+        if len(self._by_value) < len(self.options):
+            raise SetupError("Two choices have the same value. Remove one.")
+        if strays := self.synonyms.keys() - {option.value for option in self.options}:
+            raise SetupError(f"`synonyms` names {strays.pop()!r}, which is not a choice. Key it by value.")
+
+    @property
+    def dynamic(self) -> bool:
+        return is_dynamic(self.choices)
+
+    def resolved(self, context: Context) -> Self:
+        slot = copy.copy(self)
+        slot.choices = resolve(self.choices, context) or ()
+        slot._index(slot.choices)
+        return slot
+
+    def _index(self, choices: Iterable[Any]) -> None:
+        self.options = tuple(map(self._option, choices.items() if isinstance(choices, Mapping) else choices))
+        self._by_value = {str(_json_value(option.value)): option for option in self.options}
+
+    def _option(self, choice: Any) -> Option:
+        if isinstance(choice, Enum):
+            choice = choice, humanize(choice.name)
+        value, label = (choice, choice) if isinstance(choice, str | int | float) else choice[:2]
+        if not isinstance(_json_value(value), str | int | float):
+            raise SetupError(f"A choice's value must be text, a number or an Enum member, not {value!r}.")
+        synonyms = self.synonyms.get(value, ())
+        return Option(value, str(label), (synonyms,) if isinstance(synonyms, str) else tuple(synonyms))
+
+    def parse(self, raw: Any, context: Context) -> Any:
+        text, words = str(_json_value(raw)), context.words
+        if text in self._by_value:
+            return self._by_value[text].value
+        key = fold(text)
+        named = [
+            option
+            for value, option in self._by_value.items()
+            if key in map(fold, {value, option.label, words(option.label), *option.synonyms})
+        ]
+        if len(named) == 1:
+            return named[0].value
+        if not 0 < len(self.options) <= MAX_LISTED:
+            raise Invalid("That isn't one of the options.")
+        raise Invalid("The options are {options}.", options=self.listing(words))
+
+    def listing(self, words: Words) -> str:
+        labels = [words(option.label) for option in self.options[:MAX_LISTED]]
+        if more := len(self.options) - len(labels):
+            labels.append(words("{count} more", count=more))
+        return words.join(labels, "or")
+
+    def dump(self, value: Any) -> Any:
+        return _json_value(value)
+
+    def format(self, value: Any, words: Words) -> str:
+        return words(self._by_value[str(_json_value(value))].label)
+
+    def default_question(self, words: Words) -> str:
+        return words("Which {label}?", label=words.inline(words(self.label)))
+
+    def constraints(self) -> dict[str, Any]:
+        values = [_json_value(option.value) for option in self.options]
+        textual = values and all(isinstance(value, str) for value in values)
+        return {"type": "string" if textual else None, "enum": None if self.dynamic else values}
+
+
+def check_count(count: int, low: int, high: int | None) -> None:
+    if count < low:
+        raise Invalid("I need at least {min}.", min=low)
+    if high is not None and count > high:
+        raise Invalid("I can take at most {max}.", max=high)
+
+
+class MultiChoice(Choice):
+    """Between `min` and `max` of the choices, as a list in their declared order."""
+
+    kind = control = "multichoice"
+
+    def __init__(self, choices: Any = None, *, min: int = 1, max: int | None = None, **options: Any) -> None:
+        super().__init__(choices, **options)
+        self.min, self.max = min, max
+
+    def parse(self, raw: Any, context: Context) -> list[Any]:
+        items = raw if isinstance(raw, list | tuple | set) else [raw]
+        picked = {Choice.parse(self, item, context) for item in {str(_json_value(item)) for item in items}}
+        return [option.value for option in self.options if option.value in picked]
+
+    def check(self, value: list[Any], context: Context) -> None:
+        check_count(len(value), self.min, self.max)
+
+    def dump(self, value: list[Any]) -> list[Any]:
+        return [_json_value(item) for item in value]
+
+    def format(self, value: list[Any], words: Words) -> str:
+        return words.join([Choice.format(self, item, words) for item in value]) or words("None")
+
+    def constraints(self) -> dict[str, Any]:
+        items = {key: value for key, value in super().constraints().items() if value is not None}
+        return {
+            "type": "array",
+            "items": items,
+            "uniqueItems": True,
+            "minItems": self.min,
+            "maxItems": self.max,
+        }

@@ -1,0 +1,103 @@
+"""Slots whose values are numbers."""
+
+from __future__ import annotations
+
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from babel.numbers import get_currency_precision, is_currency
+
+from ..context import Context
+from ..errors import Invalid, SetupError
+from ..wording import Words
+from .base import Bounded
+
+
+def _decimal(raw: Any) -> Decimal:
+    try:
+        number = Decimal(str(raw))
+    except InvalidOperation:
+        raise Invalid("That needs to be a number.") from None
+    if not number.is_finite():
+        raise Invalid("That needs to be a number.")
+    # Past 15 digits, a JSON number no longer survives a browser unchanged.
+    if number and not -15 < number.adjusted() < 15:
+        raise Invalid("That number has too many digits.")
+    return number
+
+
+class Number(Bounded):
+    kind = "number"
+    hints = {"inputmode": "decimal"}
+    json_type = {"type": "number"}
+
+    def parse(self, raw: Any, context: Context) -> Any:
+        return float(_decimal(raw))
+
+    def dump(self, value: Any) -> Any:
+        return int(value) if value == int(value) else float(value)
+
+    def format(self, value: Any, words: Words) -> str:
+        return words.number(value)
+
+    def constraints(self) -> dict[str, Any]:
+        bounds = {} if self.dynamic else {"minimum": self.min, "maximum": self.max}
+        return {key: self.dump(bound) for key, bound in bounds.items() if bound is not None}
+
+
+class Integer(Number):
+    kind = "integer"
+    hints = {"inputmode": "numeric"}
+    json_type = {"type": "integer"}
+
+    def parse(self, raw: Any, context: Context) -> int:
+        number = _decimal(raw)
+        if number != int(number):
+            raise Invalid("That needs to be a whole number.")
+        return int(number)
+
+    def default_question(self, words: Words) -> str:
+        if self.plural:
+            return words("How many {label}?", label=words.inline(words(self.label)))
+        return super().default_question(words)
+
+
+class Money(Number):
+    """An amount in one currency, as a Decimal. It is not negative unless `min` says so."""
+
+    kind = "money"
+
+    def __init__(self, *, currency: str = "USD", min: Any = 0, **options: Any) -> None:
+        self.currency = currency.upper()
+        if not is_currency(self.currency):
+            raise SetupError(f"currency={currency!r} is unknown. Use an ISO code such as 'USD' or 'EUR'.")
+        self.places = get_currency_precision(self.currency)
+        super().__init__(min=min, **options)
+
+    def parse(self, raw: Any, context: Context) -> Any:
+        number = _decimal(raw)
+        amount = round(number, self.places)
+        if amount != number:
+            raise Invalid("That amount has too many decimal places.")
+        if len(amount.normalize().as_tuple().digits) > 15:
+            raise Invalid("That number has too many digits.")
+        return amount
+
+    def format(self, value: Any, words: Words) -> str:
+        return words.money(value, self.currency)
+
+
+class Cents(Money):
+    """Money kept as an int of the currency's smallest unit: a person's "$12" is 1200.
+
+    A Decimal is an amount as people say it. Any other number is already in cents.
+    """
+
+    json_type = {"type": "integer"}
+
+    def parse(self, raw: Any, context: Context) -> int:
+        amount = raw if isinstance(raw, Decimal) else _decimal(raw).scaleb(-self.places)
+        return int(_decimal(super().parse(amount, context).scaleb(self.places)))
+
+    def format(self, value: int, words: Words) -> str:
+        return super().format(Decimal(value).scaleb(-self.places), words)

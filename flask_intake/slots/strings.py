@@ -1,0 +1,195 @@
+"""Slots whose values are strings."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import Any
+from urllib.parse import urlsplit
+
+from ..context import Context
+from ..errors import Invalid, SetupError
+from ..text import MAX_MESSAGE, clean
+from ..wording import N_, Words
+from .base import Slot
+
+
+class String(Slot):
+    """One line of text. `pattern` must match the whole value."""
+
+    max_length = 500
+
+    def __init__(
+        self,
+        *,
+        min_length: int = 1,
+        max_length: int | None = None,
+        pattern: str | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(**options)
+        self.min_length = min_length
+        self.max_length = self.max_length if max_length is None else max_length
+        if min_length > self.max_length:
+            raise SetupError(f"min_length ({min_length}) is above max_length ({self.max_length}). Raise it.")
+        try:
+            self.pattern = re.compile(pattern) if pattern else None
+        except re.error as error:
+            raise SetupError(f"Fix the regular expression in pattern={pattern!r}: {error}.") from error
+
+    def parse(self, raw: Any, context: Context) -> str:
+        if isinstance(raw, bool) or not isinstance(raw, str | int):
+            raise Invalid("That needs to be text.")
+        text = clean(str(raw))
+        if not text:
+            raise Invalid("That can't be empty.")
+        if len(text) > self.max_length:
+            raise Invalid("That's too long. The limit is {max} characters.", max=self.max_length)
+        return self.normalize(text, context)
+
+    def normalize(self, text: str, context: Context) -> str:
+        return " ".join(text.split())
+
+    def check(self, value: str, context: Context) -> None:
+        if len(value) < self.min_length:
+            raise Invalid("That's too short. It needs at least {min} characters.", min=self.min_length)
+        if self.pattern and not self.pattern.fullmatch(value):
+            if self.example:
+                raise Invalid("It should look like this: {example}.", example=self.example)
+            raise Invalid("That isn't in the format I need.")
+
+    def constraints(self) -> dict[str, Any]:
+        pattern = self.pattern and f"^(?:{self.pattern.pattern})$"
+        return {"minLength": self.min_length, "maxLength": self.max_length, "pattern": pattern}
+
+
+class Text(String):
+    """Long text, kept as it was written."""
+
+    kind = "text"
+    control = "textarea"
+    max_length = MAX_MESSAGE
+
+    def normalize(self, text: str, context: Context) -> str:
+        return text
+
+
+class _Personal(String):
+    """Asked for as "your ...", unless its label says that it is something more particular."""
+
+    own_labels: tuple[str, ...]
+    own_question: str
+
+    def default_question(self, words: Words) -> str:
+        own = self.label.lower() in self.own_labels
+        return words(self.own_question) if own else super().default_question(words)
+
+
+class Name(_Personal):
+    kind = "name"
+    hints = {"autocomplete": "name", "autocapitalize": "words"}
+    max_length = 200
+    own_labels = ("name", "full name", "your name")
+    own_question = N_("What is your name?")
+
+    def check(self, value: str, context: Context) -> None:
+        if not any(map(str.isalpha, value)):
+            raise Invalid("That doesn't look like a name.")
+        super().check(value, context)
+
+
+class Email(_Personal):
+    kind = "email"
+    hints = {"autocomplete": "email", "inputmode": "email"}
+    json_type = {"type": "string", "format": "email"}
+    example = "name@example.com"
+    max_length = 254
+    own_labels = ("email", "e-mail", "email address", "your email")
+    own_question = N_("What is your email address?")
+
+    def normalize(self, text: str, context: Context) -> str:
+        return _email_address(text.removeprefix("mailto:").strip("<>.,;"))
+
+
+@lru_cache(maxsize=512)  # a stored value is parsed again on every turn
+def _email_address(text: str) -> str:
+    from email_validator import EmailNotValidError, validate_email
+
+    try:
+        # test_environment: no DNS look-up, and `.test` addresses are accepted.
+        return validate_email(text, test_environment=True).normalized.lower()
+    except EmailNotValidError:
+        raise Invalid("That doesn't look like an email address.") from None
+
+
+class Phone(_Personal):
+    """E.164 where the country is known: from a `+`, from `region`, or from the visitor's locale.
+
+    Otherwise the digits are kept as they are, since a guessed country would be a wrong number.
+    """
+
+    kind = "phone"
+    hints = {"autocomplete": "tel", "inputmode": "tel"}
+    example = "+1 202 555 0143"
+    max_length = 40
+    own_labels = ("phone", "phone number", "telephone", "your phone")
+    own_question = N_("What is your phone number?")
+
+    def __init__(self, *, region: str | None = None, **options: Any) -> None:
+        super().__init__(**options)
+        self.region = region and region.upper()
+        if self.region:
+            import phonenumbers
+
+            if self.region not in phonenumbers.SUPPORTED_REGIONS:
+                raise SetupError(f"region={region!r} is unknown. Use a country code such as 'US' or 'GB'.")
+
+    def normalize(self, text: str, context: Context) -> str:
+        territory = context.locale.territory if context.locale else None
+        return _phone_number(unicodedata.normalize("NFKC", text), self.region, territory)
+
+
+@lru_cache(maxsize=512)
+def _phone_number(text: str, region: str | None, territory: str | None) -> str:
+    import phonenumbers
+
+    refusal = Invalid("That doesn't look like a phone number.")
+    if not re.fullmatch(r"(\(?\+?[\d\s().\-–/]+)(?:(?:x|ext\.?)\s*\d{1,6})?", text, re.IGNORECASE):
+        raise refusal
+    country_given = bool(region) or "+" in text
+    try:
+        number = phonenumbers.parse(text, region or territory)
+        whole = (
+            phonenumbers.is_possible_number_with_reason(number) == phonenumbers.ValidationResult.IS_POSSIBLE
+        )
+        if whole if country_given else phonenumbers.is_valid_number(number):
+            e164 = phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+            return f"{e164} x{number.extension}" if number.extension else e164
+    except phonenumbers.NumberParseException:
+        pass
+    digits, *extension = map(phonenumbers.normalize_digits_only, text.lower().split("x"))
+    if country_given or not 7 <= len(digits) <= 15:
+        raise refusal
+    return " x".join([digits, *extension])
+
+
+class Url(String):
+    """An http or https address. `example.com` is taken to mean `https://example.com`."""
+
+    kind = "url"
+    hints = {"autocomplete": "url", "inputmode": "url"}
+    json_type = {"type": "string", "format": "uri"}
+    example = "https://example.com"
+    max_length = 2000
+
+    def normalize(self, text: str, context: Context) -> str:
+        refusal = Invalid("That doesn't look like a web address.")
+        try:
+            url = urlsplit(text if "://" in text else f"https://{text}")
+        except ValueError:
+            raise refusal from None
+        host = re.fullmatch(r"([\w-]+\.)+[\w-]{2,}(:\d{1,5})?", url.netloc)
+        if url.scheme not in ("http", "https") or not host or len(text.split()) > 1:
+            raise refusal
+        return url._replace(netloc=url.netloc.lower()).geturl()

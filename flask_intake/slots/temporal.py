@@ -1,0 +1,110 @@
+"""Slots for dates and times."""
+
+from __future__ import annotations
+
+import datetime as dt
+from typing import Any, Literal, TypeVar
+
+from dateutil import tz
+
+from ..context import Context
+from ..errors import Invalid, SetupError
+from ..wording import Words
+from .base import Bounded
+
+Tense = Literal["past", "future"]
+T = TypeVar("T", dt.date, dt.time, dt.datetime)
+
+
+def _from_iso(kind: type[T], raw: Any, refusal: Invalid) -> T:
+    try:
+        return raw if isinstance(raw, kind) else kind.fromisoformat(raw)
+    except (TypeError, ValueError):
+        raise refusal from None
+
+
+class _Temporal(Bounded):
+    def dump(self, value: Any) -> Any:
+        return value.isoformat()
+
+    def too_low(self, bound: str | None) -> Invalid:
+        return Invalid("The earliest I can take is {min}.", min=bound)
+
+    def too_high(self, bound: str | None) -> Invalid:
+        return Invalid("The latest I can take is {max}.", max=bound)
+
+
+class Date(_Temporal):
+    """`prefer` says which way "Monday" or "3 May" points. `require` also refuses the other way."""
+
+    kind = control = "date"
+    json_type = {"type": "string", "format": "date"}
+
+    def __init__(self, *, prefer: Tense | None = None, require: Tense | None = None, **options: Any) -> None:
+        if not {prefer, require} <= {"past", "future", None}:
+            raise SetupError('`prefer` and `require` take "past" or "future".')
+        self.prefer, self.require = require or prefer, require
+        super().__init__(**options)
+
+    def parse(self, raw: Any, context: Context) -> Any:
+        value = _from_iso(dt.date, raw, Invalid("That isn't a date I can read."))
+        return value.date() if isinstance(value, dt.datetime) else value
+
+    def present(self, context: Context) -> Any:
+        return context.now.date()
+
+    def check(self, value: Any, context: Context) -> None:
+        if self.require == "future" and value < self.present(context):
+            raise Invalid("That is in the past.")
+        if self.require == "past" and value > self.present(context):
+            raise Invalid("That is in the future.")
+        super().check(value, context)
+
+    def format(self, value: Any, words: Words) -> str:
+        return words.date(value)
+
+
+class Time(_Temporal):
+    """A time of day, to the minute, with no zone."""
+
+    kind = control = "time"
+    json_type = {"type": "string", "pattern": r"^([01]\d|2[0-3]):[0-5]\d$"}
+
+    def parse(self, raw: Any, context: Context) -> dt.time:
+        value = _from_iso(dt.time, raw, Invalid("That isn't a time I can read."))
+        return dt.time(value.hour, value.minute)
+
+    def dump(self, value: dt.time) -> str:
+        return value.isoformat("minutes")
+
+    def format(self, value: dt.time, words: Words) -> str:
+        return words.time(value)
+
+
+class DateTime(Date):
+    """An aware datetime. One given with no offset is in the visitor's zone."""
+
+    kind = control = "datetime"
+    json_type = {"type": "string", "format": "date-time"}
+
+    def __init__(self, *, min: Any = None, max: Any = None, **options: Any) -> None:
+        # Functions, so that a bound with no offset is read in each visitor's zone.
+        low, high = (end if end is None or callable(end) else lambda end=end: end for end in (min, max))
+        super().__init__(min=low, max=high, **options)
+
+    def parse(self, raw: Any, context: Context) -> dt.datetime:
+        refusal = Invalid("I need both a day and a time.")
+        value = _from_iso(dt.datetime, raw, refusal)
+        if (isinstance(raw, str) and ":" not in raw) or not dt.MINYEAR < value.year < dt.MAXYEAR:
+            raise refusal
+        if value.tzinfo is None:
+            value = value.replace(tzinfo=context.now.tzinfo)
+        if not tz.datetime_exists(value):
+            raise Invalid("The clocks skip that time on that day.")
+        return value.replace(microsecond=0)
+
+    def present(self, context: Context) -> dt.datetime:
+        return context.now
+
+    def format(self, value: dt.datetime, words: Words) -> str:
+        return words("{date} at {time}", date=words.date(value.date()), time=words.time(value.time()))

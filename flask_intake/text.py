@@ -1,0 +1,22 @@
+"""Text as it arrives, made fit to store and to compare."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+MAX_MESSAGE = 10_000
+MASK = "••••"
+
+# Control characters and lone surrogates break databases; direction overrides make a card lie.
+_UNFIT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def clean(text: str) -> str:
+    return unicodedata.normalize("NFC", _UNFIT.sub("", text)).strip()
+
+
+def fold(text: str) -> str:
+    """A key under which case, accents, width and spacing make no difference."""
+    return " ".join(_ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().split())
