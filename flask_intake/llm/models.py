@@ -1,0 +1,186 @@
+"""`LLM`, and the wrapper that gives an app's own model class the same guarantees."""
+
+from __future__ import annotations
+
+import contextvars
+import inspect
+import queue
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..tracing import Span
+from .apis import APIS
+from .breaker import Breaker
+from .providers import resolve
+from .result import Json, Message, Outage, Request, Result, ToolCall
+from .schemas import first_object, fits, with_schema
+from .transport import TIMED_OUT, Rejected, post
+
+TIMEOUT = 60.0
+
+
+class Model(ABC):
+    """A deadline, a breaker and checked output around whatever `_send` does. Safe to share among threads."""
+
+    native_tools = True
+
+    def __init__(self, name: str, timeout: float = TIMEOUT) -> None:
+        self.name, self.timeout = name, timeout
+        self.breaker = Breaker(name)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.name!r})"
+
+    def invoke(
+        self,
+        messages: str | Sequence[Message],
+        *,
+        schema: Json | None = None,
+        tools: Sequence[Json] = (),
+        timeout: float | None = None,
+        validate: bool = True,
+    ) -> Result:
+        """Call the model. A failure is returned as `error`, at the latest after `timeout` seconds.
+
+        With a `schema`, the reply is parsed into `data` and, unless `validate` is false, checked against it.
+        """
+        seconds = self.timeout if timeout is None else timeout
+        if seconds <= 0:
+            return Result(error=TIMED_OUT)
+        if not self.breaker.admit():
+            return Result(error="paused: the provider has been failing")
+        history = [{"role": "user", "content": messages}] if isinstance(messages, str) else list(messages)
+        functions = [tool.get("function", tool) for tool in tools]
+        try:
+            result = self._wait_for(Request(history, schema, functions, time.monotonic() + seconds))
+        except Outage as outage:
+            self.breaker.record(str(outage), outage=True)
+            return Result(error=str(outage))
+        if not result.error and not result.tool_calls:
+            result.error = _check(result, schema, validate)
+        self.breaker.record(result.error, outage=False)
+        return result
+
+    @abstractmethod
+    def _send(self, request: Request) -> Result: ...
+
+    def _wait_for(self, request: Request) -> Result:
+        """Send from another thread, so that no look-up, import or slow server can hold up the caller."""
+        outcomes: queue.SimpleQueue[Result | Outage] = queue.SimpleQueue()
+
+        def send() -> None:
+            try:
+                outcomes.put(self._send(request))
+            except Outage as outage:
+                outcomes.put(outage)
+            except Exception as error:  # Its text could hold the prompt, so only its type is told.
+                outcomes.put(Outage(f"failed: {type(error).__name__}"))
+
+        threading.Thread(target=contextvars.copy_context().run, args=[send], daemon=True).start()
+        try:
+            outcome = outcomes.get(timeout=max(request.deadline - time.monotonic(), 0))
+        except queue.Empty:
+            outcome = Outage(TIMED_OUT)
+        if isinstance(outcome, Outage):
+            raise outcome
+        return outcome
+
+
+def _check(result: Result, schema: Json | None, validate: bool) -> str | None:
+    if not isinstance(result.content, str) or not result.content.strip():
+        result.content = ""
+        return "malformed: the reply has no text"
+    if schema is None:
+        return None
+    data = first_object(result.content)
+    if data is None or (validate and not fits(data, schema)):
+        return "malformed: the reply does not fit the schema"
+    result.data = data
+    return None
+
+
+class LLM(Model):
+    """A provider's model. The name picks the provider, and `options` go into each request."""
+
+    def __init__(
+        self,
+        name: str,
+        api_key: str | None = None,
+        base_url: str | None = None,
+        *,
+        timeout: float = TIMEOUT,
+        extra_headers: Mapping[str, str] | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(name, timeout)
+        self.options = options
+        self._provider, self._model = resolve(name.strip(), api_key, base_url)
+        self._headers = dict(extra_headers or {})
+
+    def _send(self, request: Request) -> Result:
+        api, options = APIS[self._provider.api], dict(self.options)
+        body = {"model": self._model, **api.write(self._model, request, options)} | options
+        try:
+            result = api.read(post(self._provider, api, body, self._headers, request.deadline))
+            result.input_tokens, result.output_tokens = int(result.input_tokens), int(result.output_tokens)
+        except Rejected as rejection:
+            return Result(error=str(rejection))
+        except (AttributeError, LookupError, TypeError, ValueError):
+            raise Outage("malformed: the server's reply is not in the provider's format") from None
+        return result
+
+
+class _OwnModel(Model):
+    """Any object with `invoke`. It is passed only the extras that its signature names."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__(str(getattr(model, "name", None) or type(model).__name__))
+        self._invoke = model.invoke
+        self._takes = inspect.signature(model.invoke).parameters
+        self.native_tools = "tools" in self._takes
+
+    def _send(self, request: Request) -> Result:
+        messages, extras = request.messages, dict[str, Any]()
+        if "schema" in self._takes:
+            extras["schema"] = request.schema
+        elif request.schema:
+            messages = with_schema(messages, request.schema)
+        if request.tools or self.native_tools:
+            extras["tools"] = request.tools
+        if "timeout" in self._takes:
+            extras["timeout"] = request.deadline - time.monotonic()
+        reply = self._invoke(messages, **extras)
+        if isinstance(reply, str):
+            return Result(reply)
+
+        def get(name: str) -> Any:
+            return reply.get(name) if isinstance(reply, Mapping) else getattr(reply, name, None)
+
+        if get("error"):
+            raise Outage("failed: the model reported an error")
+        calls = [
+            call if isinstance(call, ToolCall) else ToolCall.from_dict(call)
+            for call in get("tool_calls") or ()
+        ]
+        tokens = int(get("input_tokens") or 0), int(get("output_tokens") or 0)
+        return Result(get("content") or "", *tokens, tool_calls=calls, native=get("native") or {})
+
+
+def as_model(model: Any) -> Model:
+    """A `Model` from a name, an `LLM`, or an app's own class or object with `invoke`."""
+    if isinstance(model, str):
+        return LLM(model)
+    if not callable(getattr(model, "invoke", None)):
+        raise TypeError(f"A model is a name, an LLM or an object with invoke(messages), not {model!r}.")
+    model = model() if isinstance(model, type) else model
+    return model if isinstance(model, Model) and type(model).invoke is Model.invoke else _OwnModel(model)
+
+
+def record(span: Span, result: Result) -> None:
+    """Put a call's cost and any failure on its span."""
+    span.input_tokens, span.output_tokens = result.input_tokens, result.output_tokens
+    if result.error:
+        span.status, span.output = "error", result.error
