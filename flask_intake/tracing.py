@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import json
+import shutil
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Self
+from pathlib import Path
+from typing import Any, Self, TextIO
 
 
 @dataclass
@@ -27,6 +31,15 @@ class Span:
     def to_dict(self) -> dict[str, Any]:
         """The fields that differ from their defaults, since every stored turn carries several spans."""
         return {key: value for key, value in vars(self).items() if value != getattr(Span, key, None)}
+
+    def line(self) -> str:
+        """The span as one line of a tree."""
+        branch = "" if self.kind in ("input", "answer") else "│  " * self.depth + "├─ "
+        mark = {"running": "…", "error": "✘"}.get(self.status, "✔")
+        tokens = f"{self.input_tokens} → {self.output_tokens} tokens, " if self.input_tokens else ""
+        title = _brief(f"{self.kind} {self.name}".strip())
+        data = " → ".join(_brief(part) for part in (self.input, self.output) if part is not None)
+        return f"{branch}{mark} {title} [{tokens}{self.seconds:.2f}s] {data}".rstrip()
 
 
 @dataclass
@@ -83,3 +96,42 @@ class Session:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
         return cls([Span(**span) for span in data["spans"]], data["result"])
+
+    def save(self, path: str | Path) -> None:
+        Path(path).write_text(json.dumps(self.to_dict(), ensure_ascii=False, default=str), encoding="utf-8")
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        return cls.from_dict(json.loads(Path(path).read_bytes()))
+
+    def replay(self, file: TextIO | None = None) -> Any:
+        """Print the run again from its record, calling nothing, and return its result."""
+        for span in self.spans:
+            print(span.line(), file=file)
+        return self.result
+
+
+class LiveTree:
+    """A `watch` that prints spans as they happen. A terminal also shows the one that is running."""
+
+    def __init__(self, file: TextIO | None = None) -> None:
+        self._file = file or sys.stdout
+        self._running: Span | None = None  # shown at most on a line that the next one overwrites
+
+    def __call__(self, span: Span) -> None:
+        erase = "\r\x1b[K" if self._file.isatty() else ""
+        if self._running is not None and self._running is not span:
+            print(erase + self._running.line(), file=self._file)  # It has children, so it stays as a heading.
+        self._running = span if span.status == "running" else None
+        if self._running is None:
+            print(erase + span.line(), file=self._file, flush=True)
+        elif erase:
+            width = shutil.get_terminal_size().columns - 1
+            print(erase + span.line()[:width], end="", file=self._file, flush=True)
+
+
+def _brief(data: Any, limit: int = 120) -> str:
+    """One short line. Control characters go, so that a model's text cannot drive the terminal."""
+    text = data if isinstance(data, str) else json.dumps(data, ensure_ascii=False, default=str)
+    shown = "".join(char if char.isprintable() else " " for char in text[:limit])
+    return shown + "…" * (len(text) > limit)

@@ -1,0 +1,3 @@
+from tests.llm.conftest import llama, provider
+
+__all__ = ["llama", "provider"]
