@@ -1,0 +1,136 @@
+"""What an app registers."""
+
+from __future__ import annotations
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from flask import Blueprint, current_app, request
+from flask.blueprints import BlueprintSetupState
+from flask_sqlalchemy import SQLAlchemy
+
+from .. import console
+from ..context import Context, arity
+from ..errors import SetupError
+from ..intake import Intake
+from ..registry import Registry
+from ..storage.tables import tables_for
+from ..understanding import Adapter
+from . import api, pages, widget
+from .assets import TEMPLATES
+from .requests import MAX_BODY
+from .service import Service
+
+IntakeClass = TypeVar("IntakeClass", bound=type[Intake])
+Hook = TypeVar("Hook", bound=Callable[[], Any])
+
+
+class IntakeBlueprint(Blueprint):
+    """The routes for a set of intakes. `db` is the app's Flask-SQLAlchemy."""
+
+    def __init__(
+        self, db: SQLAlchemy, *, adapter: Adapter | None = None, name: str = "intake", **options: Any
+    ) -> None:
+        if not isinstance(db, SQLAlchemy):
+            raise SetupError("Give IntakeBlueprint the app's Flask-SQLAlchemy object: IntakeBlueprint(db).")
+        super().__init__(name, __name__, template_folder=TEMPLATES, **options)
+        self.db, self.adapter = db, adapter
+        self.registry = Registry()
+        self.identify_hook: Callable[[], Any] | None = None
+        self.staff_hook: Callable[[], Any] | None = None
+        tables_for(db.metadata)
+        self.record(self._attach)
+        self.url_value_preprocessor(_prepare_request)
+        for routes in (api, widget, pages, console):
+            routes.register(self)
+
+    def add(self, intake: IntakeClass) -> IntakeClass:
+        """Serve an intake. Works as a class decorator."""
+        self.registry.add(intake)
+        return intake
+
+    def add_tool(
+        self,
+        name: str,
+        *,
+        schema: Mapping[str, Any],
+        handler: Callable[[dict[str, Any], Context], Any],
+        version: str = "",
+        description: str = "",
+        **meta: Any,
+    ) -> type[Intake]:
+        """Serve a JSON Schema as an intake, with `handler` as its `submit`."""
+        from ..derive import from_schema
+
+        return self.add(
+            from_schema(
+                name, schema=schema, handler=handler, version=version, description=description, **meta
+            )
+        )
+
+    def discover(self, package: str) -> None:
+        """Import a package and all that is under it, and add each intake with a `submit` that it defines."""
+        try:
+            root = importlib.import_module(package)
+        except ModuleNotFoundError as error:
+            if not f"{package}.".startswith(f"{error.name}."):
+                raise
+            raise SetupError(
+                f"discover() can't import {package!r}. Give its dotted name, as in an import."
+            ) from error
+        inside = pkgutil.walk_packages(getattr(root, "__path__", []), f"{package}.")
+        names = [each.name for each in inside if not each.name.rpartition(".")[2].startswith(("_", "test_"))]
+        for module in (root, *map(importlib.import_module, names)):
+            for name, found in list(vars(module).items()):
+                ours = (
+                    inspect.isclass(found)
+                    and issubclass(found, Intake)
+                    and found.__module__ == module.__name__
+                )
+                if ours and not name.startswith("_") and not _is_base(found):
+                    self.add(found)
+
+    def identify(self, hook: Hook) -> Hook:
+        """Decorate a function that returns the signed-in user, `{"tenant_id": ..., "actor_id": ...}`, or None."""
+        self.identify_hook = _checked_hook(hook)
+        return hook
+
+    def staff(self, hook: Hook) -> Hook:
+        """Decorate a function that opens the console: it returns True, `{"tenant_id": ...}`, or False."""
+        self.staff_hook = _checked_hook(hook)
+        return hook
+
+    def _attach(self, setup: BlueprintSetupState) -> None:
+        app: Any = setup.app
+        if "sqlalchemy" not in app.extensions:
+            raise SetupError("Call db.init_app(app) before registering the IntakeBlueprint.")
+        name = f"{setup.name_prefix}.{setup.name}".lstrip(".")
+        app.extensions.setdefault("intake", {})[name] = Service(app, self, name)
+
+
+def _is_base(intake: type[Intake]) -> bool:
+    """A class that only shares slots or methods with its subclasses."""
+    return bool(intake.__subclasses__()) and (intake.submit is Intake.submit or not intake.__spec__.slots)
+
+
+def _checked_hook(hook: Callable[[], Any]) -> Callable[[], Any]:
+    # A coroutine object would pass for a yes.
+    if inspect.iscoroutinefunction(hook) or arity(hook):
+        raise SetupError(
+            f"Write {hook.__name__} as a plain function with no arguments; it can use flask.request."
+        )
+    return hook
+
+
+def _prepare_request(endpoint: str | None, values: dict[str, Any] | None) -> None:
+    """Runs before any `before_request` function, and so before CSRFProtect's, whenever that was set up."""
+    request.max_content_length = (
+        MAX_BODY + 1
+    )  # one more, to tell a chunked body that was cut from one that fits
+    if csrf := current_app.extensions.get("csrf"):
+        csrf.exempt(
+            current_app.blueprints[request.blueprint or ""]
+        )  # `origins` does its job for these routes

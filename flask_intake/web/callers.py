@@ -1,0 +1,93 @@
+"""Who is calling: the app's backend, a signed-in user, or an anonymous visitor."""
+
+from __future__ import annotations
+
+import hmac
+import re
+import secrets
+from collections.abc import Mapping
+from typing import Any
+from uuid import UUID
+
+from flask import Response, after_this_request, request
+
+from ..errors import SetupError
+from ..storage.owners import Owner
+from . import origins
+from .refusals import Refusal
+from .service import Service
+
+COOKIE = "intake_token"
+HEADER = "X-Intake-Token"
+_TOKEN = re.compile(r"[\x21-\x7e]{16,200}")
+_COOKIE_SECONDS = 30 * 24 * 3600
+
+
+def identify(service: Service, claimed: Mapping[str, Any]) -> Owner:
+    """`claimed` is the request's `context`, which is believed only from the holder of an API key."""
+    scheme, _, key = request.headers.get("Authorization", "").partition(" ")
+    bearer = scheme.lower() == "bearer"
+    if bearer and any(
+        hmac.compare_digest(key.strip().encode(), k.encode()) for k in service.settings.api_keys
+    ):
+        return Owner("key", _claimed_id(claimed, "tenant_id"), _claimed_id(claimed, "actor_id"))
+
+    foreign = request.method == "POST" and origins.is_cross_site()
+    if foreign and not origins.is_listed(service.settings):
+        raise origins.unlisted()
+    hook = service.blueprint.identify_hook
+    tenant_id, actor_id = _ids(hook() if hook else None)
+    if actor_id is not None and not foreign:  # another site, even a listed one, never acts as the user
+        return Owner("user", tenant_id, actor_id, _token(foreign))
+    if bearer:  # not the app's own kind of token either, or the hook would have known it
+        message = "This API key is not in INTAKE_API_KEYS."
+        raise Refusal(401, "invalid_api_key", message, {"WWW-Authenticate": "Bearer"})
+    return Owner("visitor", tenant_id, None, _token(foreign))
+
+
+def _claimed_id(claimed: Mapping[str, Any], name: str) -> Any:
+    value = claimed.get(name)
+    if value is not None and (type(value) not in (str, int) or len(str(value)) > 200):
+        raise Refusal(
+            400, "bad_request", f"context.{name} must be a whole number, or text of at most 200 characters."
+        )
+    return value
+
+
+def _ids(found: Any) -> tuple[Any, Any]:
+    """The hook's answer as (tenant_id, actor_id)."""
+    if isinstance(found, Mapping) and found.keys() <= {"tenant_id", "actor_id"}:
+        return found.get("tenant_id"), None if found.get("actor_id") == "" else found.get("actor_id")
+    if found is None or found is False or found == "" or not getattr(found, "is_authenticated", True):
+        return None, None
+    if type(found) in (str, int, UUID):
+        return None, found
+    actor_id = getattr(found, "actor_id", getattr(found, "id", None))
+    if actor_id is None and hasattr(found, "get_id"):
+        actor_id = found.get_id()
+    if actor_id is None:
+        raise SetupError(
+            'The identify hook must return None, a user, or {"tenant_id": ..., "actor_id": ...}.'
+        )
+    return getattr(found, "tenant_id", None), actor_id
+
+
+def _token(foreign: bool) -> str | None:
+    if (token := request.headers.get(HEADER)) is not None:
+        if not _TOKEN.fullmatch(token):
+            raise Refusal(400, "bad_token", f"{HEADER} must be 16 to 200 random ASCII characters.")
+        return token
+    token = None if foreign else request.cookies.get(COOKIE)
+    return token if token and _TOKEN.fullmatch(token) else None
+
+
+def issue_token(owner: Owner) -> None:
+    """Give a visitor who has no token a cookie. It is done with their first input, never on loading a page."""
+    owner.token = token = secrets.token_urlsafe(24)
+
+    @after_this_request
+    def set_cookie(response: Response) -> Response:
+        if response.status_code < 400:
+            secure = request.is_secure
+            response.set_cookie(COOKIE, token, _COOKIE_SECONDS, secure=secure, httponly=True, samesite="Lax")
+        return response

@@ -1,0 +1,58 @@
+"""How often one caller may step."""
+
+from __future__ import annotations
+
+import ipaddress
+import logging
+import math
+import time
+
+from ..errors import SetupError
+from ..settings import Settings
+from ..storage.owners import Owner
+from .refusals import Refusal
+
+log = logging.getLogger("flask_intake")
+
+
+class RateLimit:
+    def __init__(self, settings: Settings) -> None:
+        from limits import errors, parse_many, storage, strategies
+
+        self._limits = parse_many(settings.rate_limit) if settings.rate_limit else []
+        try:
+            # The time-outs are for Redis: a store that hangs must not hang the form.
+            counts = storage.storage_from_string(
+                settings.rate_limit_storage, socket_timeout=1, socket_connect_timeout=1
+            )
+        except errors.ConfigurationError as error:
+            fix = 'Use a URL such as "redis://host:6379", and install flask-intake[redis].'
+            raise SetupError(f"INTAKE_RATE_LIMIT_STORAGE can't be used. {fix}") from error
+        self._limiter = strategies.FixedWindowRateLimiter(counts)
+
+    def check(self, owner: Owner, address: str | None) -> None:
+        """Users are counted one by one, and visitors by address. The app's own backend is not limited."""
+        if owner.kind == "key" or not self._limits:
+            return
+        who = owner.realm_key if owner.kind == "user" else _network(address or "")
+        try:
+            limit = next((each for each in self._limits if not self._limiter.hit(each, "intake", who)), None)
+            if limit is None:
+                return
+            wait = self._limiter.get_window_stats(limit, "intake", who).reset_time - time.time()
+        except Exception as error:
+            log.warning("The rate limit's store failed (%s), so this request is let by", type(error).__name__)
+            return
+        seconds = max(1, math.ceil(wait))
+        message = f"Too many requests: the limit is {limit}. Try again in {seconds} s."
+        raise Refusal(429, "rate_limited", message, {"Retry-After": str(seconds)})
+
+
+def _network(address: str) -> str:
+    """One IPv6 subscriber has a whole /64 to choose from."""
+    if ":" not in address or "." in address:
+        return address
+    try:
+        return str(ipaddress.ip_network(f"{address}/64", strict=False))
+    except ValueError:
+        return address

@@ -1,0 +1,5 @@
+from flask import Blueprint
+
+
+def register(blueprint: Blueprint) -> None:
+    pass

@@ -1,0 +1,70 @@
+"""Turning whatever stopped a request into an answer that names the cause."""
+
+from __future__ import annotations
+
+import json
+import logging
+from typing import Any
+
+from flask import Response
+from sqlalchemy.exc import SQLAlchemyError, StatementError
+from werkzeug.exceptions import HTTPException
+
+from ..storage.faults import NotYours, TooManyTurns, is_passing
+from ..storage.store import Store
+
+log = logging.getLogger("flask_intake")
+
+
+class Refusal(Exception):
+    def __init__(self, status: int, error: str, message: str, headers: dict[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.status, self.error, self.message, self.headers = status, error, message, headers or {}
+
+    def response(self) -> Response:
+        return json_response({"error": self.error, "message": self.message}, self.status, self.headers)
+
+
+def json_response(body: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", **(headers or {})}
+    return Response(json.dumps(body, separators=(",", ":")), status, headers, content_type="application/json")
+
+
+def as_refusal(error: Exception, store: Store) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case HTTPException(code=int(code)):
+            return Refusal(code, error.name.lower().replace(" ", "_"), error.description or error.name)
+        case NotYours():
+            return Refusal(
+                403,
+                "not_your_thread",
+                "This thread_id belongs to someone else. Send the cookie, X-Intake-Token header, sign-in or "
+                "API key (Authorization: Bearer) that began it, or leave thread_id out to start a new thread.",
+            )
+        case TooManyTurns():
+            limit = store.settings.max_turns
+            return Refusal(
+                429, "too_many_turns", f"A thread can have at most {limit} turns. Start a new one."
+            )
+    store.db.session.rollback()
+    if is_passing(error):
+        log.warning("The database is away or busy (%s)", type(getattr(error, "orig", error)).__name__)
+        message = "The database is away or busy. Send the same request again in a moment."
+        return Refusal(503, "unavailable", message, {"Retry-After": "1"})
+    if isinstance(error, StatementError):
+        error.hide_parameters = True  # they are visitors' answers
+        if missing := _missing_tables(store):
+            message = f"The table {missing[0]} is missing. Run `flask db migrate`, then `flask db upgrade`."
+            log.error(message)
+            return Refusal(503, "missing_table", message)
+    log.error("A request failed", exc_info=error)
+    return Refusal(500, "server_error", "Something went wrong on our side. Please try again.")
+
+
+def _missing_tables(store: Store) -> list[str]:
+    try:
+        return store.missing_tables()
+    except SQLAlchemyError:
+        return []

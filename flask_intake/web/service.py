@@ -1,0 +1,47 @@
+"""A blueprint's parts for one app. One blueprint can serve many apps, each with its own settings."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from flask import Flask, current_app, request
+
+from ..errors import SetupError
+from ..settings import Settings
+from ..storage.store import Store
+from ..understanding import Listener
+from .limits import RateLimit
+
+if TYPE_CHECKING:
+    from .blueprint import IntakeBlueprint
+
+
+class Service:
+    def __init__(self, app: Flask, blueprint: IntakeBlueprint, name: str) -> None:
+        self.blueprint, self.registry = blueprint, blueprint.registry
+        self.name = name  # as registered, for `url_for`
+        self.settings = settings = Settings.from_config(app.config)
+        model = settings.model or None
+        if isinstance(model, str):
+            from ..llm import LLM
+
+            model = LLM(model, settings.model_api_key, settings.model_base_url, **settings.model_options)
+        listener = Listener(
+            blueprint.adapter, model, always=settings.model_always, timeout=settings.model_timeout
+        )
+        self.store = Store(app, blueprint.db, self.registry, listener, settings)
+        self.rate_limit = RateLimit(settings)
+
+
+def services() -> dict[str, Service]:
+    """The current app's, by registered name."""
+    found: dict[str, Service] | None = current_app.extensions.get("intake")
+    if not found:
+        raise SetupError("This app has no intakes yet. Call app.register_blueprint(intakes, url_prefix=...).")
+    return found
+
+
+def current_service() -> Service:
+    """The one whose route is being served."""
+    found = services()
+    return next(found[name] for name in request.blueprints if name in found)
