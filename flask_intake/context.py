@@ -22,10 +22,16 @@ class Values(dict[str, Any]):
     """The answers that were given. A declared slot with no answer is absent, and reads as None."""
 
     declared: Collection[str] = ()
+    lacked = False  # whether someone has read a slot that has no answer
 
     def __missing__(self, name: str) -> None:
         if name not in self.declared:
             raise KeyError(name)
+        self.lacked = True
+
+    def get(self, name: str, default: Any = None) -> Any:
+        self.lacked |= name not in self
+        return super().get(name, default)
 
 
 @dataclass
@@ -41,6 +47,7 @@ class Context:
     words: Words = field(default_factory=words_for)
     asked: str | None = None  # the slot last asked for
     values: Mapping[str, Any] = field(default_factory=dict)
+    result: Any = None  # in `after_submit`: what `submit` returned, as JSON
     trace: Session = field(default_factory=Session)
     # For adapters: the question as it was put, and the slots that a model may fill.
     question: str | None = None

@@ -15,7 +15,7 @@ from babel import Locale, UnknownLocaleError, dates, lists, numbers
 from .errors import Invalid
 
 CATALOGUES = Path(__file__).parent / "locales"
-_PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
+PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
 
 
 def N_(message: str) -> str:
@@ -71,7 +71,7 @@ class Words:
     def __call__(self, message: str, /, **params: Any) -> str:
         text = self._messages.get(message, message)
         # Not str.format: a stray brace in an app's own message must not raise.
-        return _PLACEHOLDER.sub(lambda m: str(params.get(m[1], m[0])), text) if params else text
+        return PLACEHOLDER.sub(lambda m: str(params.get(m[1], m[0])), text) if params else text
 
     def reason(self, error: Invalid) -> str:
         return self(error.message, **error.params)
@@ -101,7 +101,7 @@ class Words:
 
     def number(self, value: float | Decimal) -> str:
         # Four digits stay ungrouped: they are as often a year as an amount.
-        grouped = abs(value) >= 10_000
+        grouped = not -10_000 < value < 10_000
         return numbers.format_decimal(
             value, locale=self.locale, decimal_quantization=False, group_separator=grouped
         )

@@ -17,6 +17,8 @@ T = TypeVar("T", dt.date, dt.time, dt.datetime)
 
 
 def _from_iso(kind: type[T], raw: Any, refusal: Invalid) -> T:
+    if kind is not dt.date and isinstance(raw, str) and ":" not in raw:
+        raise refusal  # Python would read "07" as 7 am, and a bare date as midnight
     try:
         return raw if isinstance(raw, kind) else kind.fromisoformat(raw)
     except (TypeError, ValueError):
@@ -95,7 +97,7 @@ class DateTime(Date):
     def parse(self, raw: Any, context: Context) -> dt.datetime:
         refusal = Invalid("I need both a day and a time.")
         value = _from_iso(dt.datetime, raw, refusal)
-        if (isinstance(raw, str) and ":" not in raw) or not dt.MINYEAR < value.year < dt.MAXYEAR:
+        if not dt.MINYEAR < value.year < dt.MAXYEAR:
             raise refusal
         if value.tzinfo is None:
             value = value.replace(tzinfo=context.now.tzinfo)

@@ -1,0 +1,128 @@
+"""A conversation with no Flask and no database: for tests, terminals and other channels."""
+
+from __future__ import annotations
+
+import copy
+import datetime as dt
+import os
+import threading
+from collections.abc import Iterable, Mapping
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from .context import Context
+from .dialogue import State, Status, Step, StepResult
+from .errors import SetupError
+from .exchange import Exchange, new_state
+from .intake import Intake, hook
+from .reading import Awaiting
+from .registry import Registry
+from .text import MAX_MESSAGE, clean
+from .tracing import Session
+from .understanding import Adapter, Listener
+from .wording import parse_locale, words_for
+
+
+class Conversation:
+    """Talk to one intake, or to several, in which case the person's words choose among them.
+
+    `now` fixes the clock, and its zone is the visitor's. `values` prefills answers.
+    `state` resumes from an earlier conversation's `.state`.
+    """
+
+    def __init__(
+        self,
+        intake: type[Intake] | Iterable[type[Intake]],
+        *,
+        adapter: Adapter | None = None,
+        model: Any = None,
+        values: Mapping[str, Any] | None = None,
+        state: Mapping[str, Any] | None = None,
+        now: dt.datetime | None = None,
+        timezone: str = "UTC",
+        locale: str | None = None,
+        translations: str | os.PathLike[str] | None = None,
+        tenant_id: Any = None,
+        actor_id: Any = None,
+        thread_id: str | None = None,
+        client: Mapping[str, Any] | None = None,
+    ) -> None:
+        if now and now.tzinfo is None:
+            raise SetupError("`now` needs a time zone, such as datetime.now(ZoneInfo('Europe/Oslo')).")
+        self._registry = Registry(intake if isinstance(intake, Iterable) else [intake])
+        self._listener = Listener(adapter, model)
+        self._state = (
+            State.from_dict(state) if state else new_state(None if isinstance(intake, Iterable) else intake)
+        )
+        if self._state.intake and not self._registry.get(self._state.intake):
+            raise SetupError(f"This state belongs to the intake {self._state.intake!r}. Pass that intake.")
+        self._prefill = values or {}
+        self._now, self._zone = now, ZoneInfo(timezone)
+        parsed = parse_locale(locale)
+        self._about: dict[str, Any] = {
+            "tenant_id": tenant_id,
+            "actor_id": actor_id,
+            "caller": "visitor" if actor_id is None else "user",
+            "thread_id": thread_id,
+            "client": client or {},
+            "locale": parsed,
+            "words": words_for(parsed, os.fspath(translations) if translations else None),
+        }
+        self._lock = threading.Lock()
+        self.trace = Session()  # of the latest step
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """Plain JSON. It holds sensitive values unmasked."""
+        state = self._state
+        if self._prefill:
+            exchange = self._exchange(Step(prefill=self._prefill))
+            exchange.play(state)
+            state = exchange.state
+            state.shown, state.awaiting = None, Awaiting.OPENING.value  # nobody has seen that prompt
+        return copy.deepcopy(state.to_dict())
+
+    def step(
+        self,
+        message: str | None = None,
+        *,
+        values: Mapping[str, Any] | None = None,
+        confirm: bool | None = None,
+        revision: int | None = None,
+    ) -> StepResult:
+        """Take one turn. With no input, return the current prompt."""
+        if not isinstance(confirm, bool | None):
+            raise TypeError(f"confirm must be True, False or None, not {confirm!r}.")
+        if message and len(message) > MAX_MESSAGE:
+            raise ValueError(f"A message can have at most {MAX_MESSAGE:,} characters.")
+        with self._lock:
+            exchange = self._exchange(
+                Step(clean(message or ""), values or {}, confirm, revision, self._prefill)
+            )
+            result = exchange.play(self._state)
+            if exchange.state.status == Status.SUBMITTING and self._state.status != Status.SUBMITTING:
+                result = _submit(exchange)
+            self._state, self.trace = exchange.state, exchange.context.trace
+            if self._state.intake:
+                self._prefill = {}
+            return result
+
+    def _exchange(self, step: Step) -> Exchange:
+        context = Context(self._now or dt.datetime.now(self._zone), **self._about)
+        return Exchange(self._registry, self._listener, step, context)
+
+
+def _submit(exchange: Exchange) -> StepResult:
+    try:
+        returned = exchange.perform()
+    except Exception as fault:
+        return exchange.failed(fault)
+    result = exchange.succeeded(returned)
+    # With no database there is nowhere to queue it, so it is tried once, now.
+    if result.executed and exchange.intake and (after_submit := hook(exchange.intake(), "after_submit")):
+        try:
+            exchange.context.result = result.execution_result
+            after_submit(exchange.context.values, exchange.context)
+        except Exception as fault:
+            exchange.log(fault)
+    return result

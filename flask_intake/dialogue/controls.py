@@ -1,0 +1,65 @@
+"""What a client needs in order to draw a question or a row of the summary."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..slots import Choice, Date, DateTime, List, Number, Slot, Time
+from .form import Form
+
+
+def describe(form: Form, slot: Slot) -> dict[str, Any]:
+    """A slot's control, and its answer if it has one."""
+    words, name = form.context.words, slot.name
+    field: dict[str, Any] = {
+        "slot": name,
+        "label": words(slot.label),
+        "control": slot.control,
+        "required": form.needs(slot),
+        "sensitive": slot.sensitive,
+        **slot.hints,
+    }
+    if slot.description:
+        field["description"] = words(slot.description)
+    if isinstance(slot, Choice):
+        field["options"] = [
+            {"value": Choice.dump(slot, o.value), "label": words(o.label)} for o in slot.options
+        ]
+    elif slot.kind == "boolean":
+        field["options"] = [{"value": value, "label": slot.format(value, words)} for value in (True, False)]
+    elif isinstance(slot, Date | Time):
+        bounds = {"min": slot.min, "max": slot.max}
+        if isinstance(slot, Date) and slot.require:
+            end = "min" if slot.require == "future" else "max"
+            bounds[end] = bounds[end] or slot.present(form.context)
+        field |= {end: _entry(form, slot, value) for end, value in bounds.items() if value is not None}
+    if name in form.values:
+        field["text"] = slot.show(form.values[name], words)
+        if not slot.sensitive:
+            field["value"] = _entry(form, slot, form.values[name])
+    return field
+
+
+def _entry(form: Form, slot: Slot, value: Any) -> Any:
+    """A value as its control holds it. Sent back untouched, it means the same."""
+    if isinstance(slot, DateTime):
+        return value.astimezone(form.context.now.tzinfo).replace(tzinfo=None).isoformat(timespec="minutes")
+    if isinstance(slot, Number | List):
+        return slot.format(value, form.context.words)
+    return slot.dump(value)
+
+
+def prompt(form: Form, slot: Slot, question: str) -> dict[str, Any]:
+    field = describe(form, slot) | {"question": question}
+    field["skippable"] = not field["required"] and slot.name not in form.answers
+    if (candidates := form.candidates(slot.name)) and not slot.sensitive:
+        words = form.context.words
+        options = [{"value": slot.dump(value), "label": slot.format(value, words)} for value in candidates]
+        field |= {"control": "choice", "options": options}
+    return field
+
+
+def quick_replies(question: str, labels: list[str]) -> dict[str, Any]:
+    """A prompt about no slot. A client sends the chosen label as a message."""
+    options = [{"value": label, "label": label} for label in labels]
+    return {"slot": None, "question": question, "control": "choice" if labels else "text", "options": options}

@@ -1,0 +1,52 @@
+"""Stored answers, for showing. No hook of the app's runs, so any thread can be shown, however old."""
+
+from __future__ import annotations
+
+import json
+from contextlib import suppress
+from typing import Any
+
+from ..context import Context
+from ..errors import Invalid
+from ..intake import Spec
+from ..slots.base import humanize
+from ..text import MASK
+from .state import State
+
+
+def is_masked(spec: Spec | None, state: State, name: str) -> bool:
+    slot = spec.fields.get(name) if spec else None
+    return name in state.masked or bool(slot and slot.sensitive)
+
+
+def masked(spec: Spec | None, state: State, values: dict[str, Any]) -> dict[str, Any]:
+    return {name: MASK if is_masked(spec, state, name) else value for name, value in values.items()}
+
+
+def rows(spec: Spec | None, state: State, context: Context) -> list[dict[str, Any]]:
+    """`slot`, `label` and `text` for each stored answer. `spec` is None if the intake is gone."""
+    fields, words = spec.fields if spec else {}, context.words
+    found = []
+    for name in dict.fromkeys([*fields, *state.values]):
+        if name not in state.values:
+            continue
+        slot, raw = fields.get(name), state.values[name]
+        text = MASK if is_masked(spec, state, name) else state.labels.get(name)
+        if text is None and slot and not (slot.dynamic and slot.kind != "datetime"):
+            try:
+                text = slot.format(slot.parse(raw, context), words)
+            except Exception:
+                text = None  # the slot has been retyped since, or it is the app's own and has a fault
+        if text is None:
+            text = raw if isinstance(raw, str) else json.dumps(raw, ensure_ascii=False)
+        found.append({"slot": name, "label": words(slot.label) if slot else humanize(name), "text": text})
+    return found
+
+
+def python_values(spec: Spec, state: State, context: Context) -> dict[str, Any]:
+    """The values as `submit` had them. One that its slot no longer parses stays in its JSON form."""
+    values = dict(state.values)
+    for name in values.keys() & spec.fields.keys():
+        with suppress(Invalid):
+            values[name] = spec.fields[name].parse(values[name], context)
+    return values

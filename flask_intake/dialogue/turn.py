@@ -1,0 +1,291 @@
+"""The rules of one turn: what changes, what is asked next, and when to submit."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..errors import Invalid
+from ..intake import hook
+from ..reading import Act, Awaiting, Reading
+from ..slots import Choice, Slot
+from . import phrases
+from .changes import Changes
+from .form import Form
+from .state import Status, Step
+
+_HARMLESS_BESIDE_A_YES = {Act.AGREE, Act.CHAT}
+
+
+class Turn:
+    """Changes `form.state` in place, and gathers what to say. It never calls `submit` itself:
+    it sets the status to `submitting`, and the caller does the rest.
+    """
+
+    def __init__(self, form: Form) -> None:
+        self.form, self.state, self.words = form, form.state, form.context.words
+        self.changes = Changes(form)
+        self.asked = form.slots.get(form.context.asked or "")
+        self.remarks: list[str] = []  # said before the question
+        self.question = ""
+        self._undone = False
+
+    def prefill(self, values: Mapping[str, Any]) -> None:
+        """Answers that the app already has. They aren't the person's doing, so undo leaves them be."""
+        if values:
+            self.changes.take_typed(values, "prefill")
+            self.changes.before.clear()
+            self.changes.settled.clear()
+
+    def opening(self) -> str:
+        """Put the first question, which a client has shown without anything being stored."""
+        form = self.form
+        self.asked = slot = self._next_slot()
+        self.state.asked = form.context.asked = slot.name if slot else None
+        return f"{phrases.greeting(form)} {phrases.question(form, slot) if slot else ''}".strip()
+
+    def look(self) -> None:
+        """No input: the prompt as things stand."""
+        state = self.state
+        fresh = state.awaiting == Awaiting.OPENING
+        if fresh:
+            self.remarks.append(phrases.greeting(self.form))
+        self.changes.drop_lapsed()
+        if state.awaiting == Awaiting.CANCEL:
+            return self._ask_about_cancelling()
+        self._prompt(ask_what_to_change=state.awaiting == Awaiting.CHANGE)
+        if fresh and state.asked and not (state.values or self.changes.refused):
+            state.status, state.awaiting = Status.COLLECTING.value, Awaiting.OPENING.value
+        return None
+
+    def play(self, step: Step, reading: Reading, answer: str | None = None) -> None:
+        """`answer` is the reply to any question that the person asked along the way."""
+        state, changes, acts = self.state, self.changes, reading.acts
+        awaiting = state.awaiting
+        if Act.CANCEL in acts or (awaiting == Awaiting.CANCEL and Act.AGREE in acts):
+            return self._cancel()
+        self._obey(reading)
+        changes.take_reading(reading)
+        changes.take_typed(step.values)
+        changes.drop_lapsed()
+        if reading.question:
+            self.remarks.append(answer or self.words("Sorry, I don't know the answer to that."))
+        if Act.HANDOFF in acts and self._hand_off():
+            return None
+
+        agreed = self._agrees(step, reading)
+        if (agreed and self._saw_this(step)) or self._sends_itself(reading):
+            if self._may_submit():
+                return self._begin(Status.EXECUTED)
+        elif agreed and step.revision not in (None, state.revision):
+            self.remarks.append(self.words("That summary is out of date, so nothing was sent."))
+        self._count_misses(step, reading)
+        if not self._undone:
+            changes.remember()
+        objected = step.confirm is False or (Act.REFUSE in acts and awaiting != Awaiting.CANCEL)
+        unnamed_change = Act.CHANGE in acts and acts[Act.CHANGE] is None
+        lost = awaiting == Awaiting.CHANGE and state.misses == 1
+        return self._prompt(ask_what_to_change=(objected or unnamed_change or lost) and not changes.settled)
+
+    def resume(self) -> None:
+        """A submit was cut short. It goes ahead only if what was confirmed is still the same, and valid."""
+        self.changes.drop_lapsed()
+        if self.state.ending == Status.EXECUTED and not (
+            self.state.shown == self.form.digest() and self._may_submit()
+        ):
+            self._prompt()
+
+    def reopen(self, fault: Exception) -> None:
+        """`submit` or `handoff` refused the values, or failed."""
+        if isinstance(fault, Invalid):
+            self.changes.blame(fault)
+            return self._prompt()
+        self._prompt()
+        self.changes.faults.append(fault)
+        self.state.status = Status.ERROR.value
+        self.remarks = [phrases.apology(self.form.context)]
+        return None
+
+    # When to submit
+
+    def _agrees(self, step: Step, reading: Reading) -> bool:
+        if step.confirm is False or not reading.acts.keys() <= _HARMLESS_BESIDE_A_YES:
+            return False
+        return Act.AGREE in reading.acts or (step.confirm is True and reading.complete)
+
+    def _saw_this(self, step: Step) -> bool:
+        """Whether the person has been shown exactly what would be submitted."""
+        state, changes = self.state, self.changes
+        pressed_card = step.confirm and step.revision is not None and state.awaiting != Awaiting.CANCEL
+        return bool(
+            (state.awaiting == Awaiting.SUMMARY or pressed_card)
+            and step.revision in (None, state.revision)
+            and not (changes.before or changes.refused or changes.unclear or changes.faults)
+            and state.shown == self.form.digest()
+        )
+
+    def _sends_itself(self, reading: Reading) -> bool:
+        """With confirmation off, the answer that completes the form submits it."""
+        changes = self.changes
+        return bool(
+            not self.form.spec.confirm_before_submit
+            and changes.settled
+            and not (changes.refused or changes.faults or self._next_slot())
+            and reading.acts.keys() <= {*_HARMLESS_BESIDE_A_YES, Act.SKIP}
+        )
+
+    def _may_submit(self) -> bool:
+        self.changes.check_each()
+        return (
+            not (self.changes.faults or self.changes.refused or self.form.missing)
+            and self.changes.check_together()
+        )
+
+    def _begin(self, ending: Status) -> None:
+        form, state = self.form, self.state
+        if ending == Status.EXECUTED:
+            state.values = form.dumped()  # from here on, the record is exactly what `submit` is given
+            state.shown, state.awaiting = form.digest(), Awaiting.SUMMARY.value
+            state.undo, state.revisit, state.doubts, state.halves = [], [], {}, {}
+            state.asked = None
+        self._keep_labels()
+        state.status, state.ending, state.misses = Status.SUBMITTING.value, ending.value, 0
+
+    def _keep_labels(self) -> None:
+        form = self.form
+        dynamic = [name for name in form.values if form.spec.fields[name].dynamic]
+        self.state.labels = {name: form.slots[name].show(form.values[name], self.words) for name in dynamic}
+
+    # Commands
+
+    def _cancel(self) -> None:
+        if self.form.answers and self.state.awaiting != Awaiting.CANCEL:
+            self._ask_about_cancelling()
+        else:
+            self.state.status = Status.CANCELLED.value
+
+    def _ask_about_cancelling(self) -> None:
+        state = self.state
+        state.status, state.awaiting = Status.NEEDS_CLARIFICATION.value, Awaiting.CANCEL.value
+        state.asked = None
+        self.question = self.words("Do you want to cancel, and lose the answers you've given?")
+
+    def _hand_off(self) -> bool:
+        if hook(self.form.intake, "handoff"):
+            self._begin(Status.HANDED_OFF)
+            return True
+        self.remarks.append(self.words("Sorry, I can't bring in a person here."))
+        return False
+
+    def _obey(self, reading: Reading) -> None:
+        form, changes, words, say = self.form, self.changes, self.words, self.remarks.append
+        for act, name in reading.acts.items():
+            named = form.slots.get(name or "")
+            slot = named or self.asked
+            match act:
+                case Act.RESTART:
+                    changes.restart()
+                    say(words("Let's start over."))
+                case Act.UNDO:
+                    self._undone = changes.undo()
+                    say(words("Undone.") if self._undone else words("There's nothing to undo."))
+                case Act.CHANGE if named:
+                    self.state.revisit.insert(0, named.name)
+                case Act.CLEAR if slot:
+                    changes.remove(slot.name)
+                    say(words("I've cleared the {label}.", label=words.inline(words(slot.label))))
+                case Act.SKIP if slot:
+                    self._skip(slot)
+                case Act.HELP:
+                    self.remarks += phrases.help_text(form, slot)
+                case Act.OPTIONS:
+                    listed = [slot] if slot else [s for s in form.active if isinstance(s, Choice)]
+                    self.remarks += [phrases.options(form, s) for s in listed] or [phrases.ways_out(form)]
+                case Act.REVIEW if self.state.awaiting != Awaiting.SUMMARY:
+                    so_far = f"{words('So far I have:')}\n{phrases.listing(form)}\n"
+                    say(so_far if form.values else words("I don't have any answers yet."))
+                case Act.UNSURE if self.state.awaiting == Awaiting.SUMMARY:
+                    say(words("I won't send it until you're sure."))
+                case Act.UNSURE if slot and not form.needs(slot):
+                    say(words('If you\'re not sure, you can say "skip".'))
+        form.refresh()
+
+    def _skip(self, slot: Slot) -> None:
+        if slot.name in self.form.answers:
+            self.changes.let_be(slot.name)
+        elif self.form.needs(slot):
+            label = self.words.inline(self.words(slot.label))
+            self.remarks.append(self.words("I can't complete this without the {label}.", label=label))
+            if slot.description:
+                self.remarks.append(self.words(slot.description).rstrip(". ") + ".")
+        else:
+            self.changes.remove(slot.name)
+
+    def _count_misses(self, step: Step, reading: Reading) -> None:
+        state, changes, slot = self.state, self.changes, self.asked
+        idle = not (
+            changes.settled or changes.unclear or changes.refused or changes.faults or reading.question
+        )
+        # A first message is often just a greeting or a wish, not an attempt at the first question.
+        wish = state.awaiting == Awaiting.OPENING and (not slot or len(step.message.split()) > 3)
+        unread = bool(idle and step.message and not reading.acts and not wish)
+        if unread:
+            if slot and (error := phrases.why_unreadable(self.form, slot, step.message)):
+                changes.refused[slot.name] = error
+            else:
+                self.remarks.append(self.words("Sorry, I didn't catch that."))
+        # Chatter that leaves the same question standing counts too, or its reply would never vary.
+        stalled = idle and state.awaiting != Awaiting.OPENING and reading.acts.keys() & {Act.CHAT, Act.UNSURE}
+        missed = unread or stalled or (slot and slot.name in changes.refused)
+        state.misses = state.misses + 1 if missed else 0
+        if slot and state.misses > 2 and (slot.name in self.form.answers or not self.form.needs(slot)):
+            self._skip(slot)  # never hold someone at a question that the form can do without
+            self.remarks.append(self.words("Let's leave that for now."))
+            state.misses = 0
+
+    # What to ask next
+
+    def _next_slot(self) -> Slot | None:
+        form, state = self.form, self.state
+        state.revisit = [
+            name for name in dict.fromkeys(state.revisit) if name in form.slots and name not in form.dormant
+        ]
+        return form.slots[state.revisit[0]] if state.revisit else next(iter(form.to_ask()), None)
+
+    def _prompt(self, ask_what_to_change: bool = False) -> None:
+        form, state, changes, words = self.form, self.state, self.changes, self.words
+        slot = self._next_slot()
+        sound = not (slot or changes.faults or "" in changes.refused) and changes.check_together()
+        slot = slot or self._next_slot()  # a check across slots may have reopened one
+        state.ending = None
+        if changes.before:
+            state.shown = None
+        revised = bool(changes.before)
+        self._keep_labels()
+        if changes.faults:
+            self.remarks.append(phrases.apology(form.context))
+
+        if slot and not (ask_what_to_change and form.answers and not self.asked):
+            state.status, state.awaiting = Status.NEEDS_CLARIFICATION.value, Awaiting.ANSWER.value
+            self.question = phrases.question(form, slot)
+        elif ask_what_to_change or not sound:
+            slot = None
+            state.status, state.awaiting = Status.NEEDS_CLARIFICATION.value, Awaiting.CHANGE.value
+            self.question = "" if changes.faults else words("What would you like to change?")
+        else:
+            digest = form.digest()
+            revised = digest != state.shown  # a deploy or a default can change it with no help from anyone
+            state.status, state.awaiting = Status.NEEDS_CONFIRMATION.value, Awaiting.SUMMARY.value
+            state.shown, self.question = digest, words("Here's what I have. Shall I send it?")
+        state.revision += revised
+        state.asked = slot.name if slot else None
+        if changes.faults or changes.refused:
+            state.status = Status.ERROR.value if changes.faults else Status.INVALID.value
+
+        asked = self.asked.name if self.asked else None
+        refusals = [phrases.refusal(form, name, error, asked) for name, error in changes.refused.items()]
+        taken = phrases.understood(form, changes.before, asked)
+        if refusals and slot and refusals[-1].endswith("?") and next(reversed(changes.refused)) == slot.name:
+            self.question = ""  # the app's own message has already asked
+        nudge = phrases.nudge(form, slot, state.misses) if state.misses else ""
+        self.remarks = [text for text in (*taken, *self.remarks, *refusals, nudge) if text]

@@ -1,0 +1,119 @@
+"""The `INTAKE_*` settings, checked once at start-up."""
+
+from __future__ import annotations
+
+import base64
+import difflib
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+from zoneinfo import ZoneInfo
+
+from .errors import SetupError
+from .understanding import DEFAULT_TIMEOUT
+
+
+@dataclass(frozen=True, repr=False)  # no repr: it holds keys
+class Settings:
+    """Each field is read from the config key `INTAKE_<FIELD>`."""
+
+    model: Any = None
+    model_base_url: str | None = None
+    model_api_key: str | None = None
+    model_options: Mapping[str, Any] = field(default_factory=dict)
+    model_timeout: float = DEFAULT_TIMEOUT
+    model_always: bool = False
+    model_calls_per_thread: int | None = 20
+    model_calls_per_day: int | None = 2000
+    api_keys: Sequence[str] = ()
+    allowed_origins: Sequence[str] = ()
+    rate_limit: str | None = "600/minute"
+    rate_limit_storage: str = "memory://"
+    max_turns: int = 500
+    submit_lease: float = 60
+    submit_wait: float = 5
+    store_transcripts: bool = True
+    timezone: str = "UTC"
+    translations: str | None = None
+    webhooks: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    @classmethod
+    def from_config(cls, config: Mapping[str, Any]) -> Self:
+        known = {f"INTAKE_{each.name.upper()}": each.name for each in fields(cls)}
+        given = {}
+        for key, value in config.items():
+            if name := known.get(key):
+                if value is not None or name in _MAY_BE_OFF:
+                    given[name] = _checked(key, name, value)
+            elif key.startswith("INTAKE_") and (close := difflib.get_close_matches(key, known, 1, 0.9)):
+                raise SetupError(f"There is no setting {key}. Did you mean {close[0]}?")
+        return cls(**given)
+
+
+def _checked(key: str, name: str, value: Any) -> Any:
+    if value is None or name not in _RULES:
+        return value
+    convert, expected = _RULES[name]
+    try:
+        return convert(value)
+    except (AttributeError, LookupError, OSError, TypeError, ValueError):
+        raise SetupError(f"{key} must be {expected}.") from None  # not the value: it may be a secret
+
+
+def _require(value: Any, condition: Any) -> Any:
+    if not condition:
+        raise ValueError
+    return value
+
+
+def _strings(value: Any) -> tuple[str, ...]:
+    items = tuple(_require(value, isinstance(value, list | tuple | set)))
+    return tuple(_require(item, item.strip()) for item in items)
+
+
+def _origins(value: Any) -> tuple[str, ...]:
+    origins = (
+        re.sub(r"^(https://.*):443$|^(http://.*):80$", r"\1\2", o.lower().rstrip("/"))
+        for o in _strings(value)
+    )
+    return tuple(_require(o, o == "*" or re.fullmatch(r"\w[\w-]*://[^/*\s]+", o)) for o in origins)
+
+
+def _rate(value: Any) -> Any:
+    from limits import parse_many
+
+    return _require(value, parse_many(value))
+
+
+def _webhooks(value: Any) -> Any:
+    for name, hook in value.items():
+        secret = base64.b64decode(hook["secret"].removeprefix("whsec_"), validate=True)
+        _require(hook, len(name) <= 80 and secret and hook["url"].startswith(("https://", "http://")))
+        _strings(hook.get("intakes", ()))
+    return value
+
+
+_Rule = tuple[Callable[[Any], Any], str]
+_SECONDS: _Rule = (lambda value: _require(float(value), float(value) > 0), "a number of seconds above 0")
+_COUNT: _Rule = (lambda value: _require(int(value), int(value) >= 0), "a whole number")
+_SWITCH: _Rule = (lambda value: _require(bool(value), value in (True, False)), "True or False")
+_MAY_BE_OFF = {"rate_limit", "model_calls_per_thread", "model_calls_per_day"}
+_RULES: dict[str, _Rule] = {
+    "model_options": (dict, 'a dict, such as {"temperature": 0}'),
+    "model_timeout": _SECONDS,
+    "model_always": _SWITCH,
+    "model_calls_per_thread": _COUNT,
+    "model_calls_per_day": _COUNT,
+    "api_keys": (_strings, 'a list of keys, none of them empty, such as ["a-long-random-key"]'),
+    "allowed_origins": (_origins, 'a list of origins with no path, such as ["https://example.com"]'),
+    "rate_limit": (_rate, 'a limit such as "600/minute", or None'),
+    "max_turns": _COUNT,
+    "submit_lease": _SECONDS,
+    "submit_wait": (float, "a number of seconds"),
+    "store_transcripts": _SWITCH,
+    "timezone": (lambda value: ZoneInfo(value).key, 'a zone name, such as "Europe/Oslo"'),
+    "translations": (lambda value: _require(os.fspath(value), os.path.isdir(value)), "a folder that exists"),
+    "webhooks": (_webhooks, 'like {"crm": {"url": "https://...", "secret": "whsec_<base64>"}}'),
+}

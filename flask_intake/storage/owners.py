@@ -1,0 +1,39 @@
+"""Whose thread it is."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Any
+
+
+def digest(*parts: Any) -> str:
+    texts = [None if part is None else str(part) for part in parts]
+    return hashlib.blake2b(json.dumps(texts).encode(), digest_size=16).hexdigest()
+
+
+VISITORS = digest("visitor")
+
+
+@dataclass
+class Owner:
+    """The backend has its own set of thread names for each tenant, and so has each user.
+
+    Anonymous visitors share one set, and hold each thread by their token.
+    """
+
+    kind: str  # "key", "user" or "visitor"
+    tenant_id: Any = None
+    actor_id: Any = None
+    token: str | None = None
+
+    @property
+    def realm_key(self) -> str:
+        if self.kind == "visitor":
+            return VISITORS
+        return digest(self.kind, self.tenant_id, self.actor_id if self.kind == "user" else None)
+
+    @property
+    def token_key(self) -> str | None:
+        return digest("token", self.token) if self.token else None

@@ -1,0 +1,36 @@
+"""Sending one webhook, signed in the Standard Webhooks format."""
+
+from __future__ import annotations
+
+import base64
+import hmac
+import json
+import time
+import urllib.request
+from collections.abc import Mapping
+from typing import Any
+
+TIMEOUT = 15
+
+
+def post(to: Mapping[str, Any], message_id: str, event: Mapping[str, Any]) -> str | None:
+    """None if the receiver took it; otherwise what went wrong, without the URL, which may be a secret."""
+    body, now = json.dumps(event).encode(), int(time.time())
+    key = base64.b64decode(to["secret"].removeprefix("whsec_"))
+    signature = hmac.digest(key, f"{message_id}.{now}.".encode() + body, "sha256")
+    headers = {
+        "content-type": "application/json",
+        "user-agent": "flask-intake",
+        "webhook-id": message_id,
+        "webhook-timestamp": str(now),
+        "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
+    }
+    # No redirect handler: following one would drop the body, and pass for success.
+    opener = urllib.request.OpenerDirector()
+    for handler in (urllib.request.ProxyHandler, urllib.request.HTTPHandler, urllib.request.HTTPSHandler):
+        opener.add_handler(handler())
+    try:
+        with opener.open(urllib.request.Request(to["url"], body, headers), timeout=TIMEOUT) as response:
+            return None if 200 <= response.status < 300 else f"HTTP {response.status}"
+    except OSError as error:
+        return type(getattr(error, "reason", error)).__name__
