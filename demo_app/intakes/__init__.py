@@ -1,0 +1,1 @@
+"""One module for each intake. `intakes.discover` finds the classes."""

@@ -1,0 +1,71 @@
+"""The app's own tables: one for each intake."""
+
+from __future__ import annotations
+
+import datetime as dt
+from decimal import Decimal
+
+from flask_sqlalchemy import SQLAlchemy
+from sqlalchemy import JSON, DateTime, Numeric, String, Text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+
+class Base(DeclarativeBase):
+    type_annotation_map = {str: String(500), Decimal: Numeric(12, 2), list[str]: JSON, dict[str, str]: JSON}
+
+
+db = SQLAlchemy(model_class=Base)
+
+
+class Submitted(db.Model):
+    __abstract__ = True
+
+    id: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
+    # The thread's idempotency key. Only its visitor is told it, so the showcase finds their row by it.
+    key: Mapped[str] = mapped_column(String(100), index=True)
+
+
+class BookingLead(Submitted):
+    name: Mapped[str]
+    email: Mapped[str]
+    event_date: Mapped[dt.date]
+    start_time: Mapped[dt.time]
+    end_time: Mapped[dt.time]
+    location: Mapped[str]
+    guest_count: Mapped[int | None]
+    package: Mapped[str | None]
+
+
+class QuoteRequest(Submitted):
+    services: Mapped[list[str]]
+    budget: Mapped[Decimal]
+    deadline: Mapped[dt.date | None]
+    website: Mapped[str | None] = mapped_column(Text)
+    name: Mapped[str]
+    email: Mapped[str]
+
+
+class SupportTicket(Submitted):
+    topic: Mapped[str]
+    order_number: Mapped[str | None]
+    description: Mapped[str] = mapped_column(Text)
+    email: Mapped[str]
+    call_back: Mapped[bool]
+    phone: Mapped[str | None]
+    call_at: Mapped[dt.datetime | None] = mapped_column(DateTime(timezone=True))
+
+
+class Employee(Submitted):
+    name: Mapped[str]
+    start_date: Mapped[dt.date]
+    remote: Mapped[bool]
+    address: Mapped[dict[str, str] | None]
+    languages: Mapped[list[str] | None]
+    pin_hash: Mapped[str]
+
+
+class Toy(Submitted):
+    name: Mapped[str]
+    category: Mapped[str]
+    price_cents: Mapped[int]
+    color: Mapped[str]
