@@ -34,7 +34,7 @@ def create_app(config: Mapping[str, Any] | None = None) -> Flask:
 
 
 def _environment() -> dict[str, Any]:
-    """DATABASE_URL, any INTAKE_* setting (as JSON, or else as text), and a model if there is a key for one."""
+    """DATABASE_URL, any INTAKE_* setting (as JSON or as text), and a model if there is a key for one."""
     given = Config("")
     given.from_prefixed_env("INTAKE")
     config = {"INTAKE_MODEL": next((model for key, model in MODEL_FOR_KEY.items() if os.getenv(key)), None)}

@@ -7,11 +7,13 @@ from decimal import Decimal
 
 from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import JSON, DateTime, Numeric, String, Text
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, registry
 
 
 class Base(DeclarativeBase):
-    type_annotation_map = {str: String(500), Decimal: Numeric(12, 2), list[str]: JSON, dict[str, str]: JSON}
+    registry = registry(
+        type_annotation_map={str: String(500), Decimal: Numeric(12, 2), list[str]: JSON, dict[str, str]: JSON}
+    )
 
 
 db = SQLAlchemy(model_class=Base)
