@@ -55,6 +55,7 @@ def _define(metadata: sa.MetaData) -> Tables:
         sa.Column("intake_id", sa.String(100)),
         sa.Column("status", sa.String(20), nullable=False),
         sa.Column("asked", sa.String(200)),
+        sa.Column("search", sa.Text),  # the words of the unmasked answers: see `search_text`
         sa.Column("state", sa.JSON, nullable=False),  # the slot values, and the rest of the dialogue's State
         sa.Column("about", sa.JSON, nullable=False),  # enough to rebuild a Context with no request
         sa.Column("version", sa.Integer, nullable=False),  # every write raises it, and is conditional on it
@@ -67,9 +68,11 @@ def _define(metadata: sa.MetaData) -> Tables:
         sa.Column("created_at", sa.DateTime, nullable=False),  # UTC, as are all times here
         sa.Column("updated_at", sa.DateTime, nullable=False),
         sa.UniqueConstraint("name_key", "realm_key", name=conv("uq_intake_threads_name")),
+        sa.Index(conv("ix_intake_threads_created"), "created_at"),  # written once, so later steps don't pay
         sqlite_autoincrement=True,  # a deleted thread's id must never name another
         **_OPTIONS,
     )
+    missed = sa.text("missed IS NOT NULL")  # few turns are, so most steps leave their index alone
     turns = sa.Table(
         "intake_turns",
         metadata,
@@ -84,6 +87,13 @@ def _define(metadata: sa.MetaData) -> Tables:
         sa.Column("missed", sa.String(200)),  # the slot that had to be asked for again
         sa.Column("trace", sa.JSON, nullable=False),  # a list of spans
         sa.Column("created_at", sa.DateTime, nullable=False),
+        sa.Index(
+            conv("ix_intake_turns_missed"),
+            "missed",
+            "thread_id",
+            sqlite_where=missed,
+            postgresql_where=missed,
+        ),
         **_OPTIONS,
     )
     deliveries = sa.Table(

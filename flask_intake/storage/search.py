@@ -1,0 +1,46 @@
+"""The words that a thread is found by.
+
+They have a column of their own because databases cannot search the JSON: it escapes what isn't ASCII,
+mixes keys with values, and holds the sensitive ones too.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ..dialogue import State
+from ..dialogue.record import is_masked
+from ..intake import Spec
+from ..text import clean, fold
+
+_LONGEST = 16_000  # characters; MariaDB's TEXT holds 65,535 bytes
+_PHONE = re.compile(r"\+?[\d ().-]{7,}")
+
+
+def leaves(value: Any) -> Iterator[str]:
+    """Each text and number inside a JSON value."""
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from leaves(item)
+    elif not isinstance(value, bool | None):
+        yield str(value)
+
+
+def search_text(state: State, spec: Spec | None = None) -> str:
+    """Each distinct word of the unmasked answers. Short answers go first, so that they always fit."""
+    answers = (*state.values.items(), *state.labels.items())
+    shown = [value for name, value in answers if not is_masked(spec, state, name)]
+    words = fold(" ".join(sorted(leaves(shown), key=len))).split()
+    return " ".join(dict.fromkeys(words))[:_LONGEST]
+
+
+def readings(query: str) -> list[list[str]]:
+    """Ways to take a query. A thread matches if its text has every word of any one of them."""
+    text = fold(clean(query))
+    found = [text.split()]
+    # A phone number is stored with its country's code, and with no spaces or trunk zero.
+    if _PHONE.fullmatch(text) and len(digits := re.sub(r"\D", "", text).lstrip("0")) > 6:
+        found.append([digits])
+    return found
