@@ -1,0 +1,1 @@
+"""Faults under load, on four gunicorn workers. Run `python -m benchmarks.faults`."""
