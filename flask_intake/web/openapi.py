@@ -1,0 +1,198 @@
+"""The OpenAPI document for the JSON routes. It names no intake, since not everyone may use each of them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from flask import Blueprint, Response, request, url_for
+
+from ..dialogue import Status
+from ..text import MAX_MESSAGE
+from .callers import COOKIE, HEADER
+from .refusals import json_response
+from .requests import MAX_BODY, MAX_DEPTH, MAX_NAME, MAX_VALUES
+
+Schema = dict[str, Any]
+
+
+def register(blueprint: Blueprint) -> None:
+    blueprint.add_url_rule("/openapi.json", view_func=openapi)
+
+
+def openapi() -> Response:
+    prefix = url_for(".openapi", **request.view_args or {}).removesuffix("/openapi.json")
+    return json_response(_document() | {"servers": [{"url": prefix or "/"}]})
+
+
+def _a(types: str, description: str = "", **keywords: Any) -> Schema:
+    """`_a("string null")` is a string or null."""
+    about = {"description": description} if description else {}
+    return {"type": types.split() if " " in types else types, **about, **keywords}
+
+
+def _ref(name: str) -> Schema:
+    return {"$ref": f"#/components/schemas/{name}"}
+
+
+def _record(always: Schema, sometimes: Schema | None = None, types: str = "object") -> Schema:
+    return _a(types, properties=always | (sometimes or {}), required=list(always))
+
+
+def _json(schema: Schema, description: str) -> Schema:
+    return {"description": description, "content": {"application/json": {"schema": schema}}}
+
+
+def _step() -> Schema:
+    def name(description: str) -> Schema:
+        return _a("string null", description, maxLength=MAX_NAME)
+
+    def mapping(description: str) -> Schema:
+        return _a("object null", description, maxProperties=MAX_VALUES)
+
+    said = _record({"role": _a("string")}, {"content": {"description": "Text, where the role is `user`."}})
+    return _a(
+        "object",
+        "With no `message`, `values` or `confirm`, nothing is stored and the current state is returned.",
+        properties={
+            "thread_id": name("Your name for the conversation. Left out, one is made for you."),
+            "message": _a("string null", "What the person typed.", maxLength=MAX_MESSAGE),
+            "messages": _a("array null", "An OpenAI-style list, in place of `message`.", items=said),
+            "values": mapping("Typed answers, by slot name. A null clears one."),
+            "prefill": mapping("Answers that you already have. They count for a new thread only."),
+            "confirm": _a("boolean null", "The answer to the summary."),
+            "revision": _a("integer null", "Of the summary on show. A stale one submits nothing."),
+            "request_id": name("The same one again returns the same reply, and changes nothing."),
+            "context": mapping("For the app's hooks. `tenant_id` and `actor_id` need an API key."),
+            "timezone": name("A zone name, such as `Europe/Oslo`."),
+            "locale": name("A language tag, such as `en-GB`."),
+        },
+        examples=[{"message": "Mina Park, mina@example.com", "timezone": "Europe/London", "locale": "en-GB"}],
+    )
+
+
+def _control() -> Schema:
+    text, flag = _a("string"), _a("boolean")
+    return {
+        "label": text,
+        "description": text,
+        "control": _a("string", "How to enter it: `text`, `textarea`, `choice`, `date` and so on."),
+        "options": _a("array", items=_record({"value": {}, "label": text})),
+        "required": flag,
+        "sensitive": flag,
+        "min": text,
+        "max": text,
+        "autocomplete": text,
+        "autocapitalize": text,
+        "inputmode": text,
+        "value": {"description": "The answer as its control holds it. Left out if it is sensitive."},
+        "text": _a("string", "The answer as people read it."),
+    }
+
+
+def _reply() -> Schema:
+    text, flag, count = _a("string"), _a("boolean"), _a("integer", minimum=0)
+    asking = {"slot": _a("string null"), "question": text}
+    line = _record({"role": _a("string", enum=["assistant", "visitor"]), "text": text})
+    progress = {"done": count, "total": count, "filled": _a("array", items=_ref("Row"))}
+    always = {
+        "status": _a("string", enum=list(Status)),
+        "assistant_message": _a("string", "Complete in itself, for a client that shows nothing else."),
+        "short_message": _a("string", "The same without the values, for a client that draws `summary`."),
+        "thread_id": text,
+        "idempotency_key": _a("string", "The same on every attempt to submit this thread."),
+        "revision": _a("integer", "Send it back with `confirm`."),
+        "intake": _a("string null", "The intake's id, once it is known."),
+        "title": _a("string null"),
+        "echo": _a("string null", "The person's input as the transcript has it, masked where sensitive."),
+        "slots": _a("object", "The valid answers, by slot name."),
+        "missing_slots": _a("array", items=text),
+        "invalid_slots": _a(
+            "object", "Why values were refused.", additionalProperties=_a("array", items=text)
+        ),
+        "ready_to_confirm": flag,
+        "ready_to_execute": flag,
+        "executed": flag,
+        "execution_result": {"description": "What `submit` returned. Of a model, only its primary key."},
+        "prompt": _record(asking, _control() | {"skippable": flag}, "object null"),
+        "summary": _a("array null", items=_ref("Row")),
+        "progress": _record(progress, types="object null"),
+    }
+    return _record(always, {"transcript": _a("array", "In reply to a step with no input.", items=line)})
+
+
+def _chat_reply() -> Schema:
+    kind = {"type": _a("string", "`tool_ran` once it is submitted.", enum=["assistant", "tool_ran"])}
+    details = {"text": _a("string"), "tool_name": _a("string"), "result": {}}
+    return {"allOf": [_ref("Reply"), _record(kind, details)]}
+
+
+_REFUSALS = {
+    400: f"The body or the token is malformed, or the body is nested over {MAX_DEPTH} deep.",
+    401: "The API key is not known.",
+    403: "The thread is someone else's, or this caller or site may not use the intake.",
+    404: "There is no such intake.",
+    409: "The `thread_id` is in use for another intake.",
+    413: f"The message is too long, or the body is over {MAX_BODY // 1024} KB.",
+    415: "The body is not JSON.",
+    429: "Too many requests, or too many turns in this thread.",
+    503: "The database is away or busy, so send the same request again. Or its tables are missing.",
+}
+
+
+def _operation(id: str, summary: str, reply: Schema, refusals: tuple[int, ...], **more: Any) -> Schema:
+    responses = {"200": reply} | {str(code): _json(_ref("Refusal"), _REFUSALS[code]) for code in refusals}
+    for code in responses.keys() & {"429", "503"}:
+        responses[code]["headers"] = {"Retry-After": {"schema": _a("integer", "Seconds, if waiting helps.")}}
+    return {"operationId": id, "summary": summary, "responses": responses, **more}
+
+
+def _turn(id: str, summary: str, reply: str, **more: Any) -> Schema:
+    body = _json(_ref("Step"), "The person's input.") | {"required": True}
+    state = _json(_ref(reply), "The conversation as it now stands.")
+    return {"post": _operation(id, summary, state, tuple(_REFUSALS), requestBody=body, **more)}
+
+
+def _document() -> Schema:
+    intake = [{"name": "intake_id", "in": "path", "required": True, "schema": _a("string")}]
+    schema = _json(_a("object"), "A JSON Schema, draft 2020-12.")
+    schemes = {
+        "key": {"type": "http", "scheme": "bearer", "description": "One of `INTAKE_API_KEYS`."},
+        "token": {
+            "type": "apiKey",
+            "in": "header",
+            "name": HEADER,
+            "description": "16 to 200 random characters.",
+        },
+        "cookie": {
+            "type": "apiKey",
+            "in": "cookie",
+            "name": COOKIE,
+            "description": "Set if there is no token.",
+        },
+    }
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "flask-intake", "version": "1"},
+        "paths": {
+            "/intakes/{intake_id}/step": _turn("step", "Take one turn", "Reply", parameters=intake),
+            "/step": _turn(
+                "chat", "Take one turn, in the intake that the person's words choose", "ChatReply"
+            ),
+            "/intakes/{intake_id}/schema": {
+                "get": _operation(
+                    "schema", "Describe the slots", schema, (400, 401, 403, 404), parameters=intake
+                )
+            },
+        },
+        "security": [{}, *({name: []} for name in schemes)],
+        "components": {
+            "securitySchemes": schemes,
+            "schemas": {
+                "Step": _step(),
+                "Reply": _reply(),
+                "ChatReply": _chat_reply(),
+                "Row": _record({"slot": _a("string"), "label": _a("string")}, _control()),
+                "Refusal": _record({"error": _a("string", "A fixed code."), "message": _a("string")}),
+            },
+        },
+    }
