@@ -1,0 +1,154 @@
+"""A JSON Schema as a document: checked, with its references and combinators worked out."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from jsonschema import Draft202012Validator, SchemaError, ValidationError, validators
+from referencing import Registry, Resource
+from referencing.exceptions import Unresolvable
+from referencing.jsonschema import DRAFT202012
+
+from ..errors import SetupError
+
+Schema = dict[str, Any]
+MAX_DEPTH = 20
+
+
+def _multiple_of(validator: Any, step: Any, instance: Any, schema: Any) -> Iterator[ValidationError]:
+    """In binary floating point, 19.99 is no multiple of 0.01."""
+    if validator.is_type(instance, "number") and Fraction(str(instance)) % Fraction(str(step)):
+        yield ValidationError("not a multiple")
+
+
+class Document:
+    def __init__(self, schema: Mapping[str, Any]) -> None:
+        if not isinstance(schema, Mapping):
+            raise SetupError('give the schema as a dict, such as {"type": "object", "properties": {...}}.')
+        try:
+            self.root: Schema = json.loads(json.dumps(dict(schema), allow_nan=False))
+        except (TypeError, ValueError) as error:
+            raise SetupError(f"write the schema with JSON values only ({error}).") from None
+        dialect = validators.validator_for(self.root, default=Draft202012Validator)
+        try:
+            dialect.check_schema(self.root)
+        except SchemaError as error:
+            raise SetupError(f"fix the schema at {error.json_path}: {error.message}.") from None
+        resource = Resource.from_contents(self.root, default_specification=DRAFT202012)
+        registry: Registry[Any] = Registry()  # an empty one retrieves nothing; the default would fetch URLs
+        self._resolver = registry.resolver_with_root(resource)
+        self._check_references(resource)
+        exact = validators.extend(dialect, {"multipleOf": _multiple_of})  # type: ignore[no-untyped-call]
+        self._validator = exact(self.root, registry=registry, format_checker=dialect.FORMAT_CHECKER)
+
+    def errors(self, value: Any, schema: Any = None) -> list[ValidationError]:
+        """Against the whole document, or one of its subschemas."""
+        validator = self._validator if schema is None else self._validator.evolve(schema=schema)
+        return list(validator.iter_errors(value))
+
+    def _check_references(self, resource: Resource[Any]) -> None:
+        for keyword in ("$ref", "$dynamicRef"):
+            if isinstance(resource.contents, dict) and keyword in resource.contents:
+                self._follow(resource.contents[keyword])
+        for inner in resource.subresources():
+            self._check_references(inner)
+
+    def _follow(self, reference: str) -> Any:
+        try:
+            return self._resolver.lookup(reference).contents
+        except Unresolvable:
+            raise SetupError(
+                f"$ref {reference!r} is not in this schema, and nothing is fetched. "
+                'Copy it into "$defs", and refer to it as "#/$defs/<name>".'
+            ) from None
+
+    def outline(self, schema: Any, depth: int = 0) -> Schema:
+        """One plain schema to choose a slot by. It may allow more than `schema`, which has the last word.
+
+        Its `type` is a single name, `enum` comes with `labels`, and `nullable` says whether null will do.
+        """
+        if depth > MAX_DEPTH:
+            raise SetupError("a $ref leads back to itself, so the form would never end. Unroll or remove it.")
+        if not isinstance(schema, dict):
+            return {} if schema else {"readOnly": True}
+
+        def outlines(schemas: Any) -> list[Schema]:
+            return [self.outline(each, depth + 1) for each in schemas]
+
+        inherited = [self._follow(schema["$ref"])] if "$ref" in schema else []
+        unions = [_either(outlines(schema[key])) for key in ("anyOf", "oneOf") if key in schema]
+        merged = _both([*outlines([*inherited, *schema.get("allOf", ())]), *unions, _own(schema)])
+
+        # What applies only in some cases adds optional properties; validation asks for them in those cases.
+        dependents = {**schema.get("dependencies", {}), **schema.get("dependentSchemas", {})}
+        dependents |= schema.get("dependentRequired", {})
+        cases = [{"required": case} if isinstance(case, list) else case for case in dependents.values()]
+        if cases := outlines([*cases, *(schema[key] for key in ("then", "else") if key in schema)]):
+            sometimes = _properties_of(cases, "anyOf")
+            own = merged.get("properties", {})
+            if added := {name: each for name, each in sometimes.items() if name not in own}:
+                merged["properties"] = own | added
+            merged["wanted"] = _gather([merged, *cases], "wanted")
+        return merged
+
+
+def _own(schema: Schema) -> Schema:
+    own = {key: value for key, value in schema.items() if key not in ("type", "nullable", "labels")}
+    own["wanted"] = schema.get("required", [])  # required, if only in some case
+    if "const" in schema:
+        own["enum"] = [schema["const"]]
+    if "type" in schema:
+        types = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
+        own |= {"type": next((t for t in types if t != "null"), "null"), "nullable": "null" in types}
+    if "enum" in own:
+        own["nullable"] = None in own["enum"] and own.get("nullable", True)
+        own["enum"] = [value for value in own["enum"] if value is not None]
+        if own["nullable"] and not own["enum"]:
+            own["type"] = "null"
+    return own
+
+
+def _gather(schemas: list[Schema], key: str) -> list[Any]:
+    return [item for schema in schemas for item in schema.get(key, ())]
+
+
+def _properties_of(schemas: list[Schema], combinator: str) -> Schema:
+    found: dict[str, list[Any]] = {}
+    for schema in schemas:
+        for name, each in schema.get("properties", {}).items():
+            found.setdefault(name, []).append(each)
+    return {name: each[0] if len(each) == 1 else {combinator: each} for name, each in found.items()}
+
+
+def _both(schemas: list[Schema]) -> Schema:
+    merged = {key: value for schema in schemas for key, value in schema.items()}
+    if "properties" in merged:
+        merged["properties"] = _properties_of([schemas[-1], *schemas[:-1]], "allOf")
+    merged["nullable"] = "nullable" in merged and all(schema.get("nullable", True) for schema in schemas)
+    if not any("nullable" in schema for schema in schemas):
+        del merged["nullable"]
+    return merged | {key: _gather(schemas, key) for key in ("required", "wanted")}
+
+
+def _either(schemas: list[Schema]) -> Schema:
+    """What the alternatives have in common. Of several types, the first is the one that is asked for."""
+    nullable = {"nullable": True} if any(schema.get("nullable") for schema in schemas) else {}
+    schemas = [schema for schema in schemas if schema.get("type") != "null"] or schemas
+    if len(schemas) > 1 and all("enum" in schema for schema in schemas):
+        labels: dict[str, str] = {}
+        for schema in schemas:
+            titled = "title" in schema and len(schema["enum"]) == 1
+            labels |= {str(schema["enum"][0]): schema["title"]} if titled else schema.get("labels", {})
+        return {"enum": _gather(schemas, "enum"), "labels": labels} | nullable
+    secret = {"writeOnly": True} if any(schema.get("writeOnly") for schema in schemas) else {}
+    first, *rest = [s for s in schemas if s.get("type") in (schemas[0].get("type"), None)]
+    common = {key: value for key, value in first.items() if all(other.get(key) == value for other in rest)}
+    common["required"] = [
+        n for n in first.get("required", ()) if all(n in s.get("required", ()) for s in rest)
+    ]
+    if properties := _properties_of([first, *rest], "anyOf"):
+        common["properties"] = properties
+    return common | nullable | secret | {"wanted": _gather([first, *rest], "wanted")}
