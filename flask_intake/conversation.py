@@ -13,13 +13,13 @@ from zoneinfo import ZoneInfo
 from .context import Context
 from .dialogue import State, Status, Step, StepResult
 from .errors import SetupError
-from .exchange import Exchange, new_state
 from .intake import Intake, hook
 from .reading import Awaiting
 from .registry import Registry
+from .runtime.exchange import Exchange, new_state
+from .runtime.understanding import Adapter, Listener
 from .text import MAX_MESSAGE, clean
 from .tracing import Session
-from .understanding import Adapter, Listener
 from .wording import parse_locale, words_for
 
 

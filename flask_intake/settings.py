@@ -12,7 +12,7 @@ from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 from .errors import SetupError
-from .understanding import DEFAULT_TIMEOUT
+from .runtime.understanding import DEFAULT_TIMEOUT
 
 
 @dataclass(frozen=True, repr=False)  # no repr: it holds keys

@@ -1,12 +1,15 @@
-"""Text as it arrives, made fit to store and to compare."""
+"""Text as it arrives, made fit to store, to compare and to show."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from typing import Any
 
 MAX_MESSAGE = 10_000
 MASK = "••••"
+_SHORTEST = 3  # a shorter secret turns up in ordinary text
 
 # Control characters and lone surrogates break databases; direction overrides make a card lie.
 _UNFIT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
@@ -20,3 +23,27 @@ def clean(text: str) -> str:
 def fold(text: str) -> str:
     """A key under which case, accents, width and spacing make no difference."""
     return " ".join(_ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().split())
+
+
+def leaves(value: Any) -> Iterator[str]:
+    """Each text and number inside a value."""
+    if isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from leaves(item)
+    elif not isinstance(value, bool | None):
+        yield str(value)
+
+
+def scrub(value: Any, secrets: list[str]) -> Any:
+    """A copy of text or JSON with the secrets masked, however they are cased or spaced."""
+    usable = sorted((secret for secret in secrets if len(secret) >= _SHORTEST), key=len, reverse=True)
+    if not usable:
+        return value
+    if isinstance(value, dict):
+        return {key: scrub(item, usable) for key, item in value.items()}
+    if isinstance(value, list):
+        return [scrub(item, usable) for item in value]
+    if not isinstance(value, str):
+        return MASK if str(value) in usable else value
+    spaced = (r"[\s-]{0,2}".join(map(re.escape, re.sub(r"[\s-]", "", secret) or secret)) for secret in usable)
+    return re.sub("|".join(spaced), MASK, value, flags=re.IGNORECASE)

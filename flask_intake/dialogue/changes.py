@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import datetime as dt
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..errors import Invalid
 from ..intake import hook, validator_name
 from ..reading import Proposal, Reading, read_value
 from ..slots import Number
+from ..text import leaves, scrub
 from .form import Form, flatten, nest
+from .record import secrets_of
 
 UNDO_DEPTH = 10
 
@@ -34,6 +36,8 @@ class Changes:
     def _take_from(self, reading: Reading, name: str) -> None:
         if name in reading.values:
             self._offer(name, reading.values[name])
+        elif name not in self.form.slots:
+            return
         elif name in reading.doubts:
             self._doubt(name, reading.doubts[name])
         elif name in reading.halves:
@@ -71,7 +75,7 @@ class Changes:
             if value is None:
                 return None
             slot.check(value, self.context)
-            if not self._app_accepts(validator_name(name), value):
+            if not self._app_accepts(validator_name(name), value, slot.sensitive):
                 return self.ask_again(name)
         except Invalid as error:
             return self.refuse(name, error)
@@ -98,19 +102,24 @@ class Changes:
             return self._take_from(reading, name)
         return slot.parse(raw, self.context)
 
-    def _app_accepts(self, method: str, value: Any) -> bool:
+    def _app_accepts(self, method: str, value: Any, sensitive: bool = False) -> bool:
         """False if the validator itself failed. Its Invalid passes through."""
         if validator := hook(self.form.intake, method):
             try:
                 validator(value, self.context)
-            except Invalid:
-                raise
+            except Invalid as error:
+                raise self.discreet(error, value if sensitive else None) from None
             except Exception as fault:
                 self.faults.append(fault)
                 return False
         return True
 
-    def _doubt(self, name: str, candidates: Iterable[Any]) -> None:
+    def discreet(self, error: Invalid, secret: Any = None) -> Invalid:
+        """The app's own refusal, which may quote any value, with the sensitive ones masked."""
+        secrets = [*leaves(secret), *secrets_of(self.form.spec, self.state)]
+        return Invalid(scrub(self.context.words.reason(error), secrets), error.slot)
+
+    def _doubt(self, name: str, candidates: Sequence[Any]) -> None:
         slot, possible = self.form.slots[name], []
         refusal = Invalid("I couldn't read that.")
         for candidate in candidates:
@@ -120,7 +129,7 @@ class Changes:
                 refusal = error
         if not possible:
             self.refuse(name, refusal)
-        elif len(possible) == 1:
+        elif len(possible) == 1 < len(candidates):  # a lone candidate is a guess, and is asked about
             self._offer(name, Proposal(possible[0], why="only one reading fits"))
         else:
             self.state.doubts[name] = [slot.dump(value) for value in possible]

@@ -191,10 +191,8 @@ def ways_out(form: Form) -> str:
     return f"{text} {words('You can also ask for a person.')}" if hook(form.intake, "handoff") else text
 
 
-def help_text(form: Form, slot: Slot | None) -> list[str]:
-    words = form.context.words
-    about = [words(slot.description).rstrip(". ") + "."] if slot and slot.description else []
-    return [*about, options(form, slot) if slot else "", ways_out(form)]
+def about(form: Form, slot: Slot | None) -> str:
+    return form.context.words(slot.description).rstrip(". ") + "." if slot and slot.description else ""
 
 
 def listing(form: Form) -> str:

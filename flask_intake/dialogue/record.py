@@ -10,7 +10,7 @@ from ..context import Context
 from ..errors import Invalid
 from ..intake import Spec
 from ..slots.base import humanize
-from ..text import MASK
+from ..text import MASK, leaves
 from .state import State
 
 
@@ -23,6 +23,12 @@ def masked(spec: Spec | None, state: State, values: dict[str, Any]) -> dict[str,
     return {name: MASK if is_masked(spec, state, name) else value for name, value in values.items()}
 
 
+def secrets_of(spec: Spec | None, state: State) -> list[str]:
+    """Every sensitive value that the thread holds, earlier ones included."""
+    held = (item for values in (state.values, *state.undo) for item in values.items())
+    return list(leaves([value for name, value in held if is_masked(spec, state, name)]))
+
+
 def rows(spec: Spec | None, state: State, context: Context) -> list[dict[str, Any]]:
     """`slot`, `label` and `text` for each stored answer. `spec` is None if the intake is gone."""
     fields, words = spec.fields if spec else {}, context.words
@@ -32,7 +38,7 @@ def rows(spec: Spec | None, state: State, context: Context) -> list[dict[str, An
             continue
         slot, raw = fields.get(name), state.values[name]
         text = MASK if is_masked(spec, state, name) else state.labels.get(name)
-        if text is None and slot and not (slot.dynamic and slot.kind != "datetime"):
+        if text is None and slot:
             try:
                 text = slot.format(slot.parse(raw, context), words)
             except Exception:

@@ -69,7 +69,7 @@ class State:
     labels: dict[str, str] = field(default_factory=dict)  # computed choices, as they were shown
     routed: bool = False  # whether it began in the one chat for everything
     opening: list[str] = field(default_factory=list)  # what was said there before an intake was chosen
-    ending: str | None = None  # while submitting: the status that success leads to
+    ending: str | None = None  # the status that the running, or just failed, submit or handoff leads to
     result: Any = None
 
     def to_dict(self) -> dict[str, Any]:

@@ -8,8 +8,9 @@ from typing import Any
 from ..errors import Invalid
 from ..intake import hook
 from ..reading import Act, Awaiting, Reading
-from ..slots import Choice, Slot
-from . import phrases
+from ..slots import Slot
+from ..slots.base import Bounded
+from . import commands, phrases
 from .changes import Changes
 from .form import Form
 from .state import Status, Step
@@ -28,7 +29,6 @@ class Turn:
         self.asked = form.slots.get(form.context.asked or "")
         self.remarks: list[str] = []  # said before the question
         self.question = ""
-        self._undone = False
 
     def prefill(self, values: Mapping[str, Any]) -> None:
         """Answers that the app already has. They aren't the person's doing, so undo leaves them be."""
@@ -64,7 +64,8 @@ class Turn:
         awaiting = state.awaiting
         if Act.CANCEL in acts or (awaiting == Awaiting.CANCEL and Act.AGREE in acts):
             return self._cancel()
-        self._obey(reading)
+        for act, name in acts.items():
+            self.remarks += commands.obey(changes, act, name, self.asked)
         changes.take_reading(reading)
         changes.take_typed(step.values)
         changes.drop_lapsed()
@@ -80,7 +81,7 @@ class Turn:
         elif agreed and step.revision not in (None, state.revision):
             self.remarks.append(self.words("That summary is out of date, so nothing was sent."))
         self._count_misses(step, reading)
-        if not self._undone:
+        if Act.UNDO not in acts:
             changes.remember()
         objected = step.confirm is False or (Act.REFUSE in acts and awaiting != Awaiting.CANCEL)
         unnamed_change = Act.CHANGE in acts and acts[Act.CHANGE] is None
@@ -98,11 +99,12 @@ class Turn:
     def reopen(self, fault: Exception) -> None:
         """`submit` or `handoff` refused the values, or failed."""
         if isinstance(fault, Invalid):
-            self.changes.blame(fault)
+            self.changes.blame(self.changes.discreet(fault))
             return self._prompt()
+        ending = self.state.ending
         self._prompt()
         self.changes.faults.append(fault)
-        self.state.status = Status.ERROR.value
+        self.state.status, self.state.ending = Status.ERROR.value, ending  # kept until the next turn
         self.remarks = [phrases.apology(self.form.context)]
         return None
 
@@ -153,10 +155,11 @@ class Turn:
 
     def _keep_labels(self) -> None:
         form = self.form
-        dynamic = [name for name in form.values if form.spec.fields[name].dynamic]
+        declared = (form.spec.fields[name] for name in form.values)
+        dynamic = [slot.name for slot in declared if slot.dynamic and not isinstance(slot, Bounded)]
         self.state.labels = {name: form.slots[name].show(form.values[name], self.words) for name in dynamic}
 
-    # Commands
+    # Other endings
 
     def _cancel(self) -> None:
         if self.form.answers and self.state.awaiting != Awaiting.CANCEL:
@@ -177,50 +180,6 @@ class Turn:
         self.remarks.append(self.words("Sorry, I can't bring in a person here."))
         return False
 
-    def _obey(self, reading: Reading) -> None:
-        form, changes, words, say = self.form, self.changes, self.words, self.remarks.append
-        for act, name in reading.acts.items():
-            named = form.slots.get(name or "")
-            slot = named or self.asked
-            match act:
-                case Act.RESTART:
-                    changes.restart()
-                    say(words("Let's start over."))
-                case Act.UNDO:
-                    self._undone = changes.undo()
-                    say(words("Undone.") if self._undone else words("There's nothing to undo."))
-                case Act.CHANGE if named:
-                    self.state.revisit.insert(0, named.name)
-                case Act.CLEAR if slot:
-                    changes.remove(slot.name)
-                    say(words("I've cleared the {label}.", label=words.inline(words(slot.label))))
-                case Act.SKIP if slot:
-                    self._skip(slot)
-                case Act.HELP:
-                    self.remarks += phrases.help_text(form, slot)
-                case Act.OPTIONS:
-                    listed = [slot] if slot else [s for s in form.active if isinstance(s, Choice)]
-                    self.remarks += [phrases.options(form, s) for s in listed] or [phrases.ways_out(form)]
-                case Act.REVIEW if self.state.awaiting != Awaiting.SUMMARY:
-                    so_far = f"{words('So far I have:')}\n{phrases.listing(form)}\n"
-                    say(so_far if form.values else words("I don't have any answers yet."))
-                case Act.UNSURE if self.state.awaiting == Awaiting.SUMMARY:
-                    say(words("I won't send it until you're sure."))
-                case Act.UNSURE if slot and not form.needs(slot):
-                    say(words('If you\'re not sure, you can say "skip".'))
-        form.refresh()
-
-    def _skip(self, slot: Slot) -> None:
-        if slot.name in self.form.answers:
-            self.changes.let_be(slot.name)
-        elif self.form.needs(slot):
-            label = self.words.inline(self.words(slot.label))
-            self.remarks.append(self.words("I can't complete this without the {label}.", label=label))
-            if slot.description:
-                self.remarks.append(self.words(slot.description).rstrip(". ") + ".")
-        else:
-            self.changes.remove(slot.name)
-
     def _count_misses(self, step: Step, reading: Reading) -> None:
         state, changes, slot = self.state, self.changes, self.asked
         idle = not (
@@ -239,7 +198,7 @@ class Turn:
         missed = unread or stalled or (slot and slot.name in changes.refused)
         state.misses = state.misses + 1 if missed else 0
         if slot and state.misses > 2 and (slot.name in self.form.answers or not self.form.needs(slot)):
-            self._skip(slot)  # never hold someone at a question that the form can do without
+            commands.skip(changes, slot)  # never hold someone at a question that the form can do without
             self.remarks.append(self.words("Let's leave that for now."))
             state.misses = 0
 
@@ -255,7 +214,10 @@ class Turn:
     def _prompt(self, ask_what_to_change: bool = False) -> None:
         form, state, changes, words = self.form, self.state, self.changes, self.words
         slot = self._next_slot()
-        sound = not (slot or changes.faults or "" in changes.refused) and changes.check_together()
+        if slot or "" in changes.refused:
+            sound = False
+        else:  # after a fault, a summary that was sound still stands, so that confirming again retries
+            sound = state.shown == form.digest() if changes.faults else changes.check_together()
         slot = slot or self._next_slot()  # a check across slots may have reopened one
         state.ending = None
         if changes.before:

@@ -68,7 +68,7 @@ class Choice(Slot):
         self._index(choices)
         if len(self._by_value) < len(self.options):
             raise SetupError("Two choices have the same value. Remove one.")
-        if strays := self.synonyms.keys() - {option.value for option in self.options}:
+        if strays := self.synonyms.keys() - {option.value for option in self._by_value.values()}:
             raise SetupError(f"`synonyms` names {strays.pop()!r}, which is not a choice. Key it by value.")
 
     @property

@@ -63,7 +63,7 @@ def _after_commit(session: Session) -> None:
 
 
 def _after_begin(session: Session, transaction: Any, connection: sa.Connection) -> None:
-    if _pending(session) and connection.dialect.name == "sqlite":
+    if _current.get() and connection.dialect.name == "sqlite":
         sa.event.listen(connection, "savepoint", _begin_for_real)
 
 

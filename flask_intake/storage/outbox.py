@@ -6,15 +6,15 @@ import logging
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
-from .. import webhooks
 from ..dialogue import Status, record
 from ..dialogue.form import nest
 from ..intake import hook, spec_of
-from ..privacy import log_fault
+from ..runtime.privacy import log_fault
+from . import webhooks
 from .owners import digest
 from .threads import Thread
 
@@ -58,6 +58,10 @@ class Outbox:
         else:
             self._workers.submit(self._deliver_for, thread.id)
 
+    def close(self) -> None:
+        """Wait for the deliveries that are under way."""
+        self._workers.shutdown()
+
     def _deliver_for(self, thread_id: int | None) -> None:
         with self.store.app.app_context():
             try:
@@ -66,7 +70,7 @@ class Outbox:
                 log.exception("A delivery could not be recorded. `flask intake deliver` will try it again.")
 
     def deliver(self, thread_id: int | None = None) -> Iterator[tuple[str, str | None]]:
-        """Try what is due, or all that one thread still owes. Yields each target, and its error if it failed."""
+        """Try what is due, or all that one thread still owes. Yields each target, with any error."""
         table = self.table
         owed = (
             table.c.due <= time.time()
@@ -78,8 +82,9 @@ class Outbox:
             lease = {"attempts": row.attempts + 1, "due": time.time() + self.store.settings.submit_lease}
             claim = this.where(table.c.attempts == row.attempts, table.c.due.is_not(None)).values(lease)
             thread = self.threads.get(row.thread_id)
-            running = thread and thread.row["claim"] and thread.row["lease_until"] > time.time()
-            claimed = thread and not running and self.threads.execute(claim).rowcount
+            # An intake that isn't ours may be another blueprint's, on the same database.
+            ready = thread and not thread.running and self.store.registry.get(thread.state.intake)
+            claimed = ready and self.threads.execute(claim).rowcount
             self.threads.session.commit()
             if thread and claimed:
                 error = self._attempt(thread, row.target)
@@ -90,17 +95,16 @@ class Outbox:
                 yield row.target, error
 
     def _attempt(self, thread: Thread, target: str) -> str | None:
-        state = thread.state
+        state, settings = thread.state, self.store.settings
         intake = self.store.registry.get(state.intake, state.version)
-        spec = spec_of(intake) if intake else None
+        assert intake
+        spec, context = spec_of(intake), thread.context(settings)
         try:
-            if target != AFTER_SUBMIT:
-                to = self.store.settings.webhooks.get(target.removeprefix("webhook:"))
-                message_id = f"msg_{digest(state.key, target)}"
-                return webhooks.post(to, message_id, self._event(thread)) if to else "No longer configured"
-            if not (intake and spec and (after_submit := hook(intake(), AFTER_SUBMIT))):
-                return "No longer declared"
-            context = thread.context(self.store.settings)
+            if to := settings.webhooks.get(target.partition(":")[2]):
+                event = webhooks.submitted(spec, state, context, thread.row["updated_at"])
+                return webhooks.post(to, f"msg_{digest(state.key, target)}", event)
+            if not (after_submit := hook(intake(), target)):
+                return "No longer configured"
             context.values = nest(spec, record.python_values(spec, state, context))
             context.result = state.result
             after_submit(context.values, context)
@@ -110,22 +114,3 @@ class Outbox:
             log_fault(fault, spec, state)
             return type(fault).__name__[:200]
         return None
-
-    def _event(self, thread: Thread) -> dict[str, Any]:
-        state, context = thread.state, thread.context(self.store.settings)
-        intake = self.store.registry.get(state.intake, state.version)
-        spec = spec_of(intake) if intake else None
-        values = record.masked(spec, state, state.values)
-        return {
-            "type": "intake.submitted",
-            "timestamp": thread.row["updated_at"].isoformat(timespec="seconds") + "Z",
-            "data": {
-                "intake": state.intake,
-                "thread_id": context.thread_id,
-                "idempotency_key": state.key,
-                "tenant_id": context.tenant_id,
-                "actor_id": context.actor_id,
-                "values": nest(spec, values) if spec else values,
-                "result": state.result,
-            },
-        }

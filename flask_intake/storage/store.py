@@ -16,10 +16,10 @@ from flask_sqlalchemy import SQLAlchemy
 from .. import signals
 from ..dialogue import Status, Step, StepResult
 from ..dialogue.state import FINAL
-from ..exchange import Exchange
 from ..registry import Registry
+from ..runtime.exchange import Exchange
+from ..runtime.understanding import Listener
 from ..settings import Settings
-from ..understanding import Listener
 from . import attempt, budget
 from .faults import Busy, Conflict, TooManyTurns
 from .outbox import Outbox
@@ -64,7 +64,7 @@ class Store:
         for _ in range(MAX_TRIES):
             with suppress(Conflict):
                 thread = self._wait_for_rival(thread, reload, patience)
-                if thread.state.status == Status.SUBMITTING and thread.row["lease_until"] < time.time():
+                if thread.abandoned:
                     self.finish(thread)
                 else:
                     return self._answer(thread, exchange, request_key)
@@ -74,9 +74,7 @@ class Store:
 
     def _wait_for_rival(self, thread: Thread, reload: Callable[[], Thread], patience: float) -> Thread:
         pause = 0.005
-        while (
-            thread.row["claim"] and time.time() <= thread.row["lease_until"] and time.monotonic() < patience
-        ):
+        while thread.running and time.monotonic() < patience:
             self.db.session.rollback()
             time.sleep(pause)
             pause = min(pause * 2, 0.2)
@@ -118,6 +116,7 @@ class Store:
             thread,
             state,
             turns=row["turns"] + 1,
+            failure=None,
             model_turns=row["model_turns"] + used_model,
             tokens=row["tokens"] + trace.input_tokens + trace.output_tokens,
             **(new_claim(self.settings.submit_lease) if claiming else {}),
@@ -138,7 +137,7 @@ class Store:
         return Submission(self, saved, exchange, turn).run() if claiming else result
 
     def _as_kept(self, reply: dict[str, Any], spans: list[dict[str, Any]]) -> dict[str, Any]:
-        """With no transcripts, only the latest reply is kept, for a retry, and none of the visitor's words."""
+        """With no transcripts, only the latest reply is kept, for a retry, without the visitor's words."""
         if not self.settings.store_transcripts:
             reply = reply | {"echo": None, "greeting": None} if "status" in reply else {}
             spans = [
@@ -162,12 +161,10 @@ class Store:
 
     def finish(self, thread: Thread) -> StepResult:
         """Take over a submit that a crash left behind, or retry one that failed. May raise Conflict."""
-        assert thread.id
+        if not (thread.id and (thread.abandoned or thread.failed_submit)):
+            raise Conflict
         exchange = self.exchange(thread, Step())
-        state = thread.state
-        if state.status == Status.ERROR:
-            state = replace(state, status=Status.SUBMITTING.value, ending=Status.EXECUTED.value)
-        result = exchange.resume(state)
+        result = exchange.resume(replace(thread.state, status=Status.SUBMITTING.value))
         if exchange.faulted:
             self.db.session.rollback()
         sound = exchange.state.status == Status.SUBMITTING
@@ -188,14 +185,9 @@ class Store:
         for id in self.threads.execute(sa.select(threads.c.id).where(abandoned)).scalars().all():
             self.db.session.rollback()
             thread = self.threads.get(id)
-            if (
-                thread
-                and thread.state.status == Status.SUBMITTING
-                and thread.row["lease_until"] < time.time()
-            ):
-                if self.registry.get(thread.state.intake):
-                    with suppress(Conflict, Busy):
-                        yield self.finish(thread)
+            if thread and thread.abandoned and self.registry.get(thread.state.intake):
+                with suppress(Conflict, Busy):
+                    yield self.finish(thread)
         self.db.session.rollback()
 
     def send(self, signal: Signal, exchange: Exchange, **details: Any) -> None:
@@ -206,6 +198,7 @@ class Store:
                 receiver(
                     self.app, intake=exchange.intake, thread_id=context.thread_id, context=context, **details
                 )
+                self.db.session.commit()  # so that none of its work is mixed with a submit that follows
             except Exception as fault:
                 self.db.session.rollback()
                 exchange.log(fault)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from .. import signals
 from ..dialogue import Status, StepResult
 from ..errors import Invalid
-from ..exchange import Exchange
+from ..runtime.exchange import Exchange
 from .attempt import Attempt, watching
 from .faults import Busy, Conflict, is_passing
 from .threads import Thread
@@ -48,14 +48,13 @@ class Submission:
             if not self.attempt.committed:
                 result = exchange.succeeded(returned)
                 self._record(self.claimed, result, queue=True)
-                return self._announce(result)
         except Exception as fault:
             self.session.rollback()
             if not self.attempt.committed:
                 return self._give_up(fault)
             exchange.log(fault)  # it has been submitted, so this is never retried
             returned = None
-        return self._announce(self._record_late(returned))
+        return self._announce(self._record_late(returned) if self.attempt.committed else result)
 
     def _mark_done(self) -> None:
         """`submit` is committing by itself. The claim stays until its result is known."""
@@ -64,7 +63,7 @@ class Submission:
         self.store.outbox.queue(self.marked)
 
     def _record_late(self, returned: Any) -> StepResult:
-        """Commit what `submit` wrote after its first commit, and its result. Neither can undo the submission."""
+        """Commit what `submit` wrote after its first commit, and its result. Neither can undo it."""
         result = self.exchange.succeeded(returned)
         try:
             self._record(self.marked, result)

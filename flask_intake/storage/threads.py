@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,11 +13,12 @@ import sqlalchemy as sa
 from sqlalchemy.orm import scoped_session
 
 from ..context import Context
-from ..dialogue import State
+from ..dialogue import State, Status
 from ..settings import Settings
 from ..wording import parse_locale, words_for
 from .faults import Conflict, NotYours
 from .owners import VISITORS, Owner, digest
+from .search import search_text
 from .tables import Tables
 
 _AS_COLUMNS = {"intake": "intake_id", "status": "status", "asked": "asked"}
@@ -32,7 +34,9 @@ def state_of(row: Mapping[Any, Any]) -> State:
 
 def state_columns(state: State) -> dict[str, Any]:
     rest = {name: value for name, value in state.to_dict().items() if name not in _AS_COLUMNS}
-    return {"state": rest} | {column: getattr(state, name) for name, column in _AS_COLUMNS.items()}
+    return {"state": rest, "search": search_text(state)} | {
+        column: getattr(state, name) for name, column in _AS_COLUMNS.items()
+    }
 
 
 @dataclass
@@ -51,6 +55,21 @@ class Thread:
     @property
     def erased(self) -> bool:
         return self.row["name"] is None
+
+    @property
+    def running(self) -> bool:
+        """Whether someone is inside `submit`, as far as anyone can know."""
+        return bool(self.row["claim"]) and time.time() <= self.row["lease_until"]
+
+    @property
+    def abandoned(self) -> bool:
+        """Confirmed, with nothing committed and nobody at work on it."""
+        return self.state.status == Status.SUBMITTING and not self.running
+
+    @property
+    def failed_submit(self) -> bool:
+        """Confirmed, then `submit` raised, and the visitor has said nothing since."""
+        return self.state.status == Status.ERROR and self.state.ending == Status.EXECUTED
 
     def set(self, **columns: Any) -> None:
         changed = {name: value for name, value in columns.items() if self.row.get(name) != value}
@@ -113,7 +132,8 @@ class Threads:
         self._amend_turn = turns.update().where(turns.c.thread_id == p("_id"), turns.c.number == p("_number"))
 
     def execute(self, statement: sa.Executable, parameters: Any = None) -> sa.CursorResult[Any]:
-        return self.session().connection().execute(statement, parameters)
+        connection: sa.Connection = self.session().connection()
+        return connection.execute(statement, parameters)
 
     def begin(self, name: str, state: State) -> Thread:
         """A new thread, in memory until its first turn is saved."""

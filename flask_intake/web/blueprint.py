@@ -17,12 +17,13 @@ from ..context import Context, arity
 from ..errors import SetupError
 from ..intake import Intake
 from ..registry import Registry
+from ..runtime.understanding import Adapter
+from ..storage.store import Store
 from ..storage.tables import tables_for
-from ..understanding import Adapter
 from . import api, pages, widget
 from .assets import TEMPLATES
 from .requests import MAX_BODY
-from .service import Service
+from .service import Service, services
 
 IntakeClass = TypeVar("IntakeClass", bound=type[Intake])
 Hook = TypeVar("Hook", bound=Callable[[], Any])
@@ -94,7 +95,7 @@ class IntakeBlueprint(Blueprint):
                     self.add(found)
 
     def identify(self, hook: Hook) -> Hook:
-        """Decorate a function that returns the signed-in user, `{"tenant_id": ..., "actor_id": ...}`, or None."""
+        """Decorate a function that returns the user, `{"tenant_id": ..., "actor_id": ...}`, or None."""
         self.identify_hook = _checked_hook(hook)
         return hook
 
@@ -102,6 +103,11 @@ class IntakeBlueprint(Blueprint):
         """Decorate a function that opens the console: it returns True, `{"tenant_id": ...}`, or False."""
         self.staff_hook = _checked_hook(hook)
         return hook
+
+    @property
+    def store(self) -> Store:
+        """This blueprint's stored conversations, in the current app."""
+        return next(service.store for service in services().values() if service.blueprint is self)
 
     def _attach(self, setup: BlueprintSetupState) -> None:
         app: Any = setup.app

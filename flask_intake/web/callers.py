@@ -37,7 +37,7 @@ def identify(service: Service, claimed: Mapping[str, Any]) -> Owner:
         raise origins.unlisted()
     hook = service.blueprint.identify_hook
     tenant_id, actor_id = _ids(hook() if hook else None)
-    if actor_id is not None and not foreign:  # another site, even a listed one, never acts as the user
+    if actor_id is not None and not foreign:  # not even a listed site acts as the user
         return Owner("user", tenant_id, actor_id, _token(foreign))
     if bearer:  # not the app's own kind of token either, or the hook would have known it
         message = "This API key is not in INTAKE_API_KEYS."
@@ -49,7 +49,7 @@ def _claimed_id(claimed: Mapping[str, Any], name: str) -> Any:
     value = claimed.get(name)
     if value is not None and (type(value) not in (str, int) or len(str(value)) > 200):
         raise Refusal(
-            400, "bad_request", f"context.{name} must be a whole number, or text of at most 200 characters."
+            400, "bad_request", f"context.{name} must be a whole number, or at most 200 characters."
         )
     return value
 
@@ -66,9 +66,7 @@ def _ids(found: Any) -> tuple[Any, Any]:
     if actor_id is None and hasattr(found, "get_id"):
         actor_id = found.get_id()
     if actor_id is None:
-        raise SetupError(
-            'The identify hook must return None, a user, or {"tenant_id": ..., "actor_id": ...}.'
-        )
+        raise SetupError("The identify hook must return None, a user, or a dict of tenant_id, actor_id.")
     return getattr(found, "tenant_id", None), actor_id
 
 

@@ -40,8 +40,8 @@ def as_refusal(error: Exception, store: Store) -> Refusal:
             return Refusal(
                 403,
                 "not_your_thread",
-                "This thread_id belongs to someone else. Send the cookie, X-Intake-Token header, sign-in or "
-                "API key (Authorization: Bearer) that began it, or leave thread_id out to start a new thread.",
+                "This thread_id belongs to someone else. Send the cookie, X-Intake-Token header, sign-in "
+                "or API key (Authorization: Bearer) that began it, or leave thread_id out to start anew.",
             )
         case TooManyTurns():
             limit = store.settings.max_turns

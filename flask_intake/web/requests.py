@@ -13,7 +13,7 @@ from flask import request
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from ..dialogue import Step
-from ..routing import MAX_CARRIED
+from ..runtime.routing import MAX_CARRIED
 from ..text import MAX_MESSAGE, clean
 from .refusals import Refusal
 
@@ -104,9 +104,9 @@ class StepRequest:
             kind, description = _TYPES[name]
             if type(value) is not kind:
                 raise _bad(f"{name} must be {description}.")
-            if kind is str and name != "message" and len(value) > MAX_NAME:
+            if isinstance(value, str) and name != "message" and len(value) > MAX_NAME:
                 raise _bad(f"{name} can have at most {MAX_NAME} characters.")
-            if kind is dict and len(value) > MAX_VALUES:
+            if isinstance(value, dict) and len(value) > MAX_VALUES:
                 raise _bad(f"{name} can have at most {MAX_VALUES} entries.")
         if zone := body.get("timezone"):
             try:
@@ -124,5 +124,5 @@ class StepRequest:
             body.get("prefill", {}),
             earlier,
         )
-        names = (body.get(name) or None for name in ("thread_id", "request_id", "timezone", "locale"))
-        return cls(step, *names, context=body.get("context", {}))  # type: ignore[misc]
+        names = ("thread_id", "request_id", "timezone", "locale", "context")
+        return cls(step, **{name: body[name] for name in names if body.get(name)})

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from flask import Flask, current_app, request
 
 from ..errors import SetupError
+from ..runtime.understanding import Listener
 from ..settings import Settings
 from ..storage.store import Store
-from ..understanding import Listener
 from .limits import RateLimit
 
 if TYPE_CHECKING:
@@ -25,7 +25,10 @@ class Service:
         if isinstance(model, str):
             from ..llm import LLM
 
-            model = LLM(model, settings.model_api_key, settings.model_base_url, **settings.model_options)
+            try:
+                model = LLM(model, settings.model_api_key, settings.model_base_url, **settings.model_options)
+            except ValueError as error:
+                raise SetupError(f"INTAKE_MODEL: {error}") from error
         listener = Listener(
             blueprint.adapter, model, always=settings.model_always, timeout=settings.model_timeout
         )

@@ -10,9 +10,9 @@ from zoneinfo import ZoneInfo
 from flask import request
 
 from ..context import Context
-from ..exchange import new_state
 from ..intake import Intake
 from ..registry import allows
+from ..runtime.exchange import new_state
 from ..storage.owners import Owner, digest
 from ..storage.threads import Thread
 from . import callers

@@ -1,0 +1,58 @@
+"""Webhooks, in the Standard Webhooks format."""
+
+from __future__ import annotations
+
+import base64
+import datetime as dt
+import hmac
+import json
+import time
+import urllib.request
+from collections.abc import Mapping
+from typing import Any
+
+from ..context import Context
+from ..dialogue import State, record
+from ..dialogue.form import nest
+from ..intake import Spec
+
+TIMEOUT = 15
+
+
+def submitted(spec: Spec, state: State, context: Context, when: dt.datetime) -> dict[str, Any]:
+    return {
+        "type": "intake.submitted",
+        "timestamp": when.isoformat(timespec="seconds") + "Z",
+        "data": {
+            "intake": state.intake,
+            "thread_id": context.thread_id,
+            "idempotency_key": state.key,
+            "tenant_id": context.tenant_id,
+            "actor_id": context.actor_id,
+            "values": nest(spec, record.masked(spec, state, state.values)),
+            "result": state.result,
+        },
+    }
+
+
+def post(to: Mapping[str, Any], message_id: str, event: Mapping[str, Any]) -> str | None:
+    """None if the receiver took it; otherwise what went wrong, without the URL, which may be a secret."""
+    body, now = json.dumps(event).encode(), int(time.time())
+    key = base64.b64decode(to["secret"].removeprefix("whsec_"))
+    signature = hmac.digest(key, f"{message_id}.{now}.".encode() + body, "sha256")
+    headers = {
+        "content-type": "application/json",
+        "user-agent": "flask-intake",
+        "webhook-id": message_id,
+        "webhook-timestamp": str(now),
+        "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
+    }
+    # No redirect handler: following one would drop the body, and pass for success.
+    opener = urllib.request.OpenerDirector()
+    for handler in (urllib.request.ProxyHandler, urllib.request.HTTPHandler, urllib.request.HTTPSHandler):
+        opener.add_handler(handler())
+    try:
+        with opener.open(urllib.request.Request(to["url"], body, headers), timeout=TIMEOUT) as response:
+            return None if 200 <= response.status < 300 else f"HTTP {response.status}"
+    except OSError as error:
+        return type(getattr(error, "reason", error)).__name__

@@ -1,0 +1,51 @@
+import pytest
+
+from flask_intake import slots
+
+from .forms import BookingSlots, form, talk_to
+
+
+@pytest.fixture
+def intakes():
+    return [
+        form(BookingSlots, {"description": "Book a party or another event."}, "Booking"),
+        form(
+            meta={"keywords": ["broken", "error"]},
+            called="SupportTicket",
+            email=slots.Email(),
+            problem=slots.Text(),
+        ),
+        form(meta={"routable": False}, called="Survey", score=slots.Integer()),
+        form(meta={"allow": lambda context: context.actor_id == 1}, called="Refund", order=slots.Integer()),
+    ]
+
+
+def test_what_was_said_is_carried_into_the_chosen_intake(intakes):
+    reply = talk_to(intakes).step("I'd like to book a party on June 19 for 80 guests")
+    assert (reply.intake, reply.slots) == ("booking", {"event_date": "2027-06-19", "guest_count": 80})
+
+
+def test_when_unsure_it_offers_chips_and_remembers_what_was_said(intakes):
+    talk = talk_to(intakes)
+    unsure = talk.step("hello, you can reach me at mina@example.com")
+    assert [option["label"] for option in unsure.prompt["options"]] == ["Booking", "Support ticket"]
+    chosen = talk.step("Support ticket")
+    assert (chosen.slots, chosen.prompt["slot"]) == ({"email": "mina@example.com"}, "problem")
+
+
+@pytest.mark.parametrize(
+    ("actor", "said", "chosen"), [(1, "survey", None), (2, "refund", None), (1, "refund", "refund")]
+)
+def test_an_intake_can_be_kept_out_or_restricted(intakes, actor, said, chosen):
+    assert talk_to(intakes, actor_id=actor).step(said).intake == chosen
+
+
+def test_starting_over_goes_back_to_the_choice(intakes):
+    talk = talk_to(intakes)
+    assert talk.step("my login is broken").intake == "support_ticket"
+    assert talk.step("start over").intake is None
+    assert talk.step("book an event").intake == "booking"
+
+
+def test_cancelling_before_a_choice_ends_the_chat(intakes):
+    assert talk_to(intakes).step("cancel").status == "cancelled"

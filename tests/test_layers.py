@@ -1,0 +1,66 @@
+"""Imports point down only."""
+
+import ast
+import subprocess
+import sys
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parent.parent / "flask_intake"
+
+# From the bottom up. A module may import its own layer and those before it.
+LAYERS = [
+    {"errors", "text", "wording", "tracing", "context", "slots", "intake", "registry"},
+    {"reading"},
+    {"dialogue"},
+    {"llm", "agents"},
+    {"runtime", "conversation", "derive", "testing"},
+    {"settings", "signals", "storage"},
+    {"web", "console", "cli"},
+]
+LEVELS = {name: level for level, names in enumerate(LAYERS) for name in names}
+MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
+
+
+def imports(path):
+    package = ".".join(path.relative_to(PACKAGE.parent).parent.parts)
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def forbidden(own, name):
+    top, _, rest = name.partition(".")
+    if top == "flask_intake":
+        return LEVELS[rest.partition(".")[0]] > LEVELS[own]
+    if own == "storage":
+        return name in ("flask.request", "flask.g", "flask.session")
+    frameworks = ("flask", "flask_sqlalchemy", "sqlalchemy", "werkzeug")
+    return top in frameworks and LEVELS[own] < LEVELS["storage"] and own != "derive"
+
+
+def test_imports_point_down():
+    upward = [
+        f"{path.relative_to(PACKAGE)} imports {name}"
+        for path in MODULES
+        for name in imports(path)
+        if forbidden(path.relative_to(PACKAGE).parts[0].removesuffix(".py"), name)
+    ]
+    assert upward == []
+
+
+@pytest.mark.parametrize(
+    ("statement", "absent"),
+    [
+        ("import flask_intake, flask_intake.agents, flask_intake.derive", ["flask", "sqlalchemy", "openai"]),
+        ("from flask_intake import IntakeBlueprint", ["openai", "anthropic", "pydantic", "jsonschema"]),
+    ],
+)
+def test_heavy_libraries_load_only_when_used(statement, absent):
+    code = f"{statement}; import sys; print([name for name in {absent} if name in sys.modules])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

@@ -1,0 +1,81 @@
+import datetime as dt
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from standardwebhooks import Webhook
+
+from flask_intake import slots
+
+from .conftest import LEAD
+
+SECRET = "whsec_c2VjcmV0LWZvci10ZXN0cw=="
+
+
+@pytest.fixture
+def receiver():
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            server.received.append(
+                (self.headers["webhook-id"], Webhook(SECRET).verify(body, dict(self.headers)))
+            )
+            self.send_response(server.statuses.pop(0))
+            self.send_header("Location", "/elsewhere")
+            self.end_headers()
+
+        def log_message(self, *args):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.received, server.statuses = [], []
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+def test_after_submit_runs_after_the_commit_without_delaying_the_visitor(make_site):
+    replied, seen = threading.Event(), []
+
+    def after_submit(self, values, context):
+        seen.append((replied.wait(10), values["day"], context.result, len(site.rows("lead"))))
+
+    site = make_site(after_submit=after_submit, day=slots.Date())
+    site.submit = lambda values: site.add(LEAD)
+    site.step(values=LEAD | {"day": "2027-06-19"})
+    assert site.step(confirm=True)["executed"]
+    replied.set()
+    site.store.outbox.close()
+    assert seen == [(True, dt.date(2027, 6, 19), {"id": 1}, 1)]
+    assert site.rows("intake_deliveries")[0]["due"] is None
+
+
+def test_a_webhook_is_signed_and_retried_with_the_same_id(make_site, receiver):
+    to = {"url": f"http://127.0.0.1:{receiver.server_port}/", "secret": SECRET}
+    hooks = {"crm": to, "other": to | {"intakes": ["another"]}}
+    site = make_site({"INTAKE_WEBHOOKS": hooks}, pin=slots.String(sensitive=True))
+    site.submit, receiver.statuses = lambda values: site.add(LEAD), [500, 302, 204]
+    site.step(values=LEAD | {"pin": "zebra"})
+    site.step(confirm=True)
+    site.store.outbox.close()
+    with site.app.app_context():
+        deliver = site.store.outbox.deliver
+        assert (site.rows("intake_deliveries")[0]["error"], list(deliver())) == (
+            "HTTP 500",
+            [],
+        )  # not due yet
+        assert [list(deliver(1)) for _ in range(3)] == [
+            [("webhook:crm", "HTTP 302")],
+            [("webhook:crm", None)],
+            [],
+        ]
+    assert receiver.received == [receiver.received[0]] * 3
+    assert receiver.received[0][1]["data"]["values"] == LEAD | {"pin": "••••"}
+
+
+def test_a_failed_submit_queues_nothing(make_site):
+    site = make_site(after_submit=lambda *_: None)
+    site.submit = lambda values: (site.add({"name": None}), site.db.session.commit())
+    site.step(values=LEAD)
+    assert site.step(confirm=True)["status"] == "error"
+    assert site.rows("intake_deliveries") == []
