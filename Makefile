@@ -1,0 +1,37 @@
+PYTHON ?= python3
+PORT ?= 5000
+BIN := .venv/bin
+
+.PHONY: demo test lint test-llm bench faults
+
+demo: .venv/.demo
+	$(BIN)/flask --app demo_app db upgrade
+	$(BIN)/flask --app demo_app run --port $(PORT)
+
+test: .venv/.dev
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: .venv/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+test-llm: .venv/.dev
+	scripts/test-llm
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks.throughput
+
+faults: .venv/.dev
+	$(BIN)/python -m benchmarks.faults
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.demo: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ .venv/.demo
