@@ -20,7 +20,7 @@ from ..registry import Registry
 from ..runtime.understanding import Adapter
 from ..storage.store import Store
 from ..storage.tables import tables_for
-from . import api, pages, widget
+from . import api, openapi, pages, widget
 from .assets import TEMPLATES
 from .requests import MAX_BODY
 from .service import Service, services
@@ -45,7 +45,7 @@ class IntakeBlueprint(Blueprint):
         tables_for(db.metadata)
         self.record(self._attach)
         self.url_value_preprocessor(_prepare_request)
-        for routes in (api, widget, pages, console):
+        for routes in (api, openapi, widget, pages, console):
             routes.register(self)
 
     def add(self, intake: IntakeClass) -> IntakeClass:

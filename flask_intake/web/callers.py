@@ -80,7 +80,7 @@ def _token(foreign: bool) -> str | None:
 
 
 def issue_token(owner: Owner) -> None:
-    """Give a visitor who has no token a cookie. It is done with their first input, never on loading a page."""
+    """A cookie for a visitor with no token: on their first input, never on loading a page."""
     owner.token = token = secrets.token_urlsafe(24)
 
     @after_this_request
