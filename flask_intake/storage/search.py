@@ -7,25 +7,14 @@ mixes keys with values, and holds the sensitive ones too.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import Any
 
 from ..dialogue import State
 from ..dialogue.record import is_masked
 from ..intake import Spec
-from ..text import clean, fold
+from ..text import clean, fold, leaves
 
 _LONGEST = 16_000  # characters; MariaDB's TEXT holds 65,535 bytes
 _PHONE = re.compile(r"\+?[\d ().-]{7,}")
-
-
-def leaves(value: Any) -> Iterator[str]:
-    """Each text and number inside a JSON value."""
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from leaves(item)
-    elif not isinstance(value, bool | None):
-        yield str(value)
 
 
 def search_text(state: State, spec: Spec | None = None) -> str:

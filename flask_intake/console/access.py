@@ -1,0 +1,101 @@
+"""Who may see the console, and how much of it. Whatever isn't a clear yes is a no."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+from uuid import UUID
+
+from flask import Blueprint, Response, g, make_response, render_template, request, send_from_directory
+from werkzeug.exceptions import HTTPException
+from werkzeug.wrappers import Response as AnyResponse
+
+from ..intake import spec_of
+from ..storage.inbox import Selection
+from ..web import origins
+from ..web.assets import STATIC
+from ..web.refusals import Refusal, as_refusal, log
+from ..web.service import Service, current_service, services
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; "
+        "base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Frame-Options": "DENY",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",  # an address may hold a search for someone's name
+}
+
+
+def register(console: Blueprint) -> None:
+    console.add_url_rule("/console.css", view_func=stylesheet)
+    console.before_request(_admit)
+    console.after_request(_protect)
+    console.register_error_handler(Exception, _explain)
+
+
+def stylesheet() -> Response:
+    return send_from_directory(STATIC, "console.css")
+
+
+def permitted() -> Selection:
+    """All that this member of staff may see. A page may only narrow it."""
+    selection: Selection = g.intake_staff
+    return selection
+
+
+def served_elsewhere(service: Service) -> list[str]:
+    """The intakes of the app's other blueprints, which share the tables but have staff of their own."""
+    ids = (spec_of(intake).id for other in services().values() for intake in other.registry)
+    return [id for id in ids if not service.registry.get(id)]
+
+
+def _is_public() -> bool:
+    return str(request.endpoint).endswith(".stylesheet")
+
+
+def _admit() -> AnyResponse | None:
+    if _is_public():
+        return None
+    service = current_service()
+    if not (hook := service.blueprint.staff_hook):
+        raise Refusal(403, "console_closed", "The console stays closed until the app says who its staff are.")
+    if request.method == "POST":
+        origins.require_same_site()
+    answer = hook()
+    if isinstance(answer, AnyResponse):
+        return answer
+    g.intake_staff = Selection(_tenant(answer), hidden=served_elsewhere(service))
+    return None
+
+
+def _tenant(answer: Any) -> str | None:
+    """The one tenant that the hook's answer allows, or None for all."""
+    if answer is True:
+        return None
+    # No other key: an `identify` hook's answer, given here by mistake, must not make every customer staff.
+    if isinstance(answer, Mapping) and answer.keys() == {"tenant_id"}:
+        tenant_id = answer["tenant_id"]
+        if isinstance(tenant_id, str | int | UUID) and not isinstance(tenant_id, bool) and tenant_id != "":
+            return str(tenant_id)
+    if answer:
+        log.warning('The staff hook must return True, False or {"tenant_id": <an id>}. Access was refused.')
+    raise Refusal(403, "not_staff", "The console is for staff. Sign in with a staff account, and try again.")
+
+
+def _protect(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    if not _is_public():
+        response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def _explain(error: Exception) -> Response:
+    if isinstance(error, HTTPException) and error.response:
+        return make_response(error.response)
+    refusal = as_refusal(error, current_service().store)
+    # A hook's `abort(401)` may carry a challenge, without which the browser would not ask for a password.
+    headers = error.get_headers() if isinstance(error, HTTPException) else refusal.headers
+    page = render_template("intake/console/refusal.html", refusal=refusal)
+    return make_response(page, refusal.status, headers)

@@ -1,0 +1,72 @@
+"""The list of threads, and the same selection as a file."""
+
+from __future__ import annotations
+
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
+
+from flask import Blueprint, Response, request, stream_with_context
+from werkzeug.utils import secure_filename
+
+from ..storage.export import FORMATS
+from ..storage.inbox import Inbox, Stage
+from ..storage.threads import Thread
+from ..web.service import current_service
+from . import filters
+from .display import STAGES, Card, page
+
+PAGE = 50
+_TYPES = {"csv": "text/csv", "jsonl": "application/x-ndjson"}
+
+
+def register(console: Blueprint) -> None:
+    console.add_url_rule("/", view_func=inbox)
+    console.add_url_rule("/export.<any(csv, jsonl):format>", view_func=export)
+
+
+def inbox() -> str:
+    store, selection, after = current_service().store, filters.selection(), filters.position()
+    found = Inbox(store, selection)
+    threads = found.latest(PAGE + 1, after)
+    shown = threads[:PAGE]
+    return page(
+        "inbox",
+        cards=[Card.of(found, thread) for thread in shown],
+        failing={row.thread_id for row in found.deliveries(shown) if row.error},
+        # None for a search: only the threads on a page are checked for matching a masked value.
+        counts=None if selection.query else _counts(Inbox(store, replace(selection, stage=None))),
+        older=f"{shown[-1].row['updated_at'].isoformat()}_{shown[-1].id}" if len(threads) > PAGE else None,
+        paged=bool(after),
+        deleted="deleted" in request.args,
+        stages=STAGES,
+        intakes=filters.intakes(),
+    )
+
+
+def _counts(found: Inbox) -> dict[str, int]:
+    counts = found.count_by_stage()
+    counts["all"] = counts.total()
+    counts[Stage.FAILED] += found.count_failing_deliveries()
+    return counts
+
+
+def export(format: str) -> Response:
+    store, selection = current_service().store, filters.selection()
+    found = Inbox(store, selection)
+
+    def batches() -> Iterator[list[Thread]]:
+        for batch in found.batches():
+            store.db.session.rollback()  # a slow download holds no connection
+            yield batch
+
+    rest = batches()
+    first = list(islice(rest, 1))  # now, while a fault can still be answered with a page
+    parts = (selection.intake or "threads", selection.stage, dt.datetime.now(filters.zone()).date())
+    name = secure_filename("-".join(str(part) for part in parts if part))
+    return Response(
+        stream_with_context(FORMATS[format](found, chain(first, rest))),
+        mimetype=_TYPES[format],
+        headers={"Content-Disposition": f'attachment; filename="{name}.{format}"'},
+    )

@@ -1,0 +1,72 @@
+"""The page of charts for one intake."""
+
+from __future__ import annotations
+
+import datetime as dt
+from dataclasses import replace
+
+from dateutil.relativedelta import relativedelta
+from flask import Blueprint, request
+
+from ..storage.reports import AT_SUMMARY, ELSEWHERE, Period, report
+from ..web.refusals import Refusal
+from ..web.service import current_service
+from . import filters
+from .access import permitted
+from .display import label, page
+
+_RANGES = {"7d": (7, "days"), "30d": (30, "days"), "13w": (13, "weeks"), "12m": (12, "months")}
+
+
+def register(console: Blueprint) -> None:
+    console.add_url_rule("/reports", view_func=reports)
+
+
+def _starts(count: int, unit: str) -> list[dt.date]:
+    today = dt.datetime.now(filters.zone()).date()
+    current, step = {
+        "days": (today, relativedelta(days=1)),
+        "weeks": (today - dt.timedelta(today.weekday()), relativedelta(weeks=1)),
+        "months": (today.replace(day=1), relativedelta(months=1)),
+    }[unit]
+    return [current + step * offset for offset in range(1 - count, 2)]
+
+
+def _axis_top(highest: int) -> int:
+    """A round number at or above the highest bar, whose half is whole too."""
+    scale: int = 10 ** (len(str(highest)) - 1)
+    tops = (scale * tenths // 10 for tenths in (10, 12, 16, 20, 30, 40, 60, 80, 100))
+    return next(top for top in tops if top >= max(highest, 2) and top % 2 == 0)
+
+
+def reports() -> str:
+    intakes, span = filters.intakes(), request.args.get("range", "30d")
+    if not (spec := intakes.get(request.args.get("intake") or next(iter(intakes), ""))):
+        raise Refusal(404, "unknown_intake", "There is no such intake to report on.")
+    if span not in _RANGES:
+        raise filters.bad_filter(f"The range must be one of: {', '.join(_RANGES)}.")
+    count, unit = _RANGES[span]
+    found = report(current_service().store, replace(permitted(), intake=spec.id), _starts(count, unit))
+
+    def name(period: Period) -> str:
+        return f"{period.first:%b %Y}" if unit == "months" else f"{period.first.day} {period.first:%b}"
+
+    # In the order of the form, so that it reads as a funnel. Slots that have since gone follow.
+    asked = [
+        name for name, slot in spec.fields.items() if slot.required or slot.ask or found.stopped_at[name]
+    ]
+    stops = dict.fromkeys([*asked, *sorted(found.stopped_at.keys() - {AT_SUMMARY, ELSEWHERE}), AT_SUMMARY])
+    stops |= dict.fromkeys(found.stopped_at)
+    return page(
+        "reports",
+        spec=spec,
+        intakes=intakes,
+        ranges=_RANGES,
+        span=span,
+        unit=unit[:-1],
+        report=found,
+        names=list(map(name, found.periods)),
+        axis_top=_axis_top,
+        stopped=[(label(spec, name), found.stopped_at[name]) for name in stops],
+        asked_again=[(label(spec, name), times) for name, times in found.asked_again.most_common(10)],
+    )

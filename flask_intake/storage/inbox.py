@@ -1,0 +1,173 @@
+"""Finding threads for staff. Every query starts from `Inbox.where`, which is what keeps tenants apart."""
+
+from __future__ import annotations
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import islice
+from typing import Any
+
+import sqlalchemy as sa
+
+from ..dialogue import State, Status
+from ..intake import Spec, spec_of
+from ..text import clean
+from .search import readings, search_text
+from .store import Store
+from .threads import Thread, state_of, utcnow
+
+IDLE = dt.timedelta(hours=1)  # after this, an open thread counts as abandoned
+BATCH = 500
+
+Condition = sa.ColumnElement[bool]
+Position = tuple[dt.datetime, int]  # a thread's `updated_at` and id
+
+
+class Stage(StrEnum):
+    """A thread's status as staff think of it."""
+
+    SUBMITTED = "submitted"
+    FAILED = "failed"
+    HANDED_OFF = "handed_off"
+    OPEN = "open"
+    ABANDONED = "abandoned"
+    CANCELLED = "cancelled"
+
+
+_STAGES = {
+    Status.EXECUTED: Stage.SUBMITTED,
+    Status.HANDED_OFF: Stage.HANDED_OFF,
+    Status.CANCELLED: Stage.CANCELLED,
+    Status.SUBMITTING: Stage.OPEN,
+}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which threads. A field that is left out narrows nothing."""
+
+    tenant_id: Any = None
+    intake: str | None = None
+    stage: Stage | None = None  # `failed` also takes in a submitted thread whose delivery is failing
+    query: str = ""
+    since: dt.datetime | None = None  # when it began, in UTC
+    before: dt.datetime | None = None
+    hidden: Collection[str] = ()  # ids of intakes to leave out
+
+
+def exactly(column: sa.ColumnElement[Any], value: Any) -> Condition:
+    """MariaDB's `=` alone takes "acme " for "acme"."""
+    return (column == str(value)) & (sa.func.char_length(column) == len(str(value)))
+
+
+def midnight(day: dt.date, zone: dt.tzinfo) -> dt.datetime:
+    """The start of a local day, in the tables' UTC."""
+    return dt.datetime.combine(day, dt.time(), zone).astimezone(dt.UTC).replace(tzinfo=None)
+
+
+class Inbox:
+    """The selected threads. Each one's `row` also has its `stage`. Erased threads are never among them."""
+
+    def __init__(self, store: Store, selection: Selection) -> None:
+        self.store, self.selection, self.execute = store, selection, store.threads.execute
+        self.table = threads = store.tables.threads
+        deliveries = store.tables.deliveries
+        self.stage = sa.case(
+            *((threads.c.status == status.value, stage.value) for status, stage in _STAGES.items()),
+            ((threads.c.status == Status.ERROR.value) & threads.c.failure.is_not(None), Stage.FAILED.value),
+            (threads.c.updated_at < utcnow() - IDLE, Stage.ABANDONED.value),
+            else_=Stage.OPEN.value,
+        )
+        self._failing = sa.select(deliveries.c.thread_id).where(
+            deliveries.c.due.is_not(None), deliveries.c.error.is_not(None)
+        )
+        self._select = sa.select(threads, self.stage.label("stage"))
+        self._query, self._readings = clean(selection.query), readings(selection.query)
+        self.where = sa.and_(*self._conditions())
+
+    def _conditions(self) -> Iterator[Condition]:
+        c, wanted = self.table.c, self.selection
+        yield c.name.is_not(None)
+        if wanted.tenant_id is not None:
+            yield exactly(c.tenant_id, wanted.tenant_id)
+        if wanted.intake:
+            yield c.intake_id == wanted.intake
+        if wanted.hidden:
+            yield c.intake_id.is_(None) | c.intake_id.not_in(list(wanted.hidden))
+        if wanted.since:
+            yield c.created_at >= wanted.since
+        if wanted.before:
+            yield c.created_at < wanted.before
+        if self._query:
+            by_words = (
+                sa.and_(sa.true(), *(c.search.contains(word, autoescape=True) for word in words))
+                for words in self._readings
+            )
+            yield sa.or_(*by_words, c.name == self._query, c.actor_id == self._query)
+        if wanted.stage:
+            at_stage = self.stage == wanted.stage.value
+            yield at_stage | c.id.in_(self._failing) if wanted.stage == Stage.FAILED else at_stage
+
+    def spec(self, state: State) -> Spec | None:
+        intake = self.store.registry.get(state.intake, state.version)
+        return spec_of(intake) if intake else None
+
+    def _fetch(self, query: sa.Executable) -> list[Thread]:
+        return [Thread(state_of(row), dict(row)) for row in self.execute(query).mappings()]
+
+    def _visibly_matches(self, thread: Thread) -> bool:
+        """The `search` column may hold the value of a slot that has been made sensitive since."""
+        if self._query in ("", thread.row["name"], thread.row["actor_id"]):
+            return True
+        text = search_text(thread.state, self.spec(thread.state))
+        return any(all(word in text for word in words) for words in self._readings)
+
+    def get(self, id: int) -> Thread | None:
+        return next(iter(self._fetch(self._select.where(self.where, self.table.c.id == id))), None)
+
+    def latest(self, count: int, after: Position | None = None) -> list[Thread]:
+        """The most recently active threads, going on from an earlier page's last."""
+        return list(islice(filter(self._visibly_matches, self._by_activity(count, after)), count))
+
+    def _by_activity(self, size: int, after: Position | None) -> Iterator[Thread]:
+        c = self.table.c
+        order = c.updated_at.desc(), c.id.desc()
+        while True:
+            query = sa.select(c.id).where(self.where).order_by(*order).limit(size)
+            if after:
+                query = query.where(c.updated_at <= after[0], (c.updated_at < after[0]) | (c.id < after[1]))
+            # Ids first: a database that sorts whole rows moves all their JSON about.
+            found = self.execute(query.add_columns(c.updated_at)).all()
+            yield from self._fetch(self._select.where(c.id.in_([row.id for row in found])).order_by(*order))
+            if len(found) < size:
+                return
+            after, size = (found[-1].updated_at, found[-1].id), BATCH
+
+    def batches(self, *conditions: Condition) -> Iterator[list[Thread]]:
+        """All of them, oldest first. No cursor stays open between batches, so the caller may commit."""
+        c, last = self.table.c, 0
+        query = self._select.where(self.where, *conditions).order_by(c.id).limit(BATCH)
+        while batch := self._fetch(query.where(c.id > last)):
+            last = batch[-1].row["id"]
+            yield [thread for thread in batch if self._visibly_matches(thread)]
+
+    def count(self, *conditions: Condition) -> int:
+        """For a search this is an upper bound, and not for showing to staff."""
+        query = sa.select(sa.func.count()).select_from(self.table).where(self.where, *conditions)
+        return int(self.execute(query).scalar_one())
+
+    def count_by_stage(self) -> Counter[str]:
+        staged = sa.select(self.stage.label("stage")).where(self.where).subquery()
+        rows = self.execute(sa.select(staged.c.stage, sa.func.count()).group_by(staged.c.stage))
+        return Counter({row[0]: row[1] for row in rows})
+
+    def count_failing_deliveries(self) -> int:
+        return self.count(self.table.c.id.in_(self._failing))
+
+    def deliveries(self, threads: Collection[Thread]) -> list[sa.Row[Any]]:
+        table = self.store.tables.deliveries
+        theirs = table.c.thread_id.in_([thread.id for thread in threads])
+        return list(self.execute(sa.select(table).where(theirs).order_by(table.c.target)))
