@@ -58,6 +58,7 @@ class Form:
             for name, slot in self.spec.fields.items()
             if (conditions := [owner.when for owner in (*self.groups_of(name), slot) if owner.when])
             or slot.dynamic
+            or is_dynamic(slot.default)
         }
         self._defaults: dict[str, Any] = {}
         for name, slot in self.spec.fields.items():
@@ -83,7 +84,7 @@ class Form:
             except Invalid as error:
                 self.answers.pop(name, None)
                 self.lapsed[name] = error
-        if slot.default is not None:
+        if slot.default is not None and not is_dynamic(slot.default):
             self._load_default(slot)
 
     def _load_default(self, slot: Slot) -> None:
@@ -112,13 +113,16 @@ class Form:
             return None
 
     def _settle(self) -> None:
-        """Work out which slots apply, and their choices. One may hang on another, so repeat until still."""
+        """Work out which slots apply, their choices and defaults. They hang on each other, so repeat."""
         for attempt in range(len(self._conditions)):
             before = set(self.dormant)
             for name, conditions in self._conditions.items():
                 applies = all(map(self._holds, conditions))
                 if self.spec.fields[name].dynamic and not (attempt and name in self.slots):
                     applies = self._resolve(name, applies)
+                if applies and is_dynamic(self.slots[name].default):
+                    self._load_default(self.slots[name])
+                    self._publish()
                 if applies == (name in self.dormant):
                     self.dormant ^= {name}
                     self._publish()
@@ -169,13 +173,8 @@ class Form:
         self._publish()
 
     def refresh(self) -> None:
-        if not self.stale:
-            return
-        for slot in self.slots.values():
-            if is_dynamic(slot.default):
-                self._load_default(slot)
-        self._publish()
-        self._settle()
+        if self.stale:
+            self._settle()
 
     @property
     def active(self) -> list[Slot]:
