@@ -23,12 +23,12 @@ class Host:
         self.environment["no_proxy"] = "127.0.0.1"
 
     @contextmanager
-    def serving(self, workers, threads):
+    def serving(self, workers, threads, preload=True):
         # The socket listens from the start, so a request simply waits for the first worker.
         with socket.create_server(("127.0.0.1", 0)) as listener, tempfile.NamedTemporaryFile("a") as log:
             self.port, self.log = listener.getsockname()[1], Path(log.name)
             options = [f"--bind=fd://{listener.fileno()}", f"--workers={workers}", f"--threads={threads}"]
-            options += ["--preload", "--graceful-timeout=1", "--no-control-socket"]
+            options += ["--graceful-timeout=1", "--no-control-socket", *["--preload"] * preload]
             self.process = subprocess.Popen(
                 [sys.executable, "-m", "gunicorn", *options, self.app],
                 cwd=ROOT,
@@ -59,16 +59,21 @@ class Host:
 class Visitor:
     """One browser tab. It sends what the widget sends."""
 
-    def __init__(self, port, token=None, thread_id=None):
+    def __init__(self, port=None, token=None, thread_id=None):
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
         self.token, self.thread_id = token or secrets.token_hex(16), thread_id or secrets.token_hex(16)
 
-    def post(self, path, **body):
-        """The response, with its body as `.json`."""
+    def request(self, **body):
+        """A step's `json` and `headers`, as a Flask test client takes them."""
         usual = {"thread_id": self.thread_id, "request_id": secrets.token_hex(16)}
         usual |= {"locale": "en-US", "timezone": "America/New_York"}
         headers = {"Content-Type": "application/json", "X-Intake-Token": self.token}
-        self.connection.request("POST", path, json.dumps(usual | body).encode(), headers)
+        return {"json": usual | body, "headers": headers}
+
+    def post(self, path, **body):
+        """The response, with its body as `.json`."""
+        request = self.request(**body)
+        self.connection.request("POST", path, json.dumps(request["json"]).encode(), request["headers"])
         response = self.connection.getresponse()
         content = response.read()
         response.json = json.loads(content) if "json" in response.getheader("Content-Type", "") else None

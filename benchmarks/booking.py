@@ -1,0 +1,109 @@
+"""The app that the speed benchmarks run: a booking intake, and beside it a floor that only stores."""
+
+import itertools
+import random
+import sqlite3
+
+import sqlalchemy as sa
+from flask import Flask, request
+from flask_sqlalchemy import SQLAlchemy
+
+from flask_intake import Intake, IntakeBlueprint, slots
+
+INTAKE, FLOOR = "/intakes/booking/step", "/floor"
+
+db = SQLAlchemy()
+intakes = IntakeBlueprint(db)
+
+
+class Lead(db.Model):
+    id = db.Column(db.Integer, primary_key=True)
+    name = db.Column(db.String(200))
+    email = db.Column(db.String(254))
+    event_date = db.Column(db.Date)
+    start_time = db.Column(db.Time)
+    end_time = db.Column(db.Time)
+    location = db.Column(db.String(500))
+    guest_count = db.Column(db.Integer)
+    package = db.Column(db.String(20))
+
+
+@intakes.add
+class Booking(Intake):
+    """Collect event details for a booking lead."""
+
+    name = slots.Name()
+    email = slots.Email()
+    event_date = slots.Date()
+    start_time = slots.Time()
+    end_time = slots.Time()
+    location = slots.String(question="Where is the event?")
+    guest_count = slots.Integer(min=1, max=500, required=False)
+    package = slots.Choice(["Gold", "Platinum", "Emerald"], required=False)
+
+    def submit(self, values, context):
+        lead = Lead(**values)
+        db.session.add(lead)
+        return lead
+
+
+class Chat(db.Model):
+    id = db.Column(db.String(64), primary_key=True)
+    state = db.Column(db.JSON)
+
+
+class Message(db.Model):
+    id = db.Column(db.Integer, primary_key=True)
+    chat_id = db.Column(db.ForeignKey(Chat.id), index=True)
+    chat = db.relationship(Chat)
+    role = db.Column(db.String(10))
+    text = db.Column(db.Text)
+
+
+def floor():
+    """Read one row, write it, insert two messages, commit: the least that any stored chat must do."""
+    thread_id, text, answer = request.json["thread_id"], request.json["message"], "And what else?"
+    chat = db.session.get(Chat, thread_id) or Chat(id=thread_id)
+    chat.state = {"last": text}
+    db.session.add_all(
+        [Message(chat=chat, role="visitor", text=text), Message(chat=chat, role="assistant", text=answer)]
+    )
+    db.session.commit()
+    return {"thread_id": thread_id, "assistant_message": answer}
+
+
+def create_app(**config):
+    app = Flask(__name__)
+    app.config["INTAKE_RATE_LIMIT"] = "10000000/minute"  # on, as it is by default, but never reached
+    app.config.from_prefixed_env()
+    app.config.update(config)
+    db.init_app(app)
+    app.register_blueprint(intakes)
+    app.post(FLOOR)(floor)
+    with app.app_context():
+        sa.event.listen(db.engine, "connect", _tune_sqlite)
+        db.create_all()
+        db.engine.dispose()  # workers are forked from here
+    return app
+
+
+def _tune_sqlite(connection, record):
+    if isinstance(connection, sqlite3.Connection):
+        connection.execute("PRAGMA synchronous=normal")
+
+
+def bookings(seed=0):
+    """Endless conversations. Each has its own address and figures, so that no cache can flatter a run."""
+    pick = random.Random(seed).choice
+    for number in itertools.count():
+        first = pick(["Mina", "Omar", "Lucia", "Tom", "Priya", "Jonas", "Grace", "Wei"])
+        last = pick(["Park", "Haddad", "Moreno", "Baker", "Nair", "Lindqvist", "Okafor", "Chen"])
+        day = f"{pick(['March', 'April', 'June', 'July', 'September', 'October'])} {pick(range(1, 29))}"
+        yield [
+            f"Hi, I'm {first} {last}",
+            f"you can reach me at {first.lower()}.{seed}.{number}@example.com",
+            f"It's on {day} from {pick(range(2, 8))}pm to {pick(range(8, 12))}pm",
+            f"{pick(range(1, 900))} {pick(['Harbour', 'Mill', 'Station', 'Orchard'])} Road",
+            f"Add the {pick(['Gold', 'Platinum', 'Emerald'])} package for {pick(range(10, 400))} guests",
+            "yes please",
+        ]
