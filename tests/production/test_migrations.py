@@ -1,0 +1,87 @@
+"""The stock Flask-Migrate commands create the tables, and then find nothing more to do."""
+
+import subprocess
+import sys
+
+import pytest
+import sqlalchemy as sa
+
+CONVENTION = {
+    "ix": "ix_%(column_0_label)s",
+    "uq": "uq_%(table_name)s_%(column_0_name)s",
+    "ck": "ck_%(table_name)s_%(constraint_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s_%(referred_table_name)s",
+    "pk": "pk_%(table_name)s",
+}
+
+# Run in a process of its own, since the generated env.py sets up logging anew.
+PROGRAM = """
+from flask import Flask
+from flask_migrate import Migrate
+from flask_sqlalchemy import SQLAlchemy
+from sqlalchemy import MetaData
+from flask_intake import Intake, IntakeBlueprint, slots
+from flask_migrate.cli import db as commands
+
+app = Flask("shop")
+app.config["SQLALCHEMY_DATABASE_URI"] = {url!r}
+db = SQLAlchemy(app, metadata=MetaData(**{metadata!r}))
+Migrate(app, db, **{options!r})
+intakes = IntakeBlueprint(db)
+
+@intakes.add
+class Note(Intake):
+    text = slots.Text()
+
+    def submit(self, values, context):
+        return values["text"]
+
+    def after_submit(self, values, context):
+        pass
+
+app.register_blueprint(intakes)
+client = app.test_client()
+
+def flask_db(command):
+    with app.app_context():
+        result = app.test_cli_runner().invoke(commands, [command], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+
+def step(**body):
+    return client.post("/intakes/note/step", json={{"thread_id": "t", **body}}).json
+
+assert "flask db migrate" in step()["message"]
+for command in ("init", "migrate", "upgrade", "migrate"):
+    flask_db(command)
+step(values={{"text": "Zoë 🎉"}})
+assert step(confirm=True)["executed"]
+assert step()["execution_result"] == "Zoë 🎉"
+"""
+
+
+def migrate(folder, url, metadata, **options):
+    program = PROGRAM.format(url=url, metadata=metadata, options=options)
+    run = subprocess.run(
+        [sys.executable, "-c", program], cwd=folder, capture_output=True, text=True, timeout=120
+    )
+    assert run.returncode == 0, run.stderr
+    assert "Warning" not in run.stderr
+    scripts = [script.read_text() for script in folder.glob("migrations/versions/*.py")]
+    assert len(scripts) == 1, "\n".join(scripts)
+    assert "flask_intake" not in scripts[0]  # it has to run whatever becomes of this package
+
+
+@pytest.mark.parametrize("database_url", ["sqlite", "postgresql", "mariadb"], indirect=True)
+@pytest.mark.parametrize("convention", [None, CONVENTION], ids=["plain", "naming convention"])
+def test_one_migration_makes_the_tables(database_url, tmp_path, convention):
+    migrate(tmp_path, database_url, {"naming_convention": convention})
+
+
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+def test_the_tables_go_in_the_apps_schema(database_url, tmp_path):
+    engine = sa.create_engine(database_url)
+    with engine.begin() as connection:
+        connection.execute(sa.schema.CreateSchema("shop"))
+    migrate(tmp_path, database_url, {"schema": "shop"}, include_schemas=True)
+    assert sa.inspect(engine).get_table_names() == ["alembic_version"]
+    assert "intake_threads" in sa.inspect(engine).get_table_names("shop")
