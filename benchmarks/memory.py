@@ -24,21 +24,20 @@ def main():
     parser.add_argument("--steps", type=int, default=50_000)
     script, steps, sizes = bookings(), 0, []
     batch = math.ceil(parser.parse_args().steps / READINGS / len(next(script)))
-    with SQLite("wal").database() as url, ThreadPoolExecutor(THREADS) as pool:
+    with (
+        SQLite("wal").database() as url,
+        ThreadPoolExecutor(THREADS) as pool,
         # Not preloaded: a forked worker's figure leaves out the shared libraries that it hasn't touched.
-        with Host("benchmarks.booking", SQLALCHEMY_DATABASE_URI=url).serving(
-            1, THREADS, preload=False
-        ) as host:
-            worker = re.search(r"Booting worker with pid: (\d+)", host.log.read_text())[1]
-            print(f"{steps:7,} steps {megabytes(worker):6.1f} MB")
-            for _ in range(READINGS):
-                done = pool.map(lambda messages: book(host.port, INTAKE, messages), islice(script, batch))
-                steps += sum(map(len, done))
-                sizes.append(megabytes(worker))
-                print(f"{steps:7,} steps {sizes[-1]:6.1f} MB", flush=True)
-    print(
-        f"At most {max(sizes):.0f} MB; the last reading is {sizes[-1] / sizes[0]:.2f}x the first under load"
-    )
+        Host("benchmarks.booking", SQLALCHEMY_DATABASE_URI=url).serving(1, THREADS, preload=False) as host,
+    ):
+        worker = re.search(r"Booting worker with pid: (\d+)", host.log.read_text())[1]
+        print(f"{steps:7,} steps {megabytes(worker):6.1f} MB")
+        for _ in range(READINGS):
+            done = pool.map(lambda messages: book(host.port, INTAKE, messages), islice(script, batch))
+            steps += sum(map(len, done))
+            sizes.append(megabytes(worker))
+            print(f"{steps:7,} steps {sizes[-1]:6.1f} MB", flush=True)
+    print(f"At most {max(sizes):.0f} MB, and {sizes[-1] / sizes[0]:.2f}x from the first tenth to the last")
 
 
 if __name__ == "__main__":
