@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from ..errors import Invalid
 from ..intake import hook, validator_name
 from ..reading import Proposal, Reading, read_value
 from ..slots import Number
-from ..text import leaves, scrub
+from ..text import MAX_MESSAGE, leaves, scrub
 from .form import Form, flatten, nest
 from .record import secrets_of
 
@@ -88,13 +89,12 @@ class Changes:
     def _parse(self, name: str, raw: Any) -> Any:
         """The value of `raw`, which may be as a person types it. None if it needs a further question."""
         slot = self.form.slots[name]
+        if not isinstance(raw, str) or len(raw) > MAX_MESSAGE:
+            return slot.parse(raw, self.context)
         # "1.200" is no JSON number, so the visitor's locale says what it means.
-        if not (isinstance(raw, str) and isinstance(slot, Number)):
-            try:
+        if not isinstance(slot, Number):
+            with suppress(Invalid):
                 return slot.parse(raw, self.context)
-            except Invalid:
-                if not isinstance(raw, str):
-                    raise
         reading = read_value(slot, raw, self.context)
         if name in reading.values:
             return slot.parse(reading.values[name].value, self.context)
@@ -191,9 +191,10 @@ class Changes:
             self.state.skipped.append(name)
 
     def restart(self) -> None:
-        for name in list(self.form.answers):
-            self._put(name, None)
         state = self.state
+        for name in self.form.spec.fields:
+            if name in state.values:
+                self._put(name, None)
         state.skipped, state.revisit, state.doubts, state.halves = [], [], {}, {}
         self.form.refresh()
 

@@ -21,7 +21,9 @@ def nest(spec: Spec, flat: Mapping[str, Any]) -> Values:
     nested = Values()
     nested.declared = spec.slots
     for name, value in flat.items():
-        *path, last = [name] if name in spec.slots else name.split(".")
+        if name in spec.groups:
+            continue  # stored before a deploy made this slot an Object
+        *path, last = name.split(".") if name in spec.fields and name not in spec.slots else [name]
         branch: dict[str, Any] = nested
         for part in path:
             branch = branch.setdefault(part, {})
@@ -78,6 +80,7 @@ class Form:
     def _load(self, slot: Slot) -> None:
         name, state = slot.name, self.state
         self.slots[name] = slot
+        self.lapsed.pop(name, None)
         if name in state.values:
             try:
                 self.answers[name] = slot.clean(state.values[name], self.context)

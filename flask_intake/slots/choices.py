@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from typing import Any, NamedTuple, Self
 
+from babel import Locale
+
 from ..context import Context, is_dynamic, resolve
 from ..errors import Invalid, SetupError
 from ..text import fold
@@ -84,6 +86,17 @@ class Choice(Slot):
     def _index(self, choices: Iterable[Any]) -> None:
         self.options = tuple(map(self._option, choices.items() if isinstance(choices, Mapping) else choices))
         self._by_value = {str(_json_value(option.value)): option for option in self.options}
+        self._names: dict[Locale, dict[str, list[Option]]] = {}
+
+    def _by_name(self, words: Words) -> dict[str, list[Option]]:
+        """The options under everything that they are called, in the visitor's language too."""
+        if words.locale not in self._names:
+            names: dict[str, list[Option]] = {}
+            for value, option in self._by_value.items():
+                for name in set(map(fold, {value, option.label, words(option.label), *option.synonyms})):
+                    names.setdefault(name, []).append(option)
+            self._names[words.locale] = names
+        return self._names[words.locale]
 
     def _option(self, choice: Any) -> Option:
         if isinstance(choice, Enum):
@@ -98,13 +111,7 @@ class Choice(Slot):
         text, words = str(_json_value(raw)), context.words
         if text in self._by_value:
             return self._by_value[text].value
-        key = fold(text)
-        named = [
-            option
-            for value, option in self._by_value.items()
-            if key in map(fold, {value, option.label, words(option.label), *option.synonyms})
-        ]
-        if len(named) == 1:
+        if len(named := self._by_name(words).get(fold(text), [])) == 1:
             return named[0].value
         if not 0 < len(self.options) <= MAX_LISTED:
             raise Invalid("That isn't one of the options.")

@@ -8,6 +8,8 @@ from sqlalchemy import exc
 
 # Too many connections, shutdown, row changed, lock wait, deadlock, killed, and four ways to lose the server.
 _MYSQL_PASSING = {1040, 1053, 1020, 1205, 1213, 1927, 2002, 2003, 2006, 2013}
+# Connection, deadlock or serialisation, resources, lock time-out, shutdown.
+_POSTGRES_PASSING = ("08", "40", "53", "55P03", "57P")
 
 
 class Conflict(Exception):
@@ -37,4 +39,7 @@ def is_passing(error: BaseException) -> bool:
     if isinstance(error.orig, sqlite3.Error):
         return error.orig.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
     code = error.orig.args[0] if error.orig and error.orig.args else None
-    return code in _MYSQL_PASSING if isinstance(code, int) else True
+    if isinstance(code, int):
+        return code in _MYSQL_PASSING
+    sqlstate = getattr(error.orig, "sqlstate", None) or getattr(error.orig, "pgcode", None)
+    return sqlstate is None or sqlstate.startswith(_POSTGRES_PASSING)  # with none, no server was reached
