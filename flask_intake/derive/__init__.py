@@ -6,9 +6,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .form import from_form
+    from .model import from_model
     from .schema import from_schema
 
-__all__ = ["from_schema"]
+__all__ = ["from_form", "from_model", "from_schema"]
 
 
 def __getattr__(name: str) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import types
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from ..context import Context
@@ -30,3 +30,13 @@ def check_handler(handler: Handler, owner: str) -> None:
         inspect.signature(handler).bind("values", "context")
     except TypeError:
         raise fix from None
+
+
+def check_fields(owner: str, fields: Sequence[str], known: Collection[str], slots: Collection[str]) -> None:
+    """Fields are always named: one that is added to the source later must not open to visitors by itself."""
+    if isinstance(fields, str) or not fields:
+        raise SetupError(f"{owner}: give `fields` as a list of names, from: {', '.join(known)}.")
+    if strays := [name for name in fields if name not in known]:
+        raise SetupError(f"{owner} has no field {strays[0]!r}. Use one of: {', '.join(known)}.")
+    if strays := [name for name in slots if name not in fields]:
+        raise SetupError(f"{owner}: `slots` has {strays[0]!r}. Add it to `fields` too.")

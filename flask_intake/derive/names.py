@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from babel.numbers import get_territory_currencies
 
-from ..slots import Email, Name, Phone, String, Text
+from ..slots import Cents, Email, Integer, Money, Name, Number, Phone, String, Text
 from ..slots.base import humanize
 
 _PERSON = "applicant|attendee|client|contact|customer|employee|guest|member|passenger|patient|person|student"
@@ -56,7 +57,7 @@ def is_in_cents(name: str, about: str = "") -> bool:
     return bool(_IN_CENTS.search(about) or re.search(rf"(^|[,;:.] ){_CENTS}\b", about, re.IGNORECASE))
 
 
-def without_cents(label: str) -> str:
+def _without_cents(label: str) -> str:
     """People answer in dollars, so their question must not speak of cents."""
     return _CENTS_SUFFIX.sub("", _IN_CENTS.sub("", label)).strip()
 
@@ -66,3 +67,16 @@ def currency_in(text: str, default: str = "USD") -> str:
     codes = (get_territory_currencies(territory)[0] for territory in _TERRITORIES)
     signs = {rf"\b{code.lower()}\b": code for code in codes} | _CURRENCY_WORDS
     return next((code for sign, code in signs.items() if re.search(sign, plain)), default)
+
+
+def number_slot(
+    name: str, about: str, whole: bool, options: dict[str, Any], currency: str = "", price: bool = True
+) -> Number:
+    """`about` is the field's title and description. `price` is false where Money would not do."""
+    currency = currency or currency_in(f"{name} {about}")
+    if is_in_cents(name, about):
+        label = _without_cents(options.get("label") or humanize(name))
+        return Cents(currency=currency, **options | {"label": label, "description": None})
+    if price and is_price(name):
+        return Money(currency=currency, **options)
+    return (Integer if whole else Number)(**options)

@@ -15,7 +15,6 @@ from babel.numbers import get_currency_precision, is_currency
 from .. import slots
 from ..context import Context
 from ..errors import SetupError
-from ..slots.base import humanize
 from ..text import MAX_MESSAGE
 from . import names
 from .document import MAX_DEPTH, Document, Schema
@@ -181,12 +180,10 @@ def _number(name: str, outline: Schema, currency: str | None, options: Schema) -
     about = ". ".join(filter(None, [options["label"], options["description"]]))
     code = currency or names.currency_in(f"{name} {about}")
     whole, cent = outline["type"] == "integer", Decimal(1).scaleb(-get_currency_precision(code))
-    if names.is_in_cents(name, about):
-        options |= {"label": names.without_cents(options["label"] or humanize(name)), "description": None}
-        return slots.Cents(currency=code, **_bounds(outline, 1), **options)
-    if names.is_price(name) and currency is not None and outline.get("multipleOf", 1) >= float(cent):
-        return slots.Money(currency=code, **_bounds(outline, 1 if whole else cent), **options)
-    return (slots.Integer if whole else slots.Number)(**_bounds(outline, 1 if whole else None), **options)
+    price = currency is not None and outline.get("multipleOf", 1) >= float(cent)
+    whole |= names.is_in_cents(name, about)
+    step = 1 if whole else cent if price and names.is_price(name) else None
+    return names.number_slot(name, about, whole, options | _bounds(outline, step), code, price)
 
 
 def _bounds(outline: Schema, step: int | Decimal | None) -> Schema:

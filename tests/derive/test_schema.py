@@ -3,8 +3,6 @@ import sys
 
 import jsonschema
 import pytest
-from flask import Flask
-from flask_sqlalchemy import SQLAlchemy
 
 from flask_intake import IntakeBlueprint, SetupError, slots
 from flask_intake.derive import from_schema
@@ -275,10 +273,7 @@ def test_a_handler_of_the_wrong_shape_fails_at_start_up():
         from_schema("toy", schema=TOY, handler=lambda values: None)
 
 
-def test_a_thread_stays_with_the_version_that_it_began_on():
-    app, db = Flask(__name__, template_folder=None), SQLAlchemy()
-    app.config["SQLALCHEMY_DATABASE_URI"] = "sqlite://"
-    db.init_app(app)
+def test_a_thread_stays_with_the_version_that_it_began_on(app, db):
     intakes = IntakeBlueprint(db)
     first = {"properties": {"name": STRING, "count": INTEGER}, "required": ["name", "count"]}
     intakes.add_tool("toy", version="v9", schema=first, handler=lambda values, context: ["v9", values])
@@ -288,16 +283,13 @@ def test_a_thread_stays_with_the_version_that_it_began_on():
     def step(thread, **body):
         return client.post("/intakes/toy/step", json={"thread_id": thread, **body}).json
 
-    with app.app_context():
-        db.create_all()
+    db.create_all()
     step("old", values={"name": "Supra"})
     intakes.add_tool("toy", version="v10", schema=TOY, handler=lambda values, context: ["v10", values])
     assert client.get("/intakes/toy/schema").json == TOY
     assert step("new", values={"name": "Supra"})["missing_slots"] == ["category", "price_cents"]
     step("old", values={"count": 2})
     assert step("old", confirm=True)["execution_result"] == ["v9", {"name": "Supra", "count": 2}]
-    with app.app_context():
-        db.engine.dispose()
 
 
 def test_libraries_are_imported_only_when_needed():

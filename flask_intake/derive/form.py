@@ -1,0 +1,203 @@
+"""An intake from a WTForms form. The form itself validates the answers."""
+
+from __future__ import annotations
+
+import datetime as dt
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from enum import Enum
+from typing import Any, NoReturn
+
+import wtforms  # type: ignore[import-untyped]
+from werkzeug.datastructures import MultiDict
+from wtforms import validators
+
+from .. import slots as kinds
+from ..context import Context
+from ..errors import Invalid, SetupError
+from ..intake import Intake, validator_name
+from ..slots import Slot
+from . import names
+from .building import Handler, build, check_fields, check_handler
+
+# By the nearest class that a field inherits from.
+_KINDS: dict[str, type[Slot]] = {
+    "BooleanField": kinds.Boolean,
+    "DateField": kinds.Date,
+    "TimeField": kinds.Time,
+    "DateTimeField": kinds.DateTime,
+    "IntegerField": kinds.Integer,
+    "DecimalField": kinds.Number,
+    "FloatField": kinds.Number,
+    "SelectMultipleField": kinds.MultiChoice,
+    "SelectField": kinds.Choice,
+    "EmailField": kinds.Email,
+    "TelField": kinds.Phone,
+    "URLField": kinds.Url,
+    "TextAreaField": kinds.Text,
+    "StringField": kinds.String,
+}
+_IMPLIED = {validators.Email: kinds.Email, validators.URL: kinds.Url}
+
+
+def from_form(
+    form: type[Any],
+    fields: Sequence[str],
+    *,
+    handler: Handler | None = None,
+    slots: Mapping[str, Slot] | None = None,
+    **meta: Any,
+) -> type[Intake]:
+    """Asks for `fields`. `handler(values, context)` gets the form's data; a subclass can have `submit`.
+
+    `slots` replaces derived slots. `meta` is as in `Meta`.
+    """
+    if not (isinstance(form, type) and issubclass(form, wtforms.Form)):
+        raise SetupError(f"Give from_form a WTForms form class, not {form!r}.")
+    name, own = form.__name__.removesuffix("Form") or form.__name__, slots or {}
+    declared = [key for key in dir(form) if key[0] != "_" and hasattr(getattr(form, key), "_formfield")]
+    check_fields(form.__name__, fields, declared, own)
+    source = _Source(form, declared, fields)
+
+    def form_data(self: Intake, values: Mapping[str, Any], context: Context) -> dict[str, Any]:
+        return source.validated(values)
+
+    methods: dict[str, Any] = {validator_name(key): source.validator(key) for key in fields}
+    methods |= {"validate": form_data, "form_data": form_data}
+    if handler:
+        check_handler(handler, form.__name__)
+        methods["submit"] = lambda self, values, context: handler(source.validated(values), context)
+    return build(name, {key: own.get(key) or source.slot(key) for key in fields}, methods, meta)
+
+
+class _Later(Exception):
+    """A validator wants the other fields, so it waits until they have been answered."""
+
+
+class _Unfinished:
+    def _refuse(self, name: str) -> NoReturn:
+        raise _Later
+
+    __getattr__ = __getitem__ = __contains__ = _refuse
+
+
+class _Source:
+    def __init__(self, form: type[Any], declared: Sequence[str], fields: Sequence[str]) -> None:
+        self.form = form
+        self.fields = {key: self._bind(key) for key in fields}
+        texts = [key for key in declared if issubclass(getattr(form, key).field_class, wtforms.StringField)]
+        self.blank = {getattr(form, key).name or key: [""] for key in texts}  # filters expect text
+        for key, field in self.fields.items():
+            for rule in field.validators:
+                if isinstance(rule, validators.EqualTo) and rule.fieldname not in fields:
+                    raise SetupError(
+                        f"{form.__name__}.{key} must equal {rule.fieldname!r}. Add it to `fields`."
+                    )
+
+    def _bind(self, key: str) -> Any:
+        """One field alone: making the form, or calling for its choices, may need an app and a database."""
+        unbound = getattr(self.form, key)
+        later = {"choices": None} if callable(unbound.kwargs.get("choices")) else {}
+        field = unbound.bind(None, unbound.name or key, _meta=wtforms.meta.DefaultMeta(), **later)
+        field.data = None
+        return field
+
+    def _filled(self, values: Mapping[str, Any]) -> Any:
+        """The form as if a browser had posted `values`."""
+        posted = {field.name: _as_posted(field, values.get(key)) for key, field in self.fields.items()}
+        return self.form(formdata=MultiDict[str, str](self.blank | posted), meta={"csrf": False})
+
+    def validated(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        form = self._filled(values)
+        asked = [form[key] for key in self.fields]
+        for field in form:
+            if field not in asked:  # a CAPTCHA, say: it has no answer, and must not fail the rest
+                field.errors, field.validate = [], lambda *_, **__: True
+        if form.validate():
+            return {key: form[key].data for key in self.fields}
+        key, messages = next(iter(form.errors.items()), (None, ["Those answers don't go together."]))
+        raise Invalid(str(messages[0]), key if key in self.fields else None)
+
+    def validator(self, key: str) -> Callable[..., None]:
+        """Refuses a value as soon as it is given, by the rules that look at no other field."""
+        inline = [rule] if (rule := getattr(self.form, f"validate_{key}", None)) else []
+
+        def validate(intake: Intake, value: Any, context: Context) -> None:
+            field = self._filled({**context.values, key: value})[key]
+            with suppress(_Later):
+                field.validate(_Unfinished(), inline)
+            if field.errors:
+                raise Invalid(str(field.errors[0]))
+
+        return validate
+
+    def slot(self, key: str) -> Slot:
+        field, where = self.fields[key], f"{self.form.__name__}.{key}"
+        flags, rules = field.flags, field.validators
+        kind = next((_KINDS[cls.__name__] for cls in type(field).__mro__ if cls.__name__ in _KINDS), None)
+        if kind is None:
+            raise SetupError(
+                f"No slot is known for {where}, a {field.type}. Leave it out, or give slots={{{key!r}: ...}}."
+            )
+        blank_fails = (
+            flags.minlength
+            or any(isinstance(rule, (*_IMPLIED, validators.NumberRange)) for rule in rules)
+            or (kind is kinds.Choice and not _has_blank(field))
+        )
+        options: dict[str, Any] = {
+            "required": bool(flags.required or (blank_fails and not flags.optional)),
+            "ask": True,
+            "label": str(field.label.text).rstrip(" :*"),
+            "description": str(field.description),
+            "default": None if field.default in ("", []) else field.default,
+        }
+        if options["label"] == key.replace("_", " ").title():
+            options["label"] = None  # WTForms made it up, and title case reads badly in a sentence
+        elif str(options["label"]).endswith("?"):
+            options["question"], options["label"] = options["label"], None
+        if issubclass(kind, kinds.Choice):
+            fixed = field.choices and self.form.__init__.__module__.startswith(("wtforms.", "flask_wtf."))
+            return kind(_choices(field) if fixed else lambda: _choices(self._filled({})[key]), **options)
+        if issubclass(kind, kinds.Number):
+            return names.number_slot(
+                key, "", kind is kinds.Integer, options | {"min": flags.min, "max": flags.max}
+            )
+        if not issubclass(kind, kinds.String):
+            return kind(**options)
+        if kind is kinds.String:
+            implied = (_IMPLIED[type(rule)] for rule in rules if type(rule) in _IMPLIED)
+            kind = next(implied, names.text_type(key, self.form.__name__, self.fields))
+        if kind is kinds.Phone and any(isinstance(rule, validators.Regexp) for rule in rules):
+            kind = kinds.String  # a Phone is rewritten as E.164, which the pattern may refuse
+        secret = isinstance(field, wtforms.PasswordField) or names.is_secret(key)
+        return kind(min_length=flags.minlength or 1, max_length=flags.maxlength, sensitive=secret, **options)
+
+
+def _offered(field: Any) -> list[tuple[Any, str]]:
+    found = field.iter_choices()  # tuples before WTForms 3.3
+    return [each[:2] if isinstance(each, tuple) else (each.value, each.label) for each in found]
+
+
+def _has_blank(field: Any) -> bool:
+    return any(value in ("", None) for value, _ in _offered(field))
+
+
+def _choices(field: Any) -> list[tuple[Any, str]]:
+    return [(field.coerce(value), str(label)) for value, label in _offered(field) if value not in ("", None)]
+
+
+def _as_posted(field: Any, value: Any) -> list[str]:
+    if isinstance(value, list):
+        return [text for item in value for text in _as_posted(field, item)]
+    if value is None:
+        select = isinstance(field, wtforms.SelectField) and _has_blank(field)
+        return [""] if select or isinstance(field, wtforms.StringField) else []
+    if isinstance(field, wtforms.BooleanField):
+        return ["y"] if value else []
+    if isinstance(value, Enum):
+        return [str(text) for text, _ in _offered(field) if text and field.coerce(text) == value][:1]
+    if isinstance(value, dt.datetime) and (zone := getattr(field, "tz", None)):
+        value = value.astimezone((zone() if callable(zone) else zone) or value.tzinfo)
+    if isinstance(value, dt.date | dt.time) and hasattr(field, "strptime_format"):
+        return [value.strftime(field.strptime_format[0])]
+    return [str(value)]
