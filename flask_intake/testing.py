@@ -64,6 +64,13 @@ def stand_in(intake: type[Intake], real: bool, record: Callable[[dict[str, Any]]
     return double
 
 
+def form_of(talk: Conversation) -> Form:
+    """A conversation's answers as they stand, sensitive ones included."""
+    intake = talk._registry.get(talk._state.intake, talk._state.version)
+    assert intake
+    return Form(intake(), talk._state.copy(), talk._exchange(Step()).context)
+
+
 class Chat(Conversation):
     """A `Conversation` for tests: its clock stands still, and an exception in the app's code is raised.
 
@@ -129,7 +136,7 @@ class Chat(Conversation):
         """
         __tracebackhide__ = True
         reply, asked = self.reply, (self.reply.prompt or {}).get("slot")
-        problems = list(self._differences(values or {}))
+        problems = list(self._differences(values)) if values else []
         if status is not None and reply.status != status:
             problems.append(f"The status is {reply.status!r}, not {str(status)!r}.")
         if asks is not None and asked != asks:
@@ -141,11 +148,10 @@ class Chat(Conversation):
         return self
 
     def _differences(self, expected: Mapping[str, Any]) -> Iterable[str]:
-        exchange = self._exchange(Step())
-        if not (intake := self._registry.get(self._state.intake, self._state.version)):
-            yield from ["No intake has been chosen yet."] if expected else []
+        if not self._state.intake:
+            yield "No intake has been chosen yet."
             return
-        form = Form(intake(), self._state.copy(), exchange.context)
+        form = form_of(self)
         dumped = form.dumped()
         for name, value in flatten(form.spec, expected):
             if name not in form.spec.fields:

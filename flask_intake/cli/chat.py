@@ -1,0 +1,100 @@
+"""Talking to an intake in the terminal."""
+
+from __future__ import annotations
+
+import secrets
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+from flask import current_app
+from flask.cli import with_appcontext
+
+from ..dialogue import Status, Step
+from ..dialogue.state import FINAL
+from ..intake import Intake
+from ..runtime.exchange import new_state
+from ..storage.owners import Owner
+from ..storage.threads import Thread
+from ..text import MAX_MESSAGE, clean
+from ..web.service import Service, services
+from .common import Rehearsal, find_intake, harmless, printable
+from .inspection import table_problems
+
+Talk = Callable[[str], dict[str, Any]]
+
+
+@click.command()
+@click.argument("id", required=False)
+@click.option("--submit", is_flag=True, help="Really submit: store the thread, run `submit` and commit.")
+@click.option("--tenant", metavar="ID", help="The tenant to speak for.")
+@click.option("--actor", metavar="ID", help="The user to speak as.")
+@click.option("--locale", metavar="TAG", help="The visitor’s locale, such as en-GB.")
+@with_appcontext
+def chat(id: str | None, submit: bool, tenant: str | None, actor: str | None, locale: str | None) -> None:
+    """Talk to an intake, or with no ID to the one chat for everything."""
+    service, intake = find_intake(id) if id else (next(iter(services().values())), None)
+    owner = Owner("key", tenant, actor)
+    talk = (_stored if submit else _rehearsed)(service, intake, owner, locale)
+    if submit:
+        click.secho("This is real: confirming runs `submit` and commits. Ctrl-D leaves.", bold=True)
+    else:
+        click.secho("A rehearsal: nothing is submitted or stored (--submit does). Ctrl-D leaves.", bold=True)
+
+    message: str | None = ""
+    while message is not None:
+        with current_app.test_request_context():  # hooks are written to run in a request
+            reply = talk(message)
+        click.echo(printable(reply["assistant_message"]))
+        if reply["status"] in FINAL:
+            break
+        message = _ask(secret=bool((reply["prompt"] or {}).get("sensitive")))
+    if submit and reply["status"] == Status.EXECUTED:
+        click.secho(f"Submitted and committed. Result: {reply['execution_result']!r}", bold=True)
+    elif not submit or reply["status"] != Status.SUBMITTING:
+        click.secho("Nothing was submitted.", bold=True)
+
+
+def _ask(secret: bool) -> str | None:
+    """None once the person has left."""
+    while True:
+        try:
+            message = click.prompt(">", prompt_suffix=" ", hide_input=secret and sys.stdin.isatty())
+        except click.Abort:
+            click.echo()
+            return None
+        if len(message) <= MAX_MESSAGE:
+            return clean(message)
+        click.echo(f"A message can have at most {MAX_MESSAGE:,} characters.")
+
+
+def _rehearsed(service: Service, intake: type[Intake] | None, owner: Owner, locale: str | None) -> Talk:
+    intakes = harmless(intake) if intake else list(map(harmless, service.registry))
+    about = {"tenant_id": owner.tenant_id, "actor_id": owner.actor_id, "locale": locale}
+    conversation = Rehearsal(intakes, service, service.store.listener, **about)
+    return lambda message: conversation.step(message).to_dict()
+
+
+def _stored(service: Service, intake: type[Intake] | None, owner: Owner, locale: str | None) -> Talk:
+    """Through the store, as over HTTP: it submits once, and is delivered and shown to staff."""
+    store, name, blank = service.store, f"terminal-{secrets.token_hex(8)}", new_state(intake)
+    if problems := table_problems(store):
+        raise click.ClickException(problems[0])
+
+    def load() -> Thread:
+        thread = store.threads.find(name, owner, None) or store.threads.begin(name, blank)
+        thread.introduce(owner, client={}, locale=locale, timezone=None)
+        return thread
+
+    def talk(message: str) -> dict[str, Any]:
+        thread = load()
+        try:
+            return store.step(thread, store.exchange(thread, Step(message)), None, load)
+        finally:
+            store.db.session.rollback()  # hold no transaction while the person types
+
+    return talk
+
+
+COMMANDS = [chat]

@@ -1,0 +1,138 @@
+"""What an app has, and whether it is ready: `list` and `doctor`."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import fields
+from importlib.util import find_spec
+from urllib.parse import urlsplit
+
+import click
+import sqlalchemy as sa
+from flask import current_app, url_for
+from flask.cli import with_appcontext
+
+from ..intake import spec_of
+from ..llm import as_model
+from ..llm.providers import resolve
+from ..llm.result import Outage
+from ..settings import Settings
+from ..storage.store import Store
+from ..web.service import Service, services
+from .common import printable
+
+Finding = tuple[str, str]  # "ok", "note" or "FAIL", and a sentence
+_COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
+_MIGRATE = "Run `flask db migrate`, then `flask db upgrade`."
+_SHORTEST_KEY = 20
+
+
+@click.command("list")
+@with_appcontext
+def list_intakes() -> None:
+    """Show the app's intakes, with their addresses and slots."""
+    found = [(service, spec_of(intake)) for service in services().values() for intake in service.registry]
+    if not found:
+        click.echo("No intakes yet. Write one with `flask intake new`.")
+    for service, spec in found:
+        with current_app.test_request_context():
+            address = url_for(f"{service.name}.step", intake_id=spec.id)
+        click.secho(f"{spec.id} {spec.version}".strip(), bold=True, nl=False)
+        click.echo(f"  {spec.title}  POST {address}")
+        width = max(map(len, spec.fields))
+        for name, slot in spec.fields.items():
+            traits = {"optional": not slot.required, "conditional": slot.when, "sensitive": slot.sensitive}
+            about = [type(slot).__name__, *(trait for trait, holds in traits.items() if holds)]
+            click.echo(f"  {name:{width}}  {', '.join(about)}")
+
+
+@click.command()
+@click.option(
+    "--call-model", is_flag=True, help="Also send the model one short message, which may be billed."
+)
+@with_appcontext
+def doctor(call_model: bool) -> None:
+    """Check the tables, the settings and the model. Fails if something needs fixing."""
+    failed = False
+    for name, service in services().items():
+        if len(services()) > 1:
+            click.secho(name, bold=True)
+        checks = _intakes(service), _tables(service.store), _settings(service), _model(service, call_model)
+        for verdict, text in (finding for check in checks for finding in check):
+            click.echo(f"{click.style(f'{verdict:4}', fg=_COLOURS[verdict])}  {printable(text)}")
+            failed |= verdict == "FAIL"
+    if failed:
+        sys.exit(1)
+
+
+def table_problems(store: Store) -> list[str]:
+    try:
+        if missing := store.missing_tables():
+            return [f"Missing tables: {', '.join(missing)}. {_MIGRATE}"]
+        inspector, problems = sa.inspect(store.db.engine), []
+        for table in store.tables:
+            present = {column["name"] for column in inspector.get_columns(table.name, table.schema)}
+            if missing := [column.name for column in table.columns if column.name not in present]:
+                problems.append(f"{table.name} lacks columns: {', '.join(missing)}. {_MIGRATE}")
+    except sa.exc.DBAPIError as error:
+        cause = str(error.orig).partition("\n")[0]
+        return [f"The database can't be reached ({cause}). Check SQLALCHEMY_DATABASE_URI."]
+    return problems
+
+
+def _intakes(service: Service) -> Iterator[Finding]:
+    ids = ", ".join(spec_of(intake).id for intake in service.registry)
+    yield (
+        ("ok", f"Intakes: {ids}.") if ids else ("note", "No intakes yet. Write one with `flask intake new`.")
+    )
+
+
+def _tables(store: Store) -> Iterator[Finding]:
+    problems = [("FAIL", problem) for problem in table_problems(store)]
+    yield from problems or [("ok", f"The tables are up to date ({store.db.engine.dialect.name}).")]
+
+
+def _settings(service: Service) -> Iterator[Finding]:
+    yield "ok", "The settings are valid."  # or the app would not have loaded
+    known = {f"INTAKE_{each.name.upper()}" for each in fields(Settings)}
+    for key in current_app.config:
+        if key.startswith("INTAKE_") and key not in known:
+            yield "note", f"{key} is not a setting of flask-intake, which ignores it."
+    if any(len(key) < _SHORTEST_KEY for key in service.settings.api_keys):
+        yield "note", "A key in INTAKE_API_KEYS is short enough to guess. Use secrets.token_urlsafe()."
+    if not service.blueprint.staff_hook:
+        yield "note", "The console is closed. Open it with a @intakes.staff function."
+
+
+def _model(service: Service, call: bool) -> Iterator[Finding]:
+    settings, model = service.settings, service.store.listener.model
+    if adapter := service.blueprint.adapter:
+        yield "ok", f"Adapter: {type(adapter).__name__}."
+    if model is None:
+        yield "ok", "No model (INTAKE_MODEL). The built-in reader needs none."
+        return
+    where = "the app's own object"
+    if isinstance(settings.model, str):
+        provider, _ = resolve(settings.model.strip(), settings.model_api_key, settings.model_base_url)
+        where = f"at {urlsplit(provider.address()).hostname}"
+        try:
+            provider.key()
+        except Outage:
+            yield "FAIL", f"{settings.model} has no key. Set {provider.key_variable} or INTAKE_MODEL_API_KEY."
+            return
+        if provider.api == "messages" and not find_spec("anthropic"):
+            yield "FAIL", f"{settings.model} needs a library. Run `pip install 'flask-intake[anthropic]'`."
+            return
+    model = as_model(model)
+    yield "ok", f"Model: {model.name}, {where}.{'' if call else ' Not called; --call-model tries it.'}"
+    if call:
+        began = time.monotonic()
+        if error := model.invoke("Reply with the word OK.", timeout=settings.model_timeout).error:
+            yield "FAIL", f"The model call failed: {error}"
+        else:
+            yield "ok", f"The model answered in {time.monotonic() - began:.1f} s."
+
+
+COMMANDS = [list_intakes, doctor]
