@@ -152,9 +152,7 @@ def time_job(name, run):
     peaks, began = [], time.perf_counter()
     run(lambda *_: peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss))
     growth = peaks[-1] / peaks[len(peaks) // 10]
-    print(
-        f"{name}: {time.perf_counter() - began:.1f} s; peak memory, at the end over 10% in: {growth:.2f}"
-    )
+    print(f"{name}: {time.perf_counter() - began:.1f} s; peak memory, at the end over 10% in: {growth:.2f}")
 
 
 def main():

@@ -134,6 +134,7 @@ def export(
                 show(done, max(done, total))
 
     named = str(getattr(output, "name", "")).lower().endswith((".jsonl", ".ndjson"))
+    # Never a loop of writes: with no rows, that would leave an earlier file in place.
     output.writelines(FORMATS[format or ("jsonl" if named else "csv")](inbox, batches()))
 
 

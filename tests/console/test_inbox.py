@@ -1,0 +1,111 @@
+import datetime as dt
+import html
+import re
+
+import pytest
+
+from flask_intake import slots
+from tests.console.office import MINA, on_each_database, on_sqlite, words
+
+
+@on_each_database
+def test_threads_are_sorted_into_stages(office):
+    office.one_of_each()
+    for stage in ("open", "abandoned", "handed_off", "cancelled"):
+        assert office.listed(status=stage) == [stage]
+    assert set(office.listed(status="submitted")) == {"submitted", "undelivered"}
+    assert set(office.listed(status="failed")) == {"failed", "undelivered"}
+    assert office.listed()[-1] == "abandoned"
+    page = words(office.get())
+    assert "All 7 Submitted 2 Failed 2 Handed off 1 In progress 1 Abandoned 1 Cancelled 1" in page
+    assert "Abandoned at Email 2 hours ago" in page and "Delivery failed" in page
+
+
+@on_each_database
+def test_search_finds_answers_however_they_are_typed(office):
+    office.submit("a", name="Дарья Núñez", email="d@example.org", notes="Große Straße, 李明")
+    office.submit("b", phone="+44 20 7946 0958", notes='100% sure_ly C:\\temp "quoted" a/b')
+    office.submit("ticket-9", actor="user-5", notes="100 surely")
+    expected = {
+        "a": ["ДАРЬЯ", " nunez   дарья ", "STRASSE", "李明", "D@Example.ORG", "Дарья\x00"],
+        "b": ["%", "100%", "e_l", "\\", '"quoted"', "a/b", "020 7946 0958", "+44 (20) 7946-0958"],
+        "ticket-9": ["ticket-9", "user-5", "surely"],
+        None: ["email", "values", "format", "u0414", "дарья park", "m_na", "m%a", "' OR 1=1 --"],
+    }
+    for thread, queries in expected.items():
+        for query in queries:
+            assert office.listed(q=query) == [thread] * bool(thread), query
+
+
+@on_each_database
+def test_a_short_answer_is_found_beside_very_long_ones(make_office):
+    office = make_office(more=slots.Text(), most=slots.Text())
+    essays = {name: " ".join(f"😀😀😀{name}{n}" for n in range(350)) for name in ("notes", "more", "most")}
+    assert office.submit("a", **essays)["executed"]
+    assert office.listed(q="mina notes349 most349") == ["a"]
+
+
+@on_each_database
+def test_a_sensitive_or_replaced_value_never_matches(make_office):
+    before = make_office()
+    before.step("a", values=MINA | {"pin": "zebra42", "notes": "first"})
+    before.step("a", values={"notes": "asthma"})
+    assert before.listed(q="asthma") == ["a"]
+    assert before.listed(q="zebra") == before.listed(q="first") == []
+
+    after = make_office(notes=slots.Text(required=False, sensitive=True))
+    assert after.get(q="asthma").replace("asthma", "eczema") == after.get(q="eczema")
+    assert after.exported(q="asthma") == []
+    for path in ("", after.url("a"), "export.csv", "export.jsonl"):
+        assert not re.search("zebra|asthma", after.get(path)), path
+
+
+@on_each_database
+def test_paging_shows_each_thread_once_even_when_times_are_equal(office, monkeypatch):
+    monkeypatch.setattr("flask_intake.console.inbox.PAGE", 3)
+    for number in range(8):
+        office.step(f"t{number}", values={"name": "Mina Park" if number else "Odile Marsh"})
+        office.change(f"t{number}", updated_at=dt.datetime(2026, 1, 1 + number // 4))
+    seen, path = [], "?q=mina"
+    while path:
+        seen += office.listed(path)
+        older = re.search(r'rel="next" href="([^"]+)"', office.get(path))
+        path = older and html.unescape(older[1])
+    assert seen == [f"t{number}" for number in range(7, 0, -1)]
+
+
+@on_each_database
+def test_dates_are_days_in_the_apps_zone(make_office):
+    office = make_office({"INTAKE_TIMEZONE": "America/Los_Angeles"})
+    for thread, hour in (("late on the 1st", 7), ("early on the 2nd", 8)):
+        office.submit(thread)
+        office.change(thread, created_at=dt.datetime(2026, 1, 2, hour))
+    assert office.listed(to="2026-01-01") == ["late on the 1st"]
+    assert office.listed(**{"from": "2026-01-02", "to": "2026-01-02"}) == ["early on the 2nd"]
+    assert office.listed(intake="other") == []
+    assert "1 Jan 2026, 23:00 PST" in office.get(office.url("late on the 1st"))
+    assert office.exported()[0]["started_at"] == "2026-01-01 23:00:00"
+
+
+@on_each_database
+def test_a_bad_address_gets_a_reason(office):
+    reasons = {
+        "?status=lost": "must be one of",
+        "?from=03/04": "year-month-day",
+        "?to=9999-12-31": "year-month-day",
+        "?after=x": "incomplete",
+        "?q=" + "x" * 201: "at most 200",
+        "reports?range=1y": "must be one of",
+    }
+    for path, reason in reasons.items():
+        response = office.client.get(f"/llm/console/{path}")
+        assert response.status_code == 400 and reason in response.text, path
+    for path in ("threads/1", f"threads/{10**30}", "reports?intake=other", "export.xlsx"):
+        assert office.client.get(f"/llm/console/{path}").status_code == 404
+    assert office.listed(after=f"2026-01-01T00:00:00_{10**30}") == office.listed(intake="\x00é") == []
+
+
+@on_sqlite
+@pytest.mark.parametrize("path", ["", "reports"])
+def test_an_empty_console_says_so(office, path):
+    assert re.search("No threads yet|Nothing to report", office.get(path))
