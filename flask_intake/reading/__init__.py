@@ -1,7 +1,13 @@
-"""Text -> proposed values and acts, and whether anything was left unexplained."""
+"""Text -> proposed values and acts, and whether anything was left unexplained.
 
-from .reader import keywords, knows_language, read, read_value
+`reader.py` gives the order of the steps, and is the place to start.
+"""
+
+from .keywords import keywords
+from .language import knows_language
+from .reader import read
 from .result import Act, Awaiting, Proposal, Reading, Situation
+from .value import read_value
 
 __all__ = [
     "Act",

@@ -1,0 +1,204 @@
+"""Which slot each name is for: the person, the place, the company, the title."""
+
+from __future__ import annotations
+
+from ..text import fold
+from .cues import HINT, LEAD, lead_of, led
+from .fields import LABEL, TOPIC, Field
+from .finders.phrases import Phrase, find_phrases, is_marked, is_strange
+from .result import Awaiting
+from .scene import Mention, Scene
+
+ASKED, ASKED_FIRST, FILLED, RECENT, ALONE, RESTATED = 2.0, 0.2, -1.0, 0.3, 1.1, 20.0
+MOST_PHRASES = 40  # a message with more names than this is no answer to a form
+LONGEST_NAME = 6
+
+
+def place_phrases(scene: Scene) -> dict[Field, Mention]:
+    """Each slot takes one phrase at most, and the best-supported pairs are made first."""
+    fields = [field for field in scene.fields if field.is_proper or field.about("job")]
+    phrases = find_phrases(scene)[:MOST_PHRASES] if fields else []
+    scores = {(phrase, field): _score(scene, phrase, field) for phrase in phrases for field in fields}
+    pairs = [pair for pair, score in scores.items() if score > 0]
+    pairs.sort(
+        key=lambda pair: (-scores[pair], pair[1].about("place", "city"), pair[1].about("end", "surname"))
+    )
+    placed: dict[Field, Mention] = {}
+    for phrase, field in pairs:
+        if field in placed or not scene.is_free(phrase.span):
+            continue
+        score = scores[phrase, field]
+        tied = any(
+            scores[phrase, rival] == score for rival in fields if rival is not field and rival not in placed
+        )
+        if tied and not field.about("forename", "surname", "self") and not field.about("start", "end"):
+            continue
+        sure = not tied and (score >= LEAD + ASKED or (phrase.proper and score >= LEAD))
+        placed[field] = Mention("phrase", phrase.span, sure=sure and (phrase.proper or field is scene.asked))
+        scene.take(phrase.span)
+        if field.about("city", "place"):
+            _grow(scene, field, placed[field], "region_joint")
+    for field, mention in placed.items():
+        if not field.about("city"):
+            kind = "name" if field.is_personal else "title" if field.about("title") else "place"
+            _grow(scene, field, mention, f"{kind}_joint")
+    return placed
+
+
+def _score(scene: Scene, phrase: Phrase, field: Field) -> float:
+    message, span = scene.message, phrase.span
+    current = fold(str(scene.current(field) or "")).removeprefix("the ")
+    if current and current == fold(message.quote(span)).removeprefix("the "):
+        return RESTATED
+    if _is_ruled_out(scene, phrase, field):
+        return 0
+    named, cue = _named(scene, phrase, field), led(scene, field, span.start)
+    asked = field is scene.asked and scene.situation.awaiting != Awaiting.OPENING
+    if not named and (scene.is_dormant(field) or not _is_credible(scene, phrase, field, cue, asked)):
+        return 0
+    score = named + cue or _standing_alone(scene, phrase, field)
+    if not score and (not asked or field.is_personal):
+        return 0
+    score += _looks(scene, span, field)
+    if scene.is_open(field) or asked:
+        return score + (ASKED if asked else ASKED_FIRST * (field is scene.asked))
+    if not (named or scene.revising or cue >= LEAD):
+        return 0
+    similar = any(message.keys[at] in current.split() for at in span if not message.is_glue(at))
+    return score + FILLED + HINT * similar + RECENT * (field.name in scene.situation.recent)
+
+
+def _is_ruled_out(scene: Scene, phrase: Phrase, field: Field) -> bool:
+    message, span = scene.message, phrase.span
+    lead = lead_of(scene, span.start)
+    if message.before(lead, "rejecting") or (not phrase.proper and message.before(span.start, "infinitive")):
+        return True
+    if message.before(lead, "introduction") and not field.about("self", "job"):
+        return True
+    if not field.is_personal:
+        return False
+    # As in "my dog's name is Rex" and "the company name is Acme".
+    owner = message.before(lead, "owned_name")
+    stranger = owner and not field.weigh(message.stems[at] for at in owner[:2] if not scene.is_plain(at))
+    return bool(stranger or lead < span.start or not is_personal_name(scene, span))
+
+
+def is_personal_name(scene: Scene, span: range) -> bool:
+    """Mina Hall may be a person, but Community Hall and Hilton Hotel are not."""
+    message = scene.message
+    landmarks = [at for at in span if message.is_in("landmarks", at)]
+    if landmarks and len(span) > 1 and all(map(scene.is_common, span)):
+        return False
+    if not all(message.is_in("also_names", at) for at in landmarks) or message.keys[span[-1]].endswith("'s"):
+        return False
+    return len(span) <= LONGEST_NAME and all(message.kind(at) in ("word", "mark") for at in span)
+
+
+def _is_credible(scene: Scene, phrase: Phrase, field: Field, cue: float, asked: bool) -> bool:
+    """With no capitals to go by, "in livermore" is a place, while "in advance" is not."""
+    message, span = scene.message, phrase.span
+    if field.about("job"):
+        return cue > 0
+    if phrase.proper:  # "for Mina Park", but not "for Thai food"
+        return not (
+            field.about("self") and cue == HINT and len(span) == 1 and not (asked and scene.ends_clause(span))
+        )
+    if field.is_personal:
+        ordinary = any(scene.is_common(at) and not message.is_in("also_names", at) for at in span)
+        if ordinary or message.after(span.start, "inflected") or not scene.ends_clause(span):
+            return False
+        return cue >= (HINT if asked and not field.about("self") else LEAD)
+    if field.about("place") and message.is_in("landmarks", span[-1]) and (asked or len(span) > 1):
+        return cue > 0
+    if message.before(span.start, "indefinite") or all(map(scene.is_common, span)):
+        return asked and field.about("place") and cue >= LEAD and not message.before(span.start, "article_a")
+    return cue > 0 if asked else cue >= LEAD and not scene.is_common(span[-1])
+
+
+def _named(scene: Scene, phrase: Phrase, field: Field) -> float:
+    """The weight of the slot's own name: "the city is X", "change the venue to X", "X is my name"."""
+    message, span = scene.message, phrase.span
+    ordinary = all(scene.is_common(at) and not message.is_in("also_names", at) for at in span)
+    if ordinary and not phrase.proper and not field.about("place", "job"):
+        return 0
+    if field.about("self") and phrase.proper and message.after(span.stop, "speaking"):
+        return LEAD
+    lead = lead_of(scene, span.start)
+    link = message.before(lead, "link")
+    if not link and message.has("change_verb", message.lead_up(lead)):
+        link = message.before(lead, "link_to")
+    if link:
+        words = message.lead_up(link.start)[-6:]
+    elif link := message.after(span.stop, "link_back"):
+        words = range(link.stop, min(link.stop + 2, len(message.all)))
+    elif field.is_personal:
+        words = message.before(span.start, "name_word")
+    else:
+        words = message.lead_up(span.start)[-1:] if phrase.proper else range(0)  # "the movie Dumbo"
+    stems = [message.stems[at] for at in words]
+    telling = [stem for stem in stems if field.weights.get(stem, 0) >= (TOPIC if link else LABEL)]
+    if field.about("city", "place"):  # "the event is" does not name the event's city
+        topics = [scene.language.topics[name] for name in field.topics]
+        telling = [stem for stem in telling if any(stem in topic.slots | topic.cues for topic in topics)]
+    return field.weigh(stems) + HINT * bool(link) if telling else 0
+
+
+def _standing_alone(scene: Scene, phrase: Phrase, field: Field) -> float:
+    """A name with nothing before it, as in "Mina Park, June 20, Community Hall"."""
+    message, span = scene.message, phrase.span
+    start = lead_of(scene, span.start)
+    lead = message.before(start, "name_lead_in" if field.is_personal else "lead_in")
+    opens = start == 0 or lead or scene.taken[start - 1] or message.before(start, "opener")
+    if not (opens and phrase.proper):
+        return 0
+    if len(span) > 1:
+        return ALONE * (scene.ends_clause(span) or (field.is_personal and start == 0))
+    expected = field is scene.asked or (scene.revising and not message.opens_sentence(span.start))
+    return ALONE * (
+        expected and scene.ends_clause(span) and not (field.is_personal and scene.is_common(span.start))
+    )
+
+
+def _looks(scene: Scene, span: range, field: Field) -> float:
+    """What the name itself suggests: "Grand Hotel" is a hotel and no city, and "Mina Park" a person."""
+    message = scene.message
+    landmark = any(message.is_in("landmarks", at) for at in span) or message.kind(span.start) == "number"
+    show = any(message.is_in("shows", at) for at in span)
+    if field.is_personal:
+        return 0.2
+    if field.about("city"):
+        return -2 * LEAD * (landmark or show or len(span) > 4) or 0.1 * (len(span) == 1)
+    if field.about("place"):
+        return 0.3 * landmark - LEAD * show
+    own_kind = any(field.weights.get(message.stems[at], 0) >= LABEL for at in span)
+    return LEAD * (own_kind or (show and field.about("title"))) + 0.3 * landmark * field.about("venue") + 0.05
+
+
+def _grow(scene: Scene, field: Field, mention: Mention, joint: str) -> None:
+    """Take in what hangs on to a name and has no slot of its own: "Paris, France", "Inn at the Park"."""
+    message = scene.message
+    start, stop = mention.span.start, mention.span.stop
+    proper = is_marked(scene, start) or is_marked(scene, stop - 1)
+    while (gap := message.after(stop, joint)) and scene.is_free(gap):
+        end = gap.stop
+        while end in message.all and not scene.taken[end] and _belongs(scene, end, proper):
+            end += 1
+        if end == gap.stop or (joint == "region_joint" and end - gap.stop > 1 and field.about("city")):
+            break
+        mention.sure &= joint == "region_joint" and end - gap.stop == 1
+        stop = end
+    if field.about("place"):
+        start = message.before(start, "my").start
+    mention.span = range(start, stop)
+    scene.take(mention.span)
+
+
+def _belongs(scene: Scene, at: int, proper: bool) -> bool:
+    message = scene.message
+    if at in scene.released:
+        return scene.released[at] == "number" and (message.is_capital(at + 1) or message.is_capital(at - 1))
+    if message.is_capital(at) or message.kind(at) == "number":
+        return True
+    if proper:
+        return message.is_in("possessives", at - 1) and is_strange(scene, at)  # "Move your body"
+    return is_strange(scene, at) and not scene.is_common(at)

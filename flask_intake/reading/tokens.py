@@ -1,0 +1,123 @@
+"""Text cut into words, numbers and marks, each with a key that hides how it was typed."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from text_to_num import find_numbers
+
+from ..text import fold
+from .language import Language, stem
+
+# One character for one, so that a token's place is the same in the text as it was typed.
+_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "’‘´`“”–—−。、…", "''''\"\"---.,."
+)
+_LETTER = r"[\w\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\u0e31-\u0e4e]"
+_TOKEN = re.compile(
+    rf"""
+    (?P<email>\w[\w.+%'-]{{0,63}}@[\w-]+(?:\.[\w-]+)*)
+  | (?P<url>(?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)']
+      | (?:[a-z0-9][a-z0-9-]{{0,62}}\.){{1,4}}(?:com|org|net|edu|gov|io|dev|app|ai|info|biz|co|uk|de|fr|eu|ca|au)\b
+        (?:/[^\s<>"]*[^\s<>".,;:!?)'])?)
+  | (?P<number>\d{{4}}-\d\d?-\d\d?(?!\d) | \d\d?-\d\d?-(?:\d{{4}}|\d\d)(?![\d-])
+      | \d+(?:[.,:/h]\d+|'\d{{3}})* | (?<![\w.])\.\d+)
+  | (?P<word>[ap]\.\ ?m\b\.? | n/a\b | w/o?(?!\w) | e-mail | (?<=\d)[^\W\d_]+
+      | [^\W\d_]{_LETTER}*(?:'[^\W\d_]+)*)
+  | (?<=[^\W\d])-(?=[^\W\d]) | [\ufe0f\u200d\U0001f3fb-\U0001f3ff]
+  | (?P<mark>\S|\n)
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+@dataclass(slots=True)
+class Token:
+    kind: str  # word, number, mark, email or url
+    key: str
+    start: int
+    end: int
+    typed: str
+    stem: str = ""
+
+    @property
+    def spelled(self) -> bool:
+        """Whether it is a number that was written in words."""
+        return self.kind == "number" and self.typed[0].isalpha()
+
+
+def tokenize(text: str, language: Language) -> list[Token]:
+    tokens = list(_scan(text.translate(_PLAIN), language))
+    for code in language.number_languages:
+        tokens = _join_number_words(tokens, code, language)
+    for token in tokens:
+        token.stem = stem(token.key) if token.kind == "word" else token.key
+    return tokens
+
+
+def _scan(text: str, language: Language) -> Iterator[Token]:
+    last = Token("mark", "", -1, -1, "")
+    for match in _TOKEN.finditer(text):
+        if not (kind := match.lastgroup):
+            continue
+        typed, (start, end) = match[0], match.span()
+        key = _key(kind, typed)
+        if last.end == start:
+            if last.kind == "number" and key in language.words["ordinal_endings"]:
+                last.key, last.end = last.key + "th", end
+                continue
+            if key == "." and _is_abbreviation(last, language):
+                last.end = end
+                continue
+            if key == "t" and last.kind == "number" and text[end : end + 1].isdigit():  # 2026-06-20T18:00
+                continue
+        spellings = language.spellings if kind == "word" else {}
+        for part in (spellings.get(key) or spellings.get(key.replace("'", "")) or key).split():
+            last = Token(kind, part, start, end, typed)
+            yield last
+
+
+def _key(kind: str, typed: str) -> str:
+    if typed == "\n":
+        return ";"
+    key = typed.lower() if typed.isascii() else fold(typed).replace(" ", "") or "_"
+    if kind == "number" and not key.isascii():
+        return "".join(str(unicodedata.decimal(character, character)) for character in key)
+    return key.replace(".", "").replace(" ", "") if kind == "word" else key
+
+
+def _is_abbreviation(token: Token, language: Language) -> bool:
+    initial = len(token.typed) == 1 and token.typed.isupper() and token.typed not in "IYNK"
+    return initial or token.key in language.words["abbreviations"]
+
+
+@dataclass(slots=True)
+class _Word:
+    """A token as text2num wants it."""
+
+    word: str
+
+    def text(self) -> str:
+        return self.word
+
+    def nt_separated(self, previous: _Word) -> bool:
+        return False
+
+    def not_a_number_part(self) -> bool:
+        return False
+
+
+def _join_number_words(tokens: list[Token], code: str, language: Language) -> list[Token]:
+    never = language.words["never_numbers"]
+    words = [_Word(t.typed.lower() if t.kind == "word" and t.key not in never else ";") for t in tokens]
+    joined: list[Token] = []
+    done = 0
+    for number in find_numbers(words, code, 0):
+        first, last = tokens[number.start], tokens[number.end - 1]
+        key = f"{number.value:.0f}th" if number.is_ordinal else number.text
+        joined += [*tokens[done : number.start], Token("number", key, first.start, last.end, first.typed)]
+        done = number.end
+    return joined + tokens[done:]
