@@ -9,7 +9,6 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import IO, Any
-from zoneinfo import ZoneInfo
 
 import click
 from flask.cli import with_appcontext
@@ -18,7 +17,7 @@ from ..console.access import served_elsewhere
 from ..dialogue import Status
 from ..storage import retention
 from ..storage.export import FORMATS
-from ..storage.inbox import Inbox, Selection, Stage, midnight
+from ..storage.inbox import Inbox, Selection, Stage, days
 from ..storage.store import Store
 from ..storage.threads import Thread
 from ..web.service import services
@@ -115,12 +114,8 @@ def export(
     service = next((each for each in found if each.registry.get(intake)), found[0])
     if not intake and served_elsewhere(service):
         raise click.UsageError("This app has several intake blueprints. Choose what to export with --intake.")
-    zone = ZoneInfo(service.settings.timezone)
-    since = midnight(first.date(), zone) if first else None
-    before = midnight(last.date() + dt.timedelta(days=1), zone) if last else None
-    inbox = Inbox(
-        service.store, Selection(tenant_id, intake, Stage(status) if status else None, "", since, before)
-    )
+    period = days(first, last, service.settings.timezone)
+    inbox = Inbox(service.store, Selection(tenant_id, intake, Stage(status) if status else None, **period))
     total, show = inbox.count(), _progress()
     if intake and not total and not service.registry.get(intake):
         raise click.UsageError(f"There is no intake {intake!r}. `flask intake list` shows their ids.")

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from flask import request
 
 from ..intake import Spec, spec_of
-from ..storage.inbox import Position, Selection, Stage, midnight
+from ..storage.inbox import Position, Selection, Stage, days
 from ..text import clean
 from ..web.refusals import Refusal
 from ..web.service import current_service
@@ -48,15 +48,14 @@ def selection() -> Selection:
         intake=asked.get("intake"),
         stage=Stage(asked["status"]) if "status" in asked else None,
         query=asked.get("q", ""),
-        since=_day(asked["from"], 0) if "from" in asked else None,
-        before=_day(asked["to"], 1) if "to" in asked else None,
+        **days(_day(asked.get("from")), _day(asked.get("to")), zone().key),
     )
 
 
-def _day(text: str, days_on: int) -> dt.datetime:
+def _day(text: str | None) -> dt.date | None:
     try:
-        return midnight(dt.date.fromisoformat(text) + dt.timedelta(days_on), zone())
-    except (ValueError, OverflowError):
+        return dt.date.fromisoformat(text) if text else None
+    except ValueError:
         raise bad_filter("Give dates as year-month-day, such as 2027-03-10.") from None
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
@@ -63,9 +64,15 @@ def exactly(column: sa.ColumnElement[Any], value: Any) -> Condition:
     return (column == str(value)) & (sa.func.char_length(column) == len(str(value)))
 
 
-def midnight(day: dt.date, zone: dt.tzinfo) -> dt.datetime:
-    """The start of a local day, in the tables' UTC."""
-    return dt.datetime.combine(day, dt.time(), zone).astimezone(dt.UTC).replace(tzinfo=None)
+def days(first: dt.date | None, last: dt.date | None, zone: str) -> dict[str, Any]:
+    """The `since` and `before` that take in those days of a time zone."""
+
+    def midnight(day: dt.date, days_on: int) -> dt.datetime:
+        year = min(max(day.year, 2), 9998)  # 9999-12-31 is a way to say "no end", and has no next day
+        start = dt.datetime(year, day.month, day.day, tzinfo=ZoneInfo(zone)) + dt.timedelta(days_on)
+        return start.astimezone(dt.UTC).replace(tzinfo=None)
+
+    return {"since": first and midnight(first, 0), "before": last and midnight(last, 1)}
 
 
 class Inbox:
@@ -161,8 +168,8 @@ class Inbox:
 
     def count_by_stage(self) -> Counter[str]:
         staged = sa.select(self.stage.label("stage")).where(self.where).subquery()
-        rows = self.execute(sa.select(staged.c.stage, sa.func.count()).group_by(staged.c.stage))
-        return Counter({row[0]: row[1] for row in rows})
+        query = sa.select(staged.c.stage, sa.func.count().label("threads")).group_by(staged.c.stage)
+        return Counter({row.stage: row.threads for row in self.execute(query)})
 
     def count_failing_deliveries(self) -> int:
         return self.count(self.table.c.id.in_(self._failing))

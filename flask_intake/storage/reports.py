@@ -6,12 +6,11 @@ import datetime as dt
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
 from ..dialogue import Status
-from .inbox import Inbox, Selection, Stage, midnight
+from .inbox import Inbox, Selection, Stage, days
 from .store import Store
 
 AT_SUMMARY = " summary"  # in place of a slot's name, which has no leading space
@@ -43,7 +42,7 @@ class Report:
 
 def report(store: Store, selection: Selection, starts: list[dt.date]) -> Report:
     """`starts` has the first day of each period, then the day after the last one."""
-    zone, found = ZoneInfo(store.settings.timezone), Report()
+    zone, found = store.settings.timezone, Report()
     inbox = Inbox(store, selection)
     c, turns = inbox.table.c, store.tables.turns
     began = (c.created_at >= sa.bindparam("since")) & (c.created_at < sa.bindparam("before"))
@@ -51,31 +50,31 @@ def report(store: Store, selection: Selection, starts: list[dt.date]) -> Report:
     question = sa.func.coalesce(c.asked, at_summary).label("question")
     rows = sa.select(inbox.stage.label("stage"), question, c.turns, c.model_turns, c.tokens)
     each = rows.where(inbox.where, began).subquery().c
-    sums = (sa.func.sum(column) for column in (each.turns, each.model_turns, each.tokens))
-    tally = sa.select(each.stage, each.question, sa.func.count(), *sums).group_by(each.stage, each.question)
+    sums = [sa.func.sum(each[name]).label(name) for name in ("turns", "model_turns", "tokens")]
+    tally = sa.select(each.stage, each.question, sa.func.count().label("threads"), *sums)
+    tally = tally.group_by(each.stage, each.question)
 
     # A query for each period, since databases share no way to find a local day.
     for first, following in pairwise(starts):
         period = Period(first, following - dt.timedelta(days=1))
-        span = {"since": midnight(first, zone), "before": midnight(following, zone)}
-        for stage, asked, count, all_turns, model_turns, tokens in inbox.execute(tally, span):
-            period.started += count
-            period.turns += int(all_turns)
-            period.model_turns += int(model_turns)
-            period.tokens += int(tokens)
-            if stage == Stage.SUBMITTED:
-                period.submitted += count
-            elif stage == Stage.ABANDONED:
-                found.stopped_at[asked] += count
+        for row in inbox.execute(tally, days(period.first, period.last, zone)):
+            period.started += row.threads
+            period.turns += int(row.turns)
+            period.model_turns += int(row.model_turns)
+            period.tokens += int(row.tokens)
+            if row.stage == Stage.SUBMITTED:
+                period.submitted += row.threads
+            elif row.stage == Stage.ABANDONED:
+                found.stopped_at[row.question] += row.threads
         found.periods.append(period)
 
-    whole = replace(selection, since=midnight(starts[0], zone), before=midnight(starts[-1], zone))
-    misses = (
-        sa.select(turns.c.missed, sa.func.count())
-        .join_from(turns, inbox.table)
-        .where(turns.c.missed.is_not(None), Inbox(store, whole).where)
-        .group_by(turns.c.missed)
+    whole = replace(selection, **days(starts[0], found.periods[-1].last, zone))
+    # Not a join, from which SQLite would read every turn of every thread, and ignore the index of misses.
+    ours = sa.exists().where(c.id == turns.c.thread_id, Inbox(store, whole).where)
+    misses = sa.select(turns.c.missed, sa.func.count().label("times")).where(
+        turns.c.missed.is_not(None), ours
     )
-    for name, count in inbox.execute(misses):
-        found.asked_again[name] = count
+    found.asked_again.update(
+        {row.missed: row.times for row in inbox.execute(misses.group_by(turns.c.missed))}
+    )
     return found

@@ -82,6 +82,7 @@ def test_dates_are_days_in_the_apps_zone(make_office):
         office.change(thread, created_at=dt.datetime(2026, 1, 2, hour))
     assert office.listed(to="2026-01-01") == ["late on the 1st"]
     assert office.listed(**{"from": "2026-01-02", "to": "2026-01-02"}) == ["early on the 2nd"]
+    assert len(office.listed(**{"from": "0001-01-01", "to": "9999-12-31"})) == 2
     assert office.listed(intake="other") == []
     assert "1 Jan 2026, 23:00 PST" in office.get(office.url("late on the 1st"))
     assert office.exported()[0]["started_at"] == "2026-01-01 23:00:00"
@@ -92,7 +93,6 @@ def test_a_bad_address_gets_a_reason(office):
     reasons = {
         "?status=lost": "must be one of",
         "?from=03/04": "year-month-day",
-        "?to=9999-12-31": "year-month-day",
         "?after=x": "incomplete",
         "?q=" + "x" * 201: "at most 200",
         "reports?range=1y": "must be one of",
