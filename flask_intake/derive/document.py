@@ -7,7 +7,14 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from jsonschema import Draft202012Validator, SchemaError, ValidationError, validators
+from jsonschema import (
+    Draft3Validator,
+    Draft202012Validator,
+    FormatChecker,
+    SchemaError,
+    ValidationError,
+    validators,
+)
 from referencing import Registry, Resource
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012
@@ -16,6 +23,7 @@ from ..errors import SetupError
 
 Schema = dict[str, Any]
 MAX_DEPTH = 20
+_NEVER: Schema = {"not": {}}
 
 
 def _multiple_of(validator: Any, step: Any, instance: Any, schema: Any) -> Iterator[ValidationError]:
@@ -33,6 +41,8 @@ class Document:
         except (TypeError, ValueError) as error:
             raise SetupError(f"write the schema with JSON values only ({error}).") from None
         dialect = validators.validator_for(self.root, default=Draft202012Validator)
+        if dialect is Draft3Validator:
+            raise SetupError("draft 3 is not supported. Write the schema in draft 4 or later.")
         try:
             dialect.check_schema(self.root)
         except SchemaError as error:
@@ -40,21 +50,31 @@ class Document:
         resource = Resource.from_contents(self.root, default_specification=DRAFT202012)
         registry: Registry[Any] = Registry()  # an empty one retrieves nothing; the default would fetch URLs
         self._resolver = registry.resolver_with_root(resource)
-        self._check_references(resource)
+        self._prepare(resource)
         exact = validators.extend(dialect, {"multipleOf": _multiple_of})  # type: ignore[no-untyped-call]
-        self._validator = exact(self.root, registry=registry, format_checker=dialect.FORMAT_CHECKER)
+        formats = FormatChecker(())  # but for "time": a pattern beside it may ask for a shorter form
+        formats.checkers = {
+            name: each for name, each in dialect.FORMAT_CHECKER.checkers.items() if name != "time"
+        }
+        self._validator = exact(self.root, registry=registry, format_checker=formats)
 
     def errors(self, value: Any, schema: Any = None) -> list[ValidationError]:
         """Against the whole document, or one of its subschemas."""
         validator = self._validator if schema is None else self._validator.evolve(schema=schema)
         return list(validator.iter_errors(value))
 
-    def _check_references(self, resource: Resource[Any]) -> None:
-        for keyword in ("$ref", "$dynamicRef"):
-            if isinstance(resource.contents, dict) and keyword in resource.contents:
-                self._follow(resource.contents[keyword])
+    def _prepare(self, resource: Resource[Any]) -> None:
+        """Check each reference, and spell out each `false`, whose errors would not say where they are."""
+        if not isinstance(schema := resource.contents, dict):
+            return
+        for keyword in schema.keys() & {"$ref", "$dynamicRef"}:
+            self._follow(schema[keyword])
+        for keyword in schema.keys() & {"anyOf", "oneOf"}:
+            schema[keyword] = [_NEVER if each is False else each for each in schema[keyword]]
+        for name, each in schema.get("properties", {}).items():
+            schema["properties"][name] = _NEVER if each is False else each
         for inner in resource.subresources():
-            self._check_references(inner)
+            self._prepare(inner)
 
     def _follow(self, reference: str) -> Any:
         try:
@@ -72,15 +92,18 @@ class Document:
         """
         if depth > MAX_DEPTH:
             raise SetupError("a $ref leads back to itself, so the form would never end. Unroll or remove it.")
-        if not isinstance(schema, dict):
-            return {} if schema else {"readOnly": True}
+        if schema in (False, _NEVER):
+            return {"type": "null", "readOnly": True, "required": [], "wanted": []}
+        schema = {} if schema is True else schema
 
         def outlines(schemas: Any) -> list[Schema]:
             return [self.outline(each, depth + 1) for each in schemas]
 
-        inherited = [self._follow(schema["$ref"])] if "$ref" in schema else []
+        inherited = outlines([self._follow(schema["$ref"])] if "$ref" in schema else [])
+        for each in inherited:
+            each.pop("title", None)  # it names a type, which several properties may share
         unions = [_either(outlines(schema[key])) for key in ("anyOf", "oneOf") if key in schema]
-        merged = _both([*outlines([*inherited, *schema.get("allOf", ())]), *unions, _own(schema)])
+        merged = _both([*inherited, *outlines(schema.get("allOf", ())), *unions, _own(schema)])
 
         # What applies only in some cases adds optional properties; validation asks for them in those cases.
         dependents = {**schema.get("dependencies", {}), **schema.get("dependentSchemas", {})}
@@ -127,9 +150,8 @@ def _both(schemas: list[Schema]) -> Schema:
     merged = {key: value for schema in schemas for key, value in schema.items()}
     if "properties" in merged:
         merged["properties"] = _properties_of([schemas[-1], *schemas[:-1]], "allOf")
-    merged["nullable"] = "nullable" in merged and all(schema.get("nullable", True) for schema in schemas)
-    if not any("nullable" in schema for schema in schemas):
-        del merged["nullable"]
+    if "nullable" in merged:
+        merged["nullable"] = all(schema.get("nullable", True) for schema in schemas)
     return merged | {key: _gather(schemas, key) for key in ("required", "wanted")}
 
 
@@ -142,7 +164,8 @@ def _either(schemas: list[Schema]) -> Schema:
         for schema in schemas:
             titled = "title" in schema and len(schema["enum"]) == 1
             labels |= {str(schema["enum"][0]): schema["title"]} if titled else schema.get("labels", {})
-        return {"enum": _gather(schemas, "enum"), "labels": labels} | nullable
+        distinct = len(set(labels.values())) == len(labels)  # if not, they title the property
+        return {"enum": _gather(schemas, "enum"), "labels": labels if distinct else {}} | nullable
     secret = {"writeOnly": True} if any(schema.get("writeOnly") for schema in schemas) else {}
     first, *rest = [s for s in schemas if s.get("type") in (schemas[0].get("type"), None)]
     common = {key: value for key, value in first.items() if all(other.get(key) == value for other in rest)}

@@ -22,6 +22,7 @@ _LONG = re.compile(r"(\w+ )*(description|message|notes|comments?|details)")
 _PRICE = r"(price|cost|fee|budget|salary|deposit|donation)"
 _CENTS = r"(cents|pence|pennies|minor (currency )?units?|(the )?smallest (currency unit|unit of currency))"
 _IN_CENTS = re.compile(rf"[\s,]*(\(\s*(in )?(\w+ )?{_CENTS}\s*\)|\bin (\w+ )?{_CENTS}\b)", re.IGNORECASE)
+_NOT_CENTS = re.compile(rf"\b(and|not|no|never|without|than|instead of)( in)? {_CENTS}", re.IGNORECASE)
 _CENTS_SUFFIX = re.compile(rf"( in)? ({_CENTS}|minor)$", re.IGNORECASE)
 _CURRENCY_WORDS = {"€": "EUR", r"\beuros?\b": "EUR", "£": "GBP", r"\b(pence|sterling)\b": "GBP"}
 # Not every ISO code: many are words too, such as ALL, TOP and CUP.
@@ -54,7 +55,7 @@ def is_in_cents(name: str, about: str = "") -> bool:
     plain = _plain(name)
     if re.search(rf"\b{_CENTS}\b|\b({_PRICE}|amount|total) minor$", plain):
         return True
-    return bool(_IN_CENTS.search(about) or re.search(rf"(^|[,;:.] ){_CENTS}\b", about, re.IGNORECASE))
+    return bool(re.search(rf"\b{_CENTS}\b", _NOT_CENTS.sub("", about), re.IGNORECASE))
 
 
 def _without_cents(label: str) -> str:

@@ -15,6 +15,7 @@ from babel.numbers import get_currency_precision, is_currency
 from .. import slots
 from ..context import Context
 from ..errors import SetupError
+from ..slots.base import humanize
 from ..text import MAX_MESSAGE
 from . import names
 from .document import MAX_DEPTH, Document, Schema
@@ -41,6 +42,7 @@ class Property:
     unanswered: Any = _ABSENT  # what the handler gets if the schema requires it and the person need not
     parts: dict[str, Property] = field(default_factory=dict)
     item: Property | None = None
+    pattern: str = ""
 
     @property
     def name(self) -> str:
@@ -59,14 +61,20 @@ class Property:
             return {name: each for name, each in found.items() if each is not _ABSENT}
         if self.item:
             return [self.item.to_json(each, context) for each in value]
-        if isinstance(value, dt.time):  # the format "time" has seconds and an offset
-            return value.replace(tzinfo=dt.timezone(context.now.utcoffset() or dt.timedelta())).isoformat()
+        if isinstance(value, dt.time):
+            return _clock(value, context.now.utcoffset(), self.pattern)
         return self.slot.dump(value)
 
     def _blank(self, context: Context) -> Any:
         if self.parts and self.slot.required:
             return self.to_json({}, context)
         return [] if self.unanswered == [] else self.unanswered
+
+
+def _clock(time: dt.time, offset: dt.timedelta | None, pattern: str) -> str:
+    """As the format "time" has it, with seconds and an offset, unless `pattern` wants it shorter."""
+    whole = time.replace(tzinfo=dt.timezone(offset or dt.timedelta())).isoformat()
+    return next((text for text in (whole, whole[:8], whole[:5]) if re.search(pattern, text)), whole)
 
 
 def read_properties(document: Document, name: str) -> Property:
@@ -103,7 +111,11 @@ def _read(document: Document, path: tuple[str, ...], schema: Any, required: bool
     if len(path) > 2 and "." in "".join(path[1:]):
         raise SetupError(f"rename {found.name!r}: a nested property's name can't have a dot in it.")
     kind = outline.get("type") or ("object" if "properties" in outline else "items" in outline and "array")
-    default = outline.get("default")
+    default, title, found.pattern = (
+        outline.get("default"),
+        outline.get("title", ""),
+        outline.get("pattern", ""),
+    )
     if required and outline.get("nullable"):
         found.unanswered = None
     elif required and kind == "array" and not outline.get("minItems"):
@@ -115,7 +127,7 @@ def _read(document: Document, path: tuple[str, ...], schema: Any, required: bool
     options = {
         "required": required and not optional,
         "ask": optional and default is None,
-        "label": outline.get("title"),
+        "label": None if title.lower() == humanize(path[-1]).lower() else title,  # generated, in title case
         "description": outline.get("description"),
         "default": None if default in ("", [], {}) else default,
         "sensitive": bool(outline.get("writeOnly") or outline.get("format") == "password"),
@@ -164,8 +176,14 @@ def _scalar(
     if kind in ("integer", "number"):
         return _number(name, outline, _currency(document, owner), options)
     options["sensitive"] |= names.is_secret(name)
+    if humanize(name).lower().endswith("time") and _is_clock_pattern(outline.get("pattern", "")):
+        return slots.Time(**options)
     guess = names.text_type(name, path[-2], owner.get("properties", ()))
     return _string(outline, guess, options)
+
+
+def _is_clock_pattern(pattern: str) -> bool:
+    return [bool(re.search(pattern, text)) for text in ("18:30", "1830", "noon")] == [True, False, False]
 
 
 def _currency(document: Document, owner: Schema) -> str | None:
@@ -196,7 +214,9 @@ def _bounds(outline: Schema, step: int | Decimal | None) -> Schema:
         if limit is not None and step:
             steps = sign * Decimal(str(limit)) / step
             limit = sign * step * (math.floor(steps) + 1 if beyond is True else math.ceil(steps))
-        bounds[end] = limit if limit is not None and abs(limit) < _UNBOUNDED else None
+        bounds[end] = (
+            limit if limit is not None and (not limit or 1 / _UNBOUNDED < abs(limit) < _UNBOUNDED) else None
+        )
     return bounds
 
 

@@ -33,6 +33,8 @@ def from_schema(
     except SetupError as error:
         raise SetupError(f"{name}: {error}") from None
 
+    registered = copy.deepcopy(dict(schema))
+
     def arguments(self: Intake, values: dict[str, Any], context: Context) -> Any:
         found = root.to_json(values, context)
         if errors := document.errors(found):
@@ -42,7 +44,7 @@ def from_schema(
     methods = {
         "validate": arguments,
         "submit": lambda self, values, context: handler(arguments(self, values, context), context),
-        "json_schema": classmethod(lambda cls: copy.deepcopy(document.root)),
+        "json_schema": classmethod(lambda cls: copy.deepcopy(registered)),
     }
     # `a.b` and `a_b` would share a method, so those wait for the check of the whole.
     owners = Counter(validator_name(leaf.name) for leaf in root.leaves())

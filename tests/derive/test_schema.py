@@ -1,7 +1,10 @@
+import datetime as dt
 import subprocess
 import sys
+from typing import Literal
 
 import jsonschema
+import pydantic
 import pytest
 
 from flask_intake import IntakeBlueprint, SetupError, slots
@@ -69,6 +72,7 @@ def sent(chat):
         ("price", NUMBER, slots.Money),
         ("price", NUMBER | {"multipleOf": 0.0001}, slots.Number),
         ("price", NUMBER | {"description": "In dollars and cents"}, slots.Money),
+        ("price", INTEGER | {"description": "Whole dollars, not in cents"}, slots.Money),
         ("amount", NUMBER, slots.Number),
         ("discount_percent", INTEGER, slots.Integer),
         ("version_minor", INTEGER, slots.Integer),
@@ -93,6 +97,7 @@ def test_a_bare_name_is_a_persons_only_beside_contact_details():
         ("price_minor", {}),
         ("price", {"description": "Price in cents"}),
         ("price", {"description": "The price, in US cents."}),
+        ("price", {"description": "A whole number of USD cents"}),
         ("price", {"title": "Price (cents)"}),
         ("price", {"description": "In the smallest currency unit"}),
         ("price", {"description": "Minor units, so 1200 is $12"}),
@@ -102,6 +107,13 @@ def test_twelve_dollars_are_1200_cents(name, about):
     chat = Chat(tool({name: INTEGER | about | {"exclusiveMinimum": 0}})).expect(says="What is the price?")
     chat.say("$0").expect("invalid", says="$0.01")
     assert sent(chat.say("$12").expect(says="$12.00")) == {name: 1200}
+
+
+def test_a_toy_is_made_from_plain_sentences():
+    chat = Chat(from_schema("create_toy", schema=TOY, handler=lambda values, context: values))
+    chat.say("I want a red race car toy for $12", "Supra", "what other categories are there?")
+    chat.expect(says="lego").say("make it lego", "yes").expect("executed")
+    assert chat.submitted == {"name": "Supra", "category": "lego", "price_cents": 1200, "color": "red"}
 
 
 def test_a_price_takes_the_currency_that_the_schema_names():
@@ -230,6 +242,42 @@ def test_a_reason_never_quotes_a_sensitive_value(rule):
     assert "sesame" not in str(chat.reply.to_dict())
 
 
+def test_a_property_that_a_case_forbids_is_taken_back():
+    rules = {"if": IF_GIFT, "then": {"properties": {"count": INTEGER | {"multipleOf": 2}}}}
+    intake = tool({"gift": GIFT["gift"]}, **rules, **{"else": {"properties": {"count": False}}})
+    Chat(intake).fill(gift=True, count=1).expect("invalid", says="multiple of 2")
+    assert sent(Chat(intake).fill(gift=False, count=2).expect("invalid", asks="count").say("skip")) == {
+        "gift": False
+    }
+
+
+def test_a_pattern_chooses_the_form_of_a_time():
+    chat = Chat(tool({"start_time": STRING | {"pattern": r"^\d\d:\d\d$"}}))
+    assert sent(chat.say("6:30 pm")) == {"start_time": "18:30"}
+
+
+def test_a_schema_that_pydantic_wrote():
+    class Cat(pydantic.BaseModel):
+        kind: Literal["cat"]
+        lives: int
+
+    class Dog(pydantic.BaseModel):
+        kind: Literal["dog"]
+        breed: str
+
+    class Stay(pydantic.BaseModel):
+        pet: Cat | Dog = pydantic.Field(discriminator="kind")
+        first_day: dt.date
+        friend: Cat | None = None
+
+    def handler(values, context):
+        return Stay(**values).pet.breed
+
+    chat = Chat(from_schema("stay", schema=Stay.model_json_schema(), handler=handler))
+    chat.expect(says="cat or dog").say("dog").expect(says="the first day?").say("2027-06-20")
+    assert sent(chat.expect(asks="pet.breed").say("Poodle")) == "Poodle"
+
+
 def test_unknown_and_read_only_fields_are_refused():
     chat = Chat(tool({"x": INTEGER, "id": INTEGER | {"readOnly": True}}, ["x"]))
     assert chat.fill(x=1, id=7, admin=True).reply.invalid_slots.keys() == {"id", "admin"}
@@ -240,6 +288,7 @@ def test_unknown_and_read_only_fields_are_refused():
     ("schema", "fix"),
     [
         ("{}", "as a dict"),
+        ({"$schema": "http://json-schema.org/draft-03/schema#"}, "draft 4 or later"),
         ({"type": "array"}, '"object"'),
         ({"type": "object"}, "nothing to ask for"),
         ({"properties": {"x": {"type": "text"}}}, r"properties\.x\.type"),
