@@ -68,7 +68,7 @@ def long_thread(client):
             timed(client, visitor, message)
         return visitor
 
-    for _ in range(10):
+    for _ in range(6):
         late, early = brought_to(LATE), brought_to(EARLY)
         for guests in range(300, 310):
             pairs.append([timed(client, visitor, f"make it {guests} guests") for visitor in (early, late)])
@@ -86,7 +86,7 @@ def main():
             empty, full = (create_app(SQLALCHEMY_DATABASE_URI=url) for url in (empty_url, full_url))
             stored = fill(full, options.messages)
             script, clients = bookings(), [empty.test_client(), full.test_client()]
-            pairs = [[book(client, next(script)) for client in clients] for _ in range(150)]
+            pairs = [[book(client, next(script)) for client in clients] for _ in range(100)]
             report(f"a step with {stored:,} stored messages, and in a new database", pairs)
             report(f"a step at turn {LATE}, and at turn {EARLY}", long_thread(clients[0]))
 
