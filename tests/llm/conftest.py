@@ -55,4 +55,4 @@ def warm(provider):
 @pytest.fixture
 def llama():
     """The real server that scripts/test-llm starts."""
-    return LLM("smol", base_url=os.environ["INTAKE_TEST_LLM_URL"], temperature=0, max_tokens=300, timeout=180)
+    return LLM("smol", base_url=os.environ["INTAKE_TEST_LLM_URL"], temperature=0, max_tokens=600, timeout=180)
