@@ -67,6 +67,8 @@ class Words:
         self._messages = messages(self.locale)
         self._date_format = "full" if spoken else "EEEE d MMMM y"
         self._twelve_hour = self.locale.language == "en" and "h" in self.locale.time_formats["short"].pattern
+        # A reply formats the same few values several times, and Babel takes as long as the rest of it.
+        self.date, self.time = lru_cache(1024)(self._date), lru_cache(1440)(self._time)
 
     def __call__(self, message: str, /, **params: Any) -> str:
         text = self._messages.get(message, message)
@@ -86,10 +88,10 @@ class Words:
         keep = self.locale.language == "de" or not label[1:2].islower()
         return label if keep else label[0].lower() + label[1:]
 
-    def date(self, value: dt.date) -> str:
+    def _date(self, value: dt.date) -> str:
         return dates.format_date(value, self._date_format, self.locale)
 
-    def time(self, value: dt.time) -> str:
+    def _time(self, value: dt.time) -> str:
         if self._twelve_hour:
             return dates.format_time(value, "h:mm a" if value.minute else "h a", locale=self.locale).lower()
         return dates.format_time(value, "short", locale=self.locale)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..slots import Choice, Date, DateTime, List, Number, Slot, Time
+from babel.numbers import format_decimal
+
+from ..slots import Cents, Choice, Date, DateTime, List, Number, Slot, Time
 from .form import Form
 
 
@@ -44,7 +46,10 @@ def _entry(form: Form, slot: Slot, value: Any) -> Any:
     """A value as its control holds it. Sent back untouched, it means the same."""
     if isinstance(slot, DateTime):
         return value.astimezone(form.context.now.tzinfo).replace(tzinfo=None).isoformat(timespec="minutes")
-    if isinstance(slot, Number | List):
+    if isinstance(slot, Number):  # in the locale that will read it, which may have no catalogue
+        amount = slot.amount(value) if isinstance(slot, Cents) else value
+        return format_decimal(amount, "0.###############", form.context.locale or "en")
+    if isinstance(slot, List):
         return slot.format(value, form.context.words)
     return slot.dump(value)
 

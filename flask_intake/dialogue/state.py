@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -82,10 +81,15 @@ class State:
             raise SetupError(
                 f"This state has format {data.get('format')!r}. Upgrade flask-intake to open it."
             )
-        return cls(**{name: copy.copy(value) for name, value in data.items() if name != "format"})
+        return cls(**{name: _shallow(value) for name, value in data.items() if name != "format"})
 
     def copy(self) -> Self:
-        return self.from_dict(self.to_dict())
+        return type(self)(**{name: _shallow(value) for name, value in vars(self).items()})
+
+
+def _shallow(value: Any) -> Any:
+    """Deep enough: a turn replaces the items of a state's lists and dicts, and never alters one."""
+    return value.copy() if type(value) in (dict, list) else value
 
 
 _BLANK = vars(State())

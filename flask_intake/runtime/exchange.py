@@ -82,9 +82,9 @@ class Exchange:
             return getattr(form.intake, name)(nest(form.spec, form.values), self.context)
 
     def succeeded(self, returned: Any) -> StepResult:
-        state = self.state
-        assert self._turn and state.ending
-        state.status, state.result = state.ending, scrub_result(jsonable(returned), self.spec, state)
+        assert self._turn and self.state.ending
+        result = scrub_result(jsonable(returned), self.spec, self.state)
+        self.state = state = replace(self.state, status=self.state.ending, result=result)
         return self._finish(closed_result(self.spec, state, self.context, *self._turn.remarks))
 
     def failed(self, fault: Exception) -> StepResult:
@@ -95,8 +95,7 @@ class Exchange:
             turn.reopen(fault)
             return self._reply(turn)
 
-        self.state.status = Status.ERROR.value
-        return self._guarded(self.state, reopen)
+        return self._guarded(replace(self.state, status=Status.ERROR.value, result=None), reopen)
 
     def log(self, fault: BaseException) -> None:
         self.faulted = True

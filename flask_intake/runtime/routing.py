@@ -54,7 +54,7 @@ def by_description(message: str, intakes: Sequence[type[Intake]], context: Conte
         ((purposes.get(id, 0) + offers.get(id, 0) / 2, i) for i, id in enumerate(specs)), reverse=True
     )
     (best, index), (second, _) = [*ranked, (0, 0), (0, 0)][:2]
-    return intakes[index] if best >= 1 and best >= 2 * second else None
+    return intakes[index] if len(intakes) == 1 or (best >= 1 and best >= 2 * second) else None
 
 
 def by_model(

@@ -99,5 +99,8 @@ class Cents(Money):
         amount = raw if isinstance(raw, Decimal) else _decimal(raw).scaleb(-self.places)
         return int(_decimal(super().parse(amount, context).scaleb(self.places)))
 
+    def amount(self, value: int) -> Decimal:
+        return Decimal(value).scaleb(-self.places)
+
     def format(self, value: int, words: Words) -> str:
-        return super().format(Decimal(value).scaleb(-self.places), words)
+        return super().format(self.amount(value), words)

@@ -5,10 +5,12 @@ from __future__ import annotations
 import hashlib
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 
 def digest(*parts: Any) -> str:
+    """Stored data depends on this, so it must never change."""
     texts = [None if part is None else str(part) for part in parts]
     return hashlib.blake2b(json.dumps(texts).encode(), digest_size=16).hexdigest()
 
@@ -28,7 +30,7 @@ class Owner:
     actor_id: Any = None
     token: str | None = None
 
-    @property
+    @cached_property
     def realm_key(self) -> str:
         if self.kind == "visitor":
             return VISITORS

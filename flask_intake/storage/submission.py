@@ -90,7 +90,6 @@ class Submission:
             self.threads.write(self.claimed, self.claimed.state, lease_until=0)
             self.session.commit()
             raise Busy from fault
-        exchange.state = self.claimed.state.copy()
         result = exchange.failed(fault)
         self.session.rollback()
         refused = isinstance(fault, Invalid)

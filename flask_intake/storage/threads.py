@@ -144,7 +144,7 @@ class Threads:
     def find(self, name: str, owner: Owner, request_key: str | None = None) -> Thread | None:
         """The owner's thread of that name. A user also finds the one that they began before signing in."""
         keys = {"name": digest(name), "realm": owner.realm_key, "visitors": VISITORS, "request": request_key}
-        rows = {row["realm_key"]: dict(row) for row in self.execute(self._find, keys).mappings()}
+        rows = {row.realm_key: row._asdict() for row in self.execute(self._find, keys).all()}
         row = rows.get(owner.realm_key) if owner.kind != "visitor" else None
         if not row and (anonymous := rows.get(VISITORS)) and self._holds(owner, anonymous):
             row = anonymous
@@ -178,7 +178,7 @@ class Threads:
                 raise Conflict
         except sa.exc.IntegrityError:
             raise Conflict from None
-        return Thread(state.copy(), row)
+        return Thread(state, row)
 
     def add_turn(self, thread: Thread, request_key: str | None, **columns: Any) -> None:
         number = thread.row["turns"]

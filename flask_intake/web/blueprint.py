@@ -85,6 +85,11 @@ class IntakeBlueprint(Blueprint):
         inside = pkgutil.walk_packages(getattr(root, "__path__", []), f"{package}.")
         names = [each.name for each in inside if not each.name.rpartition(".")[2].startswith(("_", "test_"))]
         for module in (root, *map(importlib.import_module, names)):
+            if module is not root and getattr(module.__spec__, "_initializing", False):
+                raise SetupError(
+                    f"{module.__name__} is still being imported, so discover() would miss its intakes. "
+                    "Import the app before it, or call discover() inside an app factory."
+                )
             for name, found in list(vars(module).items()):
                 ours = (
                     inspect.isclass(found)

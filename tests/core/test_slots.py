@@ -99,7 +99,7 @@ def test_a_refusal_says_why(slot, raw, reason):
     assert re.search(reason, context.words.reason(refusal.value))
 
 
-@pytest.mark.parametrize("locale", [None, "en-GB", "de", "fr-FR"])
+@pytest.mark.parametrize("locale", ["en-US", "en-GB", "de", "fr-FR", "pt-BR"])
 @pytest.mark.parametrize(
     ("slot", "raw"),
     [
