@@ -5,7 +5,7 @@
 FOLDER holds `forms.json` (form -> `description` and `slots`, each with `type`, `description` and any
 `options`) and `.jsonl` files of turns (`form`, `today`, `stage`, `known`, `asked`, `text`).
 A prompt is counted as its messages, its schema as compact JSON, and four tokens of framing a message.
-The tokenizer is one from the Hugging Face hub, and needs `pip install tokenizers`.
+The tokenizer is one from the Hugging Face hub, and needs `tokenizers` 1.0 or later.
 """
 
 import argparse
@@ -15,6 +15,7 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
+from benchmarks import booking
 from flask_intake import Conversation, Intake, slots
 from flask_intake.llm.schemas import compact, portable
 
@@ -22,16 +23,7 @@ FRAMING = 4
 BOOKING = ("Mina Park", "mina@example.com", "June 20", "6pm", "10pm", "Harbour Hall", "yes")
 
 
-class Booking(Intake):
-    name = slots.Name()
-    email = slots.Email()
-    event_date = slots.Date()
-    start_time = slots.Time()
-    end_time = slots.Time()
-    location = slots.String(question="Where is the event?")
-    guest_count = slots.Integer(min=1, max=500, required=False)
-    package = slots.Choice(["Gold", "Platinum", "Emerald"], required=False)
-
+class Booking(booking.Booking):
     def submit(self, values, context):
         return "booked"
 
@@ -45,7 +37,7 @@ class Meter:
     def invoke(self, messages, schema):
         texts = [*(message["content"] for message in messages), compact(portable(schema))]
         self.calls += 1
-        self.tokens += FRAMING * len(messages) + sum(len(self.tokenizer.encode(text)) for text in texts)
+        self.tokens += FRAMING * len(messages) + sum(len(self.tokenizer.encode(text).ids) for text in texts)
         return '{"values": []}'
 
 
@@ -72,7 +64,7 @@ def main():
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--tokenizer", default="HuggingFaceTB/SmolLM2-360M-Instruct")
     arguments = parser.parse_args()
-    tokenizer = Tokenizer.from_pretrained(arguments.tokenizer)
+    tokenizer = Tokenizer.from_pretrained(arguments.tokenizer).compile()
     print(f"tokenizer: {arguments.tokenizer}")
 
     meter = Meter(tokenizer)

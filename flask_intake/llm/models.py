@@ -7,8 +7,10 @@ import inspect
 import queue
 import threading
 import time
+import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from ..tracing import Span
@@ -76,8 +78,10 @@ class Model(ABC):
                 outcomes.put(self._send(request))
             except Outage as outage:
                 outcomes.put(outage)
-            except Exception as error:  # Its text could hold the prompt, so only its type is told.
-                outcomes.put(Outage(f"failed: {type(error).__name__}"))
+            except Exception as error:  # Its text could hold the prompt, so only its type and place are told.
+                frame = traceback.extract_tb(error.__traceback__)[-1]
+                place = f"{Path(frame.filename).name}:{frame.lineno}"
+                outcomes.put(Outage(f"failed: {type(error).__name__} at {place}"))
 
         threading.Thread(target=contextvars.copy_context().run, args=[send], daemon=True).start()
         try:

@@ -1,7 +1,8 @@
 import datetime as dt
 
-from flask_intake import Conversation, Intake, slots
+from flask_intake import Conversation
 from flask_intake.llm.extraction import ModelAdapter
+from tests.core.forms import BookingSlots
 
 NOW = dt.datetime(2027, 3, 10, 9, tzinfo=dt.UTC)  # a Wednesday
 ANSWERS = {
@@ -14,17 +15,8 @@ ANSWERS = {
 }
 
 
-class Booking(Intake):
+class Booking(BookingSlots):
     """Book an event."""
-
-    name = slots.Name()
-    email = slots.Email()
-    event_date = slots.Date()
-    start_time = slots.Time()
-    end_time = slots.Time()
-    location = slots.String(question="Where is the event?")
-    guest_count = slots.Integer(min=1, max=500, required=False)
-    package = slots.Choice(["Gold", "Platinum", "Emerald"], required=False)
 
     def submit(self, values, context):
         return "booked"

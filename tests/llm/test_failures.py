@@ -137,7 +137,7 @@ def test_an_own_model_has_a_deadline_and_the_callers_context(caplog):
 
     assert outcome(lambda messages: tenant.get()) == "acme"
     assert outcome(lambda messages: done.wait(), 0.05).startswith("timeout")
-    assert outcome(lambda messages: int(messages[0]["content"])) == "failed: ValueError"
+    assert outcome(lambda messages: int(messages[0]["content"])).startswith("failed: ValueError at test_")
     assert outcome(lambda messages: {"error": "secret"}).startswith("failed")
     assert outcome(lambda messages: None).startswith("malformed")
     assert "secret" not in caplog.text
