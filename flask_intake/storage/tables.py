@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from sqlalchemy.schema import conv
 
 from ..errors import SetupError
+from . import misses
 
 # MariaDB and MySQL would otherwise refuse emoji, and take tenant "Acme" for "acme".
 _OPTIONS: dict[str, Any] = {
@@ -55,6 +56,7 @@ def _define(metadata: sa.MetaData) -> Tables:
         sa.Column("intake_id", sa.String(100)),
         sa.Column("status", sa.String(20), nullable=False),
         sa.Column("asked", sa.String(200)),
+        sa.Column("missed", sa.String(misses.LONGEST)),  # the slots that had to be asked for again
         sa.Column("search", sa.Text),  # the words of the unmasked answers: see `search_text`
         sa.Column("state", sa.JSON, nullable=False),  # the slot values, and the rest of the dialogue's State
         sa.Column("about", sa.JSON, nullable=False),  # enough to rebuild a Context with no request
