@@ -4,12 +4,14 @@ from flask import request
 
 from flask_intake import IntakeBlueprint
 
+from .intakes import toy
 from .models import db
 
 STAFF_COOKIE = "demo_staff"
 
 intakes = IntakeBlueprint(db)
 intakes.discover("demo_app.intakes")
+toy.register(intakes)
 
 
 @intakes.staff

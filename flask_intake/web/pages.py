@@ -1,5 +1,168 @@
-from flask import Blueprint
+"""The hosted page: the chat, and for a browser without JavaScript a plain form with the same steps."""
+
+from __future__ import annotations
+
+import secrets
+from typing import Any
+
+from flask import (
+    Blueprint,
+    Response,
+    after_this_request,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
+from werkzeug.wrappers import Response as AnyResponse
+
+from ..dialogue import Form, Status
+from ..dialogue.state import FINAL
+from ..intake import spec_of
+from ..runtime.exchange import new_state
+from ..wording import Words, parse_locale, words_for
+from . import callers, origins, plain_form
+from .refusals import as_refusal
+from .requests import StepRequest
+from .service import current_service
+from .steps import permitted_intake, take_step
+from .widget import file_url, language_tag
 
 
 def register(blueprint: Blueprint) -> None:
-    pass
+    pages = Blueprint("pages", __name__)  # of its own, so that its errors are pages and not JSON
+    pages.add_url_rule("/intakes/<intake_id>", view_func=show)
+    pages.add_url_rule("/intakes/<intake_id>", view_func=post, methods=["POST"])
+    pages.register_error_handler(Exception, _error_page)
+    blueprint.register_blueprint(pages)
+
+
+def show(intake_id: str) -> Response:
+    """A new visit gets the chat. `?plain` asks for the form, and `?thread=` carries on with it."""
+    reply = _step(intake_id, request.args.get("thread"))
+    closed = reply["status"] in FINAL or reply["status"] == Status.SUBMITTING
+    if closed or (reply["ready_to_confirm"] and "edit" not in request.args):
+        return _page("outcome" if closed else "summary", reply)
+    return _form_page(reply, _form(intake_id, reply["thread_id"]))
+
+
+def post(intake_id: str) -> AnyResponse:
+    origins.require_same_site()
+    posted, thread_id = request.form, request.args.get("thread")
+    _adopt_token(posted.get("token"))
+    if "revision" in posted:
+        reply = _step(intake_id, thread_id, confirm=True, revision=posted.get("revision", -1, int))
+    else:
+        reply = _step(intake_id, thread_id, values=plain_form.values(_form(intake_id, thread_id), posted))
+
+    # What was refused is not stored, so it is shown at once. Posting it again changes nothing.
+    status = reply["status"]
+    if status in (Status.COLLECTING, Status.NEEDS_CLARIFICATION, Status.INVALID):
+        return _form_page(reply, _form(intake_id, reply["thread_id"]))
+    if status == Status.ERROR and not reply["ready_to_confirm"]:
+        return _form_page(reply, _form(intake_id, reply["thread_id"]), reply["short_message"])
+    if "revision" in posted and reply["ready_to_confirm"]:  # out of date, or `submit` failed
+        return _page("summary", reply, problem=reply["short_message"])
+    return redirect(_address(thread=reply["thread_id"]), 303)
+
+
+def _adopt_token(token: str | None) -> None:
+    """A first post has no cookie. The form's own token stands in, so a double click is one visitor's."""
+    if token and callers.COOKIE not in request.cookies:
+        request.environ["HTTP_X_INTAKE_TOKEN"] = token
+
+        @after_this_request
+        def set_cookie(response: Response) -> Response:
+            if response.status_code < 400:
+                response.set_cookie(
+                    callers.COOKIE, token, secure=request.is_secure, httponly=True, samesite="Lax"
+                )
+            return response
+
+
+def _locale() -> str | None:
+    return request.args.get("locale") or request.accept_languages.best
+
+
+def _words() -> Words:
+    return words_for(parse_locale(_locale()), current_service().settings.translations)
+
+
+def _step(intake_id: str, thread_id: str | None, **given: Any) -> dict[str, Any]:
+    asked = StepRequest.parse({"thread_id": thread_id, "locale": _locale(), **given})
+    return take_step(current_service(), intake_id, asked)
+
+
+def _form(intake_id: str, thread_id: str | None) -> Form:
+    """The thread's slots and answers. A reply has only the one that is being asked for."""
+    service = current_service()
+    owner, threads = callers.identify(service, {}), service.store.threads
+    latest = permitted_intake(service, intake_id, owner)
+    thread = threads.find(thread_id, owner) if thread_id else None
+    if not thread or thread.state.intake != spec_of(latest).id:
+        thread = threads.begin(thread_id or "", new_state(latest))
+    thread.introduce(owner, locale=_locale())
+    context = thread.context(service.settings)
+    context.tenant_id, context.actor_id = owner.tenant_id, owner.actor_id
+    intake = service.registry.get(intake_id, thread.state.version) or latest
+    return Form(intake(), thread.state, context)
+
+
+def _form_page(reply: dict[str, Any], form: Form, problem: str = "") -> Response:
+    invalid = reply["invalid_slots"]
+    return _page(
+        "form",
+        reply,
+        fields=plain_form.marked(form, request.form, invalid),
+        problem=problem or " ".join(invalid.get("__all__", ())),
+        confirms=form.spec.confirm_before_submit,
+    )
+
+
+def _address(**arguments: Any) -> str:
+    """This page's, in the language that was asked for."""
+    return url_for(".show", **request.view_args or {}, locale=request.args.get("locale"), **arguments)
+
+
+def _page(name: str, reply: dict[str, Any] | None, **details: Any) -> Response:
+    service, words = current_service(), _words()
+    html = render_template(
+        f"intake/{name}.html",
+        reply=reply,
+        words=words,
+        language=language_tag(words),
+        address=_address,
+        stylesheet=file_url(service, "page.css"),
+        chat=reply and not request.args.keys() & {"thread", "plain"} and request.method != "POST",
+        chat_options={"blueprint": service.name, "locale": _locale()},
+        token=secrets.token_urlsafe(24),
+        **details,
+    )
+    response = make_response(html)
+    response.cache_control.no_store = True
+    framers = " ".join(["'self'", *service.settings.allowed_origins])
+    response.headers["Content-Security-Policy"] = f"frame-ancestors {framers}"
+    return response
+
+
+def _error_page(error: Exception) -> Response:
+    refusal, words = as_refusal(error, current_service().store), _words()
+    # A refusal's own message is for a developer, and in English.
+    plain = {
+        "unknown_intake": words("There's no such form."),
+        "not_allowed": words("This form isn't open to you. You may need to sign in."),
+        "not_your_thread": words("This form was begun in another browser, or cookies are switched off."),
+        "rate_limited": words("That's too many requests. Please wait a moment, then try again."),
+        "request_entity_too_large": words("That's too long to send. Please shorten it."),
+    }.get(refusal.error)
+    response = _page(
+        "error",
+        None,
+        message=plain or words("That didn't get through."),
+        detail=None if plain else refusal.message,
+        anew=refusal.error in ("not_your_thread", "other_intake", "too_many_turns"),
+    )
+    response.status_code = refusal.status
+    response.headers.update(refusal.headers)
+    return response

@@ -1,9 +1,165 @@
-from flask import Blueprint
+"""The widget's files, its words, and `intake_widget()` for templates."""
+
+from __future__ import annotations
+
+import gzip
+import hashlib
+import json
+from collections.abc import Mapping
+from decimal import Decimal
+from enum import Enum
+from functools import cache
+from typing import Any, NamedTuple
+
+from flask import Blueprint, Response, current_app, request, url_for
+from markupsafe import Markup
+
+from ..errors import SetupError
+from ..intake import spec_of
+from ..wording import Words
+from .assets import STATIC
+from .service import Service, services
+
+_SCRIPTS = ("dom", "thread", "controls", "cards", "view", "element")  # each uses those before it
+_FILES = {"widget.js": "text/javascript", "placeholder.css": "text/css", "page.css": "text/css"}
+_YEAR = 365 * 24 * 3600
 
 
 def register(blueprint: Blueprint) -> None:
-    pass
+    for name in _FILES:
+        blueprint.add_url_rule(f"/{name}", "widget_file", send_file, defaults={"name": name})
+    blueprint.add_app_template_global(intake_widget)
 
 
-def widget_wording(words):
-    return {}
+def _script() -> str:
+    """The sources as they are written, in one scope, with the styles: one request and no build step."""
+    folder = STATIC / "widget"
+    styles = (folder / "widget.css").read_text("utf-8")
+    code = "\n".join((folder / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
+    return (
+        '(() => {\n"use strict";\nif (customElements.get("intake-chat")) return;\n\n'
+        f"const STYLES = `\n{styles}`;\n\n{code}}})();\n"
+    )
+
+
+class _File(NamedTuple):
+    plain: bytes
+    gzipped: bytes
+    version: str
+
+
+@cache
+def _file(name: str) -> _File:
+    plain = _script().encode() if name == "widget.js" else (STATIC / name).read_bytes()
+    return _File(plain, gzip.compress(plain, mtime=0), hashlib.blake2b(plain, digest_size=6).hexdigest())
+
+
+def send_file(name: str) -> Response:
+    file, zipped = _file(name), bool(request.accept_encodings["gzip"])
+    response = Response(file.gzipped if zipped else file.plain, mimetype=_FILES[name])
+    if zipped:
+        response.content_encoding = "gzip"
+    response.vary.add("Accept-Encoding")
+    response.set_etag(file.version, weak=True)  # weak, as it stands for both encodings
+    response.cache_control.public = True
+    response.cache_control.max_age = _YEAR if request.args.get("v") == file.version else 300
+    response.access_control_allow_origin = "*"  # for a host that loads it with `crossorigin`
+    response.make_conditional(request)
+    return response
+
+
+def file_url(service: Service, name: str) -> str:
+    """An address that changes with the file, so that browsers can keep it for good."""
+    return url_for(f"{service.name}.widget_file", name=name, v=_file(name).version)
+
+
+def intake_widget(
+    id: str | None = None,
+    *,
+    mode: str = "inline",
+    prefill: Mapping[str, Any] | None = None,
+    context: Mapping[str, Any] | None = None,
+    blueprint: str | None = None,
+    element_id: str | None = None,
+    **attributes: Any,
+) -> Markup:
+    """The widget's HTML. With no `id`, it is the one chat for everything.
+
+    Other keywords become attributes: `title`, `locale`, `theme`, `class` and so on.
+    """
+    if mode not in ("inline", "popup", "page"):
+        raise SetupError(f'intake_widget() has no mode {mode!r}. Use "inline", "popup" or "page".')
+    service = _service_of(id, blueprint)
+    step = url_for(f"{service.name}.step", intake_id=id) if id else url_for(f"{service.name}.chat")
+    for name, value in (("prefill", prefill), ("context", context)):
+        attributes[name] = json.dumps(dict(value), default=_json_form) if value else None
+    html = current_app.jinja_env.get_template("intake/widget.html").render(
+        attributes={"src": step.removesuffix("/step") or "/", "mode": mode, "id": element_id, **attributes},
+        script=file_url(service, "widget.js"),
+        placeholder=mode == "inline" and file_url(service, "placeholder.css"),
+        title=id and (intake := service.registry.get(id)) and spec_of(intake).title,
+    )
+    return Markup(html)
+
+
+def _json_form(value: Any) -> Any:
+    """Dates and times read back from their text. A Decimal must not: "1.200" is a matter of locale."""
+    if isinstance(value, Enum):
+        return value.value
+    return float(value) if isinstance(value, Decimal) else str(value)
+
+
+def _service_of(id: str | None, blueprint: str | None) -> Service:
+    found = services()
+    if blueprint is not None and blueprint not in found:
+        raise SetupError(
+            f"intake_widget(): no blueprint is named {blueprint!r}. Use one of: {', '.join(found)}."
+        )
+    candidates = [found[blueprint]] if blueprint else list(found.values())
+    if service := next((each for each in candidates if id is None or each.registry.get(id)), None):
+        return service
+    known = ", ".join(spec_of(intake).id for each in candidates for intake in each.registry)
+    raise SetupError(f"intake_widget(): no intake has the id {id!r}. Add it, or use one of: {known}.")
+
+
+def widget_wording(words: Words) -> dict[str, Any]:
+    """What a widget needs in order to speak the visitor's language. It fills in the placeholders itself."""
+    return {
+        "locale": language_tag(words),
+        "direction": words.locale.text_direction,
+        "words": {
+            "add": words("Add {label}"),
+            "another": words("Start another"),
+            "answers": words("Your answers so far"),
+            "cancel": words("Cancel"),
+            "chat": words("Chat"),
+            "close": words("Close"),
+            "confirm": words("Confirm"),
+            "conversation": words("Conversation"),
+            "done": words("Done"),
+            "edit": words("Edit {label}"),
+            "hidden": words("Hidden as you type"),
+            "intro": words("Answer in your own words, one thing at a time or all at once."),
+            "lose": words("Start over, and clear this conversation?"),
+            "message": words("Message"),
+            "placeholder": words("Type here…"),
+            "progress": words("{done} of {total}"),
+            "reconnecting": words("Reconnecting…"),
+            "remove": words("Remove"),
+            "restart": words("Start over"),
+            "retry": words("Try again"),
+            "save": words("Save"),
+            "send": words("Send"),
+            "sent": words("Sent"),
+            "skip": words("Skip"),
+            "summary": words("Summary"),
+            "too_long": words("That's too long to send. Please shorten it."),
+            "unavailable": words("This chat isn't available right now."),
+            "unsent": words("That didn't get through."),
+            "you": words("You:"),
+        },
+    }
+
+
+def language_tag(words: Words) -> str:
+    return str(words.locale).replace("_", "-")

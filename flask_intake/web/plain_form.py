@@ -1,0 +1,68 @@
+"""An intake as an ordinary HTML form: its fields for a template, and a posted form as a step's values."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from werkzeug.datastructures import MultiDict
+
+from ..dialogue import Form, controls, phrases
+from ..slots import Slot
+
+PREFIX = "slot."  # keeps a slot's name apart from the form's own hidden fields
+
+Field = dict[str, Any]
+
+
+def fields(form: Form) -> list[Field]:
+    """Each slot that applies. `entered` is what its control holds, as the strings that a form posts."""
+    return [_field(form, slot) for slot in form.active]
+
+
+def _field(form: Form, slot: Slot) -> Field:
+    if form.candidates(slot.name) or form.half(slot.name) is not None:
+        question = phrases.question(form, slot)
+        field = controls.prompt(form, slot, question) | {"problem": question}
+    else:
+        field = controls.describe(form, slot)
+    value = field.get("value", [])
+    entered = [str(each) for each in (value if isinstance(value, list) else [value])]
+    return field | {"name": PREFIX + slot.name, "entered": entered}
+
+
+def values(form: Form, posted: MultiDict[str, str]) -> dict[str, Any]:
+    """What the fields that were on the page now say. None clears a slot, or skips it."""
+    given = {}
+    for field in fields(form):
+        name = field["slot"]
+        if field["name"] not in posted:  # it has come to apply since the page was drawn
+            continue
+        entered, answered = _entered(field, posted), name in form.answers
+        # A form posts an option as text, which would be read again as if it had been typed.
+        options = {str(option["value"]): option["value"] for option in field.get("options", ())}
+        picked = [options.get(text, text) for text in entered]
+        if entered and (answered or entered != field["entered"]):  # an untouched default stays a default
+            given[name] = picked if field["control"] == "multichoice" else picked[0]
+        elif not entered and answered and field["sensitive"]:  # never put on the page, so blank means "keep"
+            given[name] = form.state.values[name]
+        elif not entered and (answered or not field["required"]):
+            given[name] = None
+    return given
+
+
+def _entered(field: Field, posted: MultiDict[str, str]) -> list[str]:
+    return [text.replace("\r\n", "\n") for text in posted.getlist(field["name"]) if text.strip()]
+
+
+def marked(form: Form, posted: MultiDict[str, str], invalid: dict[str, list[str]]) -> list[Field]:
+    """The fields after a post, each with what is wrong with it. Refused text stays in its box."""
+    found = fields(form)
+    for field in found:
+        name, was_shown = field["slot"], field["name"] in posted
+        if name in invalid:
+            field["problem"] = " ".join(invalid[name])
+            if was_shown and not field["sensitive"]:
+                field["entered"] = _entered(field, posted)
+        elif was_shown and name in form.missing:
+            field.setdefault("problem", form.context.words("I need this one to go on."))
+    return found

@@ -1,0 +1,213 @@
+// <intake-chat>: its attributes, methods and events, and the order in which things are sent.
+
+const isFinal = (reply) => ["executed", "cancelled", "handed_off"].includes(reply.status);
+const GONE = ["not_your_thread", "other_intake", "unknown_intake"]; // this thread can't be carried on
+
+// A constructed sheet needs no request, and no exception in the host's Content-Security-Policy.
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(STYLES);
+
+class IntakeChat extends HTMLElement {
+  static observedAttributes = ["src", "mode", "title", "locale", "prefill", "context"];
+
+  #view = new View({ send: (...input) => this.#send(...input), reset: () => this.reset(), close: () => this.close() });
+  #frame = h("div.frame", { title: "" }); // or the host's `title` would be a tooltip all over it
+  #dialog = h("dialog.popup", { onclose: () => this.#markLauncher() });
+  #launcher = button("launcher", () => (this.#dialog.open ? this.close() : this.open()), icon("chat"), icon("close"));
+  #thread;
+  #reply; // the one on show
+  #queue; // inputs go one at a time, in order
+  #retry; // set while a request waits for "Try again"
+  #settings; // the attributes that the thread was loaded with
+
+  constructor() {
+    super();
+    this.attachShadow({ mode: "open" }).append(this.#frame);
+    this.shadowRoot.adoptedStyleSheets = [sheet];
+    this.#frame.onkeydown = (event) => {
+      if (event.key === "Escape" && !event.defaultPrevented && !event.isComposing) this.close();
+      if (event.key.length === 1) event.stopPropagation(); // typing is not the host's shortcuts
+    };
+  }
+
+  connectedCallback() {
+    visualViewport.addEventListener("resize", this.#fitViewport);
+    visualViewport.addEventListener("scroll", this.#fitViewport);
+    addEventListener("online", this.#retryNow);
+    this.#update();
+  }
+
+  disconnectedCallback() {
+    visualViewport.removeEventListener("resize", this.#fitViewport);
+    visualViewport.removeEventListener("scroll", this.#fitViewport);
+    removeEventListener("online", this.#retryNow);
+  }
+
+  attributeChangedCallback() {
+    queueMicrotask(() => this.isConnected && this.#update());
+  }
+
+  open() {
+    if (this.#dialog.isConnected && !this.#dialog.open) {
+      // On a phone it covers the page, so the page must not be reachable behind it.
+      this.#dialog[matchMedia("(max-width: 520px), (max-height: 520px)").matches ? "showModal" : "show"]();
+      this.#markLauncher();
+    }
+    this.#view.focus();
+  }
+
+  close() {
+    if (!this.#dialog.open) return;
+    this.#dialog.close();
+    this.#launcher.focus();
+  }
+
+  reset() {
+    if (this.matches(":focus-within")) this.#view.focus();
+    this.#thread?.forget();
+    this.#view.composer.write("");
+    this.#load();
+  }
+
+  /** Say something on the visitor's behalf, as from a button on the page. */
+  send(message) {
+    this.#send({ message }, message);
+  }
+
+  #update() {
+    const popup = this.getAttribute("mode") === "popup";
+    const home = popup ? this.#dialog : this.#frame;
+    if (this.#view.node.parentNode !== home) {
+      this.#frame.replaceChildren(...(popup ? [this.#launcher, this.#dialog] : []));
+      home.append(this.#view.node);
+    }
+    const settings = ["src", "locale", "prefill", "context"].map((name) => this.getAttribute(name)).join();
+    if (settings !== this.#settings) this.#load();
+    this.#settings = settings;
+    this.#entitle();
+  }
+
+  #entitle() {
+    const title = this.title || this.#reply?.title || (this.#reply ? this.#view.words.chat : "");
+    this.#view.entitle(title);
+    for (const part of [this.#launcher, this.#dialog]) named(title || this.#view.words.chat, part);
+    this.#markLauncher();
+  }
+
+  #markLauncher() {
+    this.#launcher.setAttribute("aria-expanded", this.#dialog.open);
+  }
+
+  // A phone's keyboard covers the page without resizing it. The visual viewport is what is left.
+  #fitViewport = () => {
+    const { height, offsetTop, scale } = visualViewport;
+    const covered = scale === 1 && height < innerHeight - 1 && this.matches(":focus-within");
+    this.#frame.style.setProperty("--visible-height", covered ? `${height}px` : "");
+    this.#frame.style.setProperty("--visible-top", covered ? `${offsetTop}px` : "");
+  };
+
+  #retryNow = () => this.#retry?.();
+
+  #json(name) {
+    try {
+      return JSON.parse(this.getAttribute(name));
+    } catch {
+      console.error(`intake-chat: the ${name} attribute must be a JSON object.`);
+    }
+  }
+
+  /** The page's language, with the visitor's region if they speak it: that decides what 03/04 means. */
+  #locale() {
+    const page = this.closest("[lang]")?.lang;
+    const regional = navigator.languages.find((tag) => !page || tag.startsWith(`${page}-`));
+    return this.getAttribute("locale") || regional || page;
+  }
+
+  #load() {
+    if (this.#thread) this.#thread.abandoned = true;
+    this.#thread = this.#reply = this.#retry = null;
+    this.#view.clear();
+    if (!this.getAttribute("src")) return;
+    const url = new URL(this.getAttribute("src"), document.baseURI);
+    url.pathname = url.pathname.replace(/\/*$/, "/step");
+    const about = { locale: this.#locale(), prefill: this.#json("prefill"), context: this.#json("context") };
+    const thread = (this.#thread = new Thread(url, `intake-chat ${url} ${this.id}`, about));
+    this.#queue = this.#request(thread, {}).then((reply) => {
+      if (!reply) return;
+      this.#frame.lang = reply.locale;
+      this.#frame.dir = reply.direction === "rtl" ? "rtl" : ""; // otherwise the page's
+      this.#view.restore(reply);
+      this.#shown(reply);
+      if (this.getAttribute("mode") === "page" && top === window) this.#view.focus();
+    });
+  }
+
+  #send(input, text) {
+    const [thread, view, seen] = [this.#thread, this.#view, this.#reply];
+    if (!thread) return;
+    const bubble = view.say(text);
+    this.#retryNow();
+    // The revision is the one on show now, so that a "yes" can't agree to a summary that comes later.
+    const post = (revision) => this.#request(thread, { ...input, revision, request_id: randomId() });
+    this.#queue = this.#queue.then(async () => {
+      if (thread.abandoned) return;
+      const first = !thread.owner;
+      thread.keep();
+      let reply = this.#reply && (await post(seen?.revision ?? -1));
+      // The server stored nothing of a card that prefill alone had completed, so it asks once more.
+      const same = reply?.ready_to_confirm && JSON.stringify(reply.summary) === JSON.stringify(seen?.summary);
+      if (first && input.confirm && same && reply.status !== "error") reply = await post(reply.revision);
+      if (!reply) {
+        // It was refused: the text goes back in the box, and the controls come back.
+        if (input.message && text !== MASK && !view.composer.box.value) view.composer.write(text);
+        if (this.#reply && !thread.abandoned) view.show(this.#reply, bubble);
+        return bubble.remove();
+      }
+      if (isFinal(reply)) thread.keep(1); // a receipt doesn't wait a week for the computer's next user
+      bubble.textContent = reply.echo || text;
+      const submitted = reply.executed && !this.#reply.executed;
+      view.show(reply, bubble);
+      this.#shown(reply);
+      if (submitted) this.#emit("submitted", reply);
+    });
+  }
+
+  /** The reply, however many tries it takes; or nothing, if it was refused or the chat has been reset. */
+  async #request(thread, input) {
+    const view = this.#view;
+    while (!thread.abandoned) {
+      view.notify();
+      view.wait(true);
+      const onTrouble = () => thread.abandoned || view.notify(view.words.reconnecting);
+      const [reply, failure] = await thread.step(input, onTrouble).then((ok) => [ok], (error) => [null, error]);
+      if (thread.abandoned) return;
+      view.wait(false);
+      view.notify();
+      if (reply) return reply;
+      if (GONE.includes(failure.error) && thread.owner) return this.reset();
+
+      const { error, message, passing } = failure;
+      const { words } = view;
+      console.error(`intake-chat: ${message}`);
+      this.#emit("error", { error, message });
+      const text = input.request_id ? words.unsent : words.unavailable;
+      if (!passing) {
+        const actions = error === "too_many_turns" ? [[words.restart, () => this.reset()]] : [];
+        return view.notify(error.endsWith("_too_long") ? words.too_long : text, ...actions);
+      }
+      await new Promise((resume) => view.notify(text, [words.retry, (this.#retry = resume)]));
+    }
+  }
+
+  #shown(reply) {
+    this.#reply = reply;
+    this.#entitle();
+    this.#emit("step", reply);
+  }
+
+  #emit(name, detail) {
+    this.dispatchEvent(new CustomEvent(`intake:${name}`, { detail, bubbles: true, composed: true }));
+  }
+}
+
+customElements.define("intake-chat", IntakeChat);

@@ -1,0 +1,80 @@
+// One conversation with the server: who we are, and getting each request through exactly once.
+
+const HOUR = 3600e3;
+const PAUSES = [0.5, 1.5, 4]; // seconds before each automatic retry
+
+const randomId = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, 0)).join("");
+
+const sleep = (seconds) => new Promise((wake) => setTimeout(wake, seconds * 1000));
+
+/** A browser may refuse storage. The chat then lasts as long as the page does. */
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+class Thread {
+  /** `about` goes with every request: the locale, the prefill and the context. */
+  constructor(url, key, about) {
+    Object.assign(this, { url, key });
+    this.about = { ...about, timezone: Intl.DateTimeFormat().resolvedOptions().timeZone };
+    const saved = withStorage((storage) => JSON.parse(storage.getItem(key)));
+    if (saved?.until > Date.now()) this.owner = saved;
+    else this.forget();
+  }
+
+  /** Only an id and a token are stored, and only once the visitor has sent something. */
+  keep(hours = 7 * 24) {
+    this.owner ??= { id: randomId(), token: randomId() };
+    this.owner.until = Date.now() + hours * HOUR;
+    withStorage((storage) => storage.setItem(this.key, JSON.stringify(this.owner)));
+  }
+
+  forget() {
+    withStorage((storage) => storage.removeItem(this.key));
+  }
+
+  /** The reply to `input`. Throws `{error, message, passing}`; `passing` if it is worth sending again. */
+  async step(input, onTrouble) {
+    for (let failures = 0; ; ) {
+      try {
+        const reply = await this.#post(input);
+        if (reply.status !== "submitting") return reply;
+        await sleep(1);
+      } catch (failure) {
+        if (failure.error === "unknown_timezone") delete this.about.timezone;
+        else if (failure.passing && failures < PAUSES.length && !this.abandoned) {
+          onTrouble();
+          await sleep(Math.max(PAUSES[failures++], failure.wait || 0));
+        } else throw failure;
+      }
+    }
+  }
+
+  async #post(input) {
+    let response, body;
+    try {
+      response = await fetch(this.url, {
+        method: "POST",
+        headers: { "Content-Type": "application/json", ...(this.owner && { "X-Intake-Token": this.owner.token }) },
+        body: JSON.stringify({ ...this.about, ...input, thread_id: this.owner?.id }),
+        signal: AbortSignal.timeout(45e3),
+      });
+      body = await response.json();
+      if (response.ok) return body;
+    } catch {
+      body = { error: "network", message: `There was no usable reply from ${this.url}.` };
+      // A browser hides why it blocked a request, so the likeliest reason is given, and once.
+      if (!response && this.url.origin !== origin && !this.warned) {
+        this.warned = true;
+        console.error(`intake-chat: ${body.message} Is ${origin} in that app's INTAKE_ALLOWED_ORIGINS?`);
+      }
+    }
+    const passing = !response || response.ok || response.status >= 500 || body.error === "rate_limited";
+    throw { ...body, passing, wait: Number(response?.headers.get("Retry-After")) };
+  }
+}
