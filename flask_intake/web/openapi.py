@@ -117,7 +117,15 @@ def _reply() -> Schema:
         "summary": _a("array null", items=_ref("Row")),
         "progress": _record(progress, types="object null"),
     }
-    return _record(always, {"transcript": _a("array", "In reply to a step with no input.", items=line)})
+    with_no_input = {
+        "transcript": _a(
+            "array", "Only in reply to a step with no input, as are the next three.", items=line
+        ),
+        "locale": _a("string", "The language of the replies."),
+        "direction": _a("string", enum=["ltr", "rtl"]),
+        "words": _a("object", "The widget's own labels in that language.", additionalProperties=text),
+    }
+    return _record(always, with_no_input)
 
 
 def _chat_reply() -> Schema:

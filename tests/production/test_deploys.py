@@ -168,4 +168,5 @@ def test_a_receipt_outlives_any_change(database_url, change):
     old.step(confirm=True)
     new = Release(database_url, change.declared)
     receipt = new.step(message="yes")
-    assert (receipt["executed"], receipt["slots"], new.submitted) == (True, GIVEN, [])
+    shown = {row["slot"]: row["text"] for row in receipt["summary"]}
+    assert (receipt["executed"], shown, new.submitted) == (True, GIVEN, [])

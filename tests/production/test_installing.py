@@ -46,7 +46,9 @@ for message in ("mina@example.com", "twelve", "yes"):
     reply = client.post("/llm/intakes/booking/step", json={"thread_id": "t", "message": message}).json
 assert reply["execution_result"] == {"email": "mina@example.com", "guests": 12}, reply
 assert client.get("/llm/console/", follow_redirects=True).status_code == 200
-assert "deliver" in distribution("flask-intake").entry_points["intake"].load().commands
+with app.app_context():
+    commands = distribution("flask-intake").entry_points["intake"].load()
+    assert app.test_cli_runner().invoke(commands, ["deliver"]).exit_code == 0
 """
 
 

@@ -38,7 +38,7 @@ ANSWERS = {
     "package": "Gold",
     "extras": ["Cake"],
     "songs": ["Waterloo"],
-    "venue.city": "Oslo",
+    "venue": {"city": "Oslo"},
     "code": "4821",
     "notes": "No nuts",
 }
@@ -109,6 +109,7 @@ def test_the_document_is_valid_and_lists_every_key(api):
     schemas = api.raw_schema["components"]["schemas"]
     assert set(schemas["Step"]["properties"]) == set(requests._TYPES)
     assert set(schemas["Reply"]["required"]) == {field.name for field in dataclasses.fields(StepResult)}
+    assert set(schemas["Reply"]["properties"]) == step(api, {}).keys() - {"code"}
     assert api.raw_schema["servers"] == [{"url": "/llm"}]
 
 
@@ -176,7 +177,7 @@ def test_any_input_can_be_stored(api):
     anything = st.recursive(
         scalars, lambda inner: st.lists(inner) | st.dictionaries(text, inner), max_leaves=5
     )
-    values = st.dictionaries(st.sampled_from([*ANSWERS, "venue"]), anything, max_size=6)
+    values = st.dictionaries(st.sampled_from([*ANSWERS, "venue.city"]), anything, max_size=6)
     context = st.fixed_dictionaries({"tenant_id": text | st.integers(), "other": anything})
     optional = {"message": text, "request_id": text, "locale": text, "context": context, "prefill": values}
     optional |= {"confirm": st.booleans(), "revision": st.integers()}
