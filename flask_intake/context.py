@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 import inspect
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -16,22 +16,6 @@ from .wording import Words, words_for
 
 if TYPE_CHECKING:
     from .slots import Slot
-
-
-class Values(dict[str, Any]):
-    """The answers that were given. A declared slot with no answer is absent, and reads as None."""
-
-    declared: Collection[str] = ()
-    lacked = False  # whether someone has read a slot that has no answer
-
-    def __missing__(self, name: str) -> None:
-        if name not in self.declared:
-            raise KeyError(name)
-        self.lacked = True
-
-    def get(self, name: str, default: Any = None) -> Any:
-        self.lacked |= name not in self
-        return super().get(name, default)
 
 
 @dataclass
@@ -55,21 +39,31 @@ class Context:
 
 
 @lru_cache(maxsize=1024)
-def arity(function: Callable[..., Any]) -> int:
-    """How many arguments a call must be given."""
+def parameters(function: Callable[..., Any]) -> tuple[str, ...]:
+    """The arguments that a call must be given."""
     if inspect.isbuiltin(function):  # such as date.today, which has no signature to read
-        return 0
+        return ()
     positional = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-    parameters = inspect.signature(function).parameters.values()
-    return sum(p.kind in positional and p.default is p.empty for p in parameters)
+    declared = inspect.signature(function).parameters.values()
+    return tuple(p.name for p in declared if p.kind in positional and p.default is p.empty)
 
 
 def is_dynamic(option: Any) -> bool:
     return callable(option) and not isinstance(option, type)
 
 
+def _call(function: Callable[..., Any], context: Context, sole: str) -> Any:
+    """A function takes `()` or `(values, context)`, or one of the two: the one it names, else `sole`."""
+    names, arguments = parameters(function), {"values": context.values, "context": context}
+    if len(names) == 1:
+        return function(arguments.get(names[0], arguments[sole]))
+    return function(*arguments.values()) if names else function()
+
+
 def resolve(option: Any, context: Context) -> Any:
-    """An option's value now. It may be a function of `()`, `(context)` or `(values, context)`."""
-    if not is_dynamic(option):
-        return option
-    return option(*(context.values, context)[2 - arity(option) :])
+    """The value now of an option that may be a function."""
+    return _call(option, context, "context") if is_dynamic(option) else option
+
+
+def holds(condition: Callable[..., Any], context: Context) -> bool:
+    return bool(_call(condition, context, "values"))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from .context import Context, is_dynamic
+from .context import Context, is_dynamic, resolve
 from .errors import Invalid, SetupError
 from .slots import Object, Slot
 from .slots.base import humanize, start_up_context
@@ -146,6 +146,8 @@ def _add_fields(spec: Spec, slot: Slot) -> None:
         part.sensitive |= slot.sensitive
         if isinstance(slot.default, Mapping):
             part.default = slot.default.get(name, part.default)
+        elif is_dynamic(slot.default):
+            part.default = lambda context, name=name: (resolve(slot.default, context) or {}).get(name)
         _add_fields(spec, part)
 
 
@@ -164,6 +166,12 @@ def _problems(cls: type[Intake]) -> Iterator[str]:
         yield "it has no slots. Add one, such as `name = slots.Name()`."
     if cls.submit is Intake.submit:
         yield "add a method `def submit(self, values, context)`."
+    for name in Options.__annotations__:
+        misplaced = vars(cls).get(name)
+        if not (
+            misplaced is None or isinstance(misplaced, Slot) or (callable(misplaced) and name != "allow")
+        ):
+            yield f"{name} has no effect there. Move it into an inner `class Meta`."
     validators = [validator_name(name) for name in spec.fields | spec.groups]
     for name in dir(cls):
         if not (name in HOOKS or name.startswith("validate_")) or not (method := hook(cls, name)):

@@ -35,7 +35,7 @@ def leaves(value: Any) -> Iterator[str]:
 
 
 def scrub(value: Any, secrets: list[str]) -> Any:
-    """A copy of text or JSON with the secrets masked, however they are cased or spaced."""
+    """Text or JSON with the secrets masked, wherever one stands whole, in any case or spacing."""
     usable = sorted((secret for secret in secrets if len(secret) >= _SHORTEST), key=len, reverse=True)
     if not usable:
         return value
@@ -44,6 +44,6 @@ def scrub(value: Any, secrets: list[str]) -> Any:
     if isinstance(value, list):
         return [scrub(item, usable) for item in value]
     if not isinstance(value, str):
-        return MASK if str(value) in usable else value
+        return MASK if len(str(value)) > 4 and str(value) in usable else value  # shorter may well be an id
     spaced = (r"[\s-]{0,2}".join(map(re.escape, re.sub(r"[\s-]", "", secret) or secret)) for secret in usable)
-    return re.sub("|".join(spaced), MASK, value, flags=re.IGNORECASE)
+    return re.sub(rf"(?<![^\W_])(?:{'|'.join(spaced)})(?![^\W_])", MASK, value, flags=re.IGNORECASE)

@@ -10,9 +10,10 @@ from typing import Any
 from ..errors import Invalid
 from ..intake import hook, validator_name
 from ..reading import Proposal, Reading, read_value
-from ..slots import Number
+from ..slots import List, MultiChoice, Number, Slot
 from ..text import MAX_MESSAGE, leaves, scrub
-from .form import Form, flatten, nest
+from .answers import flatten, nest
+from .form import Form
 from .record import secrets_of
 
 UNDO_DEPTH = 10
@@ -52,9 +53,10 @@ class Changes:
             if name not in given:
                 continue
             raw = given.pop(name)
-            if raw is None or (isinstance(raw, str | list) and not raw):
-                if why == "typed":
-                    self.clear(name)
+            if raw in (None, "", []) and not (raw == [] and self.takes_none(name)):
+                # Typed emptiness skips an optional slot; a required one keeps what it has.
+                if why == "typed" and not self.skip(self.form.spec.fields[name]):
+                    self.refused[name] = Invalid("I need this one to go on.")
             else:
                 self._offer(name, Proposal(raw, why=why))
         for name in given:
@@ -66,8 +68,7 @@ class Changes:
 
     def _offer(self, name: str, proposal: Proposal) -> None:
         form = self.form
-        if form.depends_on_others(name):
-            form.refresh()
+        form.refresh()
         if not (slot := form.slots.get(name)):
             self.refused[name] = Invalid("That depends on an answer I don't have yet.")
             return None
@@ -169,21 +170,26 @@ class Changes:
         if self.form.spec.fields[name].sensitive and name not in state.masked:
             state.masked.append(name)
 
-    def clear(self, name: str) -> None:
-        """Typed emptiness: an optional slot is skipped, a required one keeps what it has."""
-        slot = self.form.slots.get(name)
-        if (
-            slot
-            and self.form.needs(slot)
-            and name not in self.form.dormant
-            and not self._in_optional_group(name)
-        ):
-            self.refused[name] = Invalid("I need this one to go on.")
-        else:
-            self.remove(name)
+    def takes_none(self, name: str) -> bool:
+        """Whether an empty list is an answer."""
+        slot = self.form.spec.fields[name]
+        return isinstance(slot, List | MultiChoice) and slot.min == 0
 
-    def _in_optional_group(self, name: str) -> bool:
-        return any(not group.required for group in self.form.groups_of(name))
+    def skip(self, slot: Slot) -> bool:
+        """Go on without an answer, if the form can. An optional Object goes with any part that it needs."""
+        form = self.form
+        form.refresh()
+        optional = next((group for group in reversed(form.groups_of(slot.name)) if not group.required), None)
+        if not form.needs(slot) or slot.name in form.dormant:
+            self.remove(slot.name)
+        elif self.takes_none(slot.name):
+            self._put(slot.name, [])
+        elif optional:
+            for name in form.parts_of(optional.name):
+                self.remove(name)
+        else:
+            return False
+        return True
 
     def remove(self, name: str) -> None:
         self._put(name, None)
@@ -225,6 +231,8 @@ class Changes:
 
     def reject(self, name: str, error: Invalid) -> None:
         """Take back a stored value that has turned out to be wrong."""
+        if name not in self.state.values:
+            self.form.drop_default(name)
         self._put(name, None)
         self.refuse(name, error)
         self.form.refresh()
@@ -253,6 +261,8 @@ class Changes:
         name = error.slot
         if name is None or name not in self.form.slots:
             self.refused[""] = error
+            for part in self.form.parts_of(name or ""):
+                self.ask_again(part)
         elif self.before.get(name) is not None:  # a bad correction must not cost the value that it replaced
             self._offer(name, Proposal(self.before[name], why="kept"))
             self.refuse(name, error)

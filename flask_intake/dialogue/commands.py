@@ -25,7 +25,8 @@ def obey(changes: Changes, act: Act, name: str | None, asked: Slot | None) -> li
         case Act.CHANGE if named:
             form.state.revisit.insert(0, named.name)
         case Act.CLEAR if slot:
-            changes.remove(slot.name)
+            if not changes.skip(slot):
+                changes.remove(slot.name)
             return [words("I've cleared the {label}.", label=words.inline(words(slot.label)))]
         case Act.SKIP if slot:
             return skip(changes, slot)
@@ -55,9 +56,7 @@ def skip(changes: Changes, slot: Slot) -> list[str]:
     form, words = changes.form, changes.context.words
     if slot.name in form.answers:
         changes.let_be(slot.name)
-    elif form.needs(slot):
+    elif not changes.skip(slot):
         label = words.inline(words(slot.label))
         return [words("I can't complete this without the {label}.", label=label), phrases.about(form, slot)]
-    else:
-        changes.remove(slot.name)
     return []

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from babel.numbers import format_decimal
-
-from ..slots import Cents, Choice, Date, DateTime, List, Number, Slot, Time
+from ..slots import Choice, Date, Slot, Time
 from .form import Form
 
 
@@ -34,24 +32,12 @@ def describe(form: Form, slot: Slot) -> dict[str, Any]:
         if isinstance(slot, Date) and slot.require:
             end = "min" if slot.require == "future" else "max"
             bounds[end] = bounds[end] or slot.present(form.context)
-        field |= {end: _entry(form, slot, value) for end, value in bounds.items() if value is not None}
+        field |= {end: slot.entry(value, form.context) for end, value in bounds.items() if value is not None}
     if name in form.values:
         field["text"] = slot.show(form.values[name], words)
         if not slot.sensitive:
-            field["value"] = _entry(form, slot, form.values[name])
+            field["value"] = slot.entry(form.values[name], form.context)
     return field
-
-
-def _entry(form: Form, slot: Slot, value: Any) -> Any:
-    """A value as its control holds it. Sent back untouched, it means the same."""
-    if isinstance(slot, DateTime):
-        return value.astimezone(form.context.now.tzinfo).replace(tzinfo=None).isoformat(timespec="minutes")
-    if isinstance(slot, Number):  # in the locale that will read it, which may have no catalogue
-        amount = slot.amount(value) if isinstance(slot, Cents) else value
-        return format_decimal(amount, "0.###############", form.context.locale or "en")
-    if isinstance(slot, List):
-        return slot.format(value, form.context.words)
-    return slot.dump(value)
 
 
 def prompt(form: Form, slot: Slot, question: str) -> dict[str, Any]:

@@ -5,41 +5,21 @@ from __future__ import annotations
 import datetime as dt
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from ..context import Context, Values, arity, is_dynamic, resolve
+from ..context import Context, holds, is_dynamic, resolve
 from ..errors import Invalid
-from ..intake import Intake, Spec, spec_of
+from ..intake import Intake, spec_of
 from ..reading import Awaiting, Situation
 from ..slots import Object, Slot
+from ..slots.base import Bounded
+from ..wording import Words, words_for
+from .answers import Watched, nest
 from .state import State
-
-
-def nest(spec: Spec, flat: Mapping[str, Any]) -> Values:
-    """`{"address.city": x}` as the app sees it: `{"address": {"city": x}}`."""
-    nested = Values()
-    nested.declared = spec.slots
-    for name, value in flat.items():
-        if name in spec.groups:
-            continue  # stored before a deploy made this slot an Object
-        *path, last = name.split(".") if name in spec.fields and name not in spec.slots else [name]
-        branch: dict[str, Any] = nested
-        for part in path:
-            branch = branch.setdefault(part, {})
-        branch[last] = value
-    return nested
-
-
-def flatten(spec: Spec, nested: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in nested.items():
-        name = f"{prefix}{key}"
-        if name in spec.groups and isinstance(value, Mapping):
-            yield from flatten(spec, value, f"{name}.")
-        elif name in spec.groups and value is None:
-            yield from flatten(spec, dict.fromkeys(spec.groups[name].parts), f"{name}.")
-        else:
-            yield name, value
 
 
 class Form:
@@ -53,106 +33,95 @@ class Form:
         self.values: dict[str, Any] = {}  # what would be submitted: with defaults, without dormant slots
         self.dormant: set[str] = set()
         self.lapsed: dict[str, Invalid] = {}  # stored answers that are no longer valid
-        self.stale = False
         context.asked = state.asked if state.asked in self.spec.fields else None
-        self._conditions = {
-            name: conditions
-            for name, slot in self.spec.fields.items()
-            if (conditions := [owner.when for owner in (*self.groups_of(name), slot) if owner.when])
-            or slot.dynamic
-            or is_dynamic(slot.default)
-        }
         self._defaults: dict[str, Any] = {}
+        # For each slot with a condition, or computed choices, bounds or default: the answers that they read.
+        self._reads: dict[str, dict[str, Any] | None] = {}
         for name, slot in self.spec.fields.items():
-            if not slot.dynamic:
+            if slot.dynamic or is_dynamic(slot.default) or self._conditions(slot):
+                self._reads[name] = None
+            else:
                 self._load(slot)
-            elif name in state.values:  # a stand-in, for conditions that are worked out before this slot
-                self.answers[name] = state.values[name]
         self._publish()
-        self._settle()
+        self.refresh()
 
     def groups_of(self, name: str) -> list[Object]:
         return [group for path, group in self.spec.groups.items() if name.startswith(f"{path}.")]
 
-    def depends_on_others(self, name: str) -> bool:
-        return name in self._conditions
+    def parts_of(self, group: str) -> list[str]:
+        return [name for name in self.spec.fields if name.startswith(f"{group}.")]
+
+    def _conditions(self, slot: Slot) -> list[Callable[..., Any]]:
+        return [owner.when for owner in (*self.groups_of(slot.name), slot) if owner.when]
 
     def _load(self, slot: Slot) -> None:
         name, state = slot.name, self.state
         self.slots[name] = slot
-        self.lapsed.pop(name, None)
         if name in state.values:
             try:
                 self.answers[name] = slot.clean(state.values[name], self.context)
             except Invalid as error:
-                self.answers.pop(name, None)
                 self.lapsed[name] = error
-        if slot.default is not None and not is_dynamic(slot.default):
-            self._load_default(slot)
+        if slot.default is None or name in self.dormant:
+            return
+        raw = state.defaults[name] if name in state.defaults else self._default_of(slot)
+        if raw is not None:
+            # A default that doesn't hold today is no answer, so the slot is asked for.
+            with suppress(Invalid):
+                self._defaults[name] = slot.clean(raw, self.context)
 
-    def _load_default(self, slot: Slot) -> None:
-        self._defaults.pop(slot.name, None)
-        # One that reads nothing (a random code, the time) is computed once; others follow what they read.
-        once = is_dynamic(slot.default) and arity(slot.default) < 2
-        raw = self.state.defaults.get(slot.name)
-        if raw is None:
-            raw = self._once_answerable(lambda: resolve(slot.default, self.context))
-        try:
-            if raw is not None:
-                self._defaults[slot.name] = value = slot.clean(raw, self.context)
-                if once:
-                    self.state.defaults[slot.name] = slot.dump(value)
-        except Invalid:
-            pass  # a default that doesn't hold today is no answer, so the slot is asked for
+    def _default_of(self, slot: Slot) -> Any:
+        """One that reads no answer (a random code, the time) is kept, so that the summary holds still."""
+        if not is_dynamic(slot.default):
+            return slot.default
+        raw, read = self._call(slot.name, partial(resolve, slot.default))
+        if raw is not None and not read:
+            with suppress(Invalid):
+                self.state.defaults[slot.name] = slot.dump(slot.parse(raw, self.context))
+        return raw
 
-    def _once_answerable(self, compute: Callable[[], Any]) -> Any:
-        """None while the app's function trips over an answer that has not been given yet."""
-        self.context.values = values = nest(self.spec, self.values)
+    def _call(self, name: str, function: Callable[[Context], Any]) -> tuple[Any, bool]:
+        """An app's function's result, and whether it read any answer. None if it tripped on a missing one."""
+        reads: dict[str, Any] = {}
         try:
-            return compute()
+            result = function(replace(self.context, values=Watched(self.spec, self.values, reads)))
         except (KeyError, TypeError, AttributeError):
-            if not values.lacked:
+            if all(value is not None for value in reads.values()):
                 raise
-            return None
+            result = None
+        self._reads[name] = (self._reads[name] or {}) | reads
+        return result, bool(reads)
 
-    def _settle(self) -> None:
-        """Work out which slots apply, their choices and defaults. They hang on each other, so repeat."""
-        for attempt in range(len(self._conditions)):
-            before = set(self.dormant)
-            for name, conditions in self._conditions.items():
-                applies = all(map(self._holds, conditions))
-                if self.spec.fields[name].dynamic and not (attempt and name in self.slots):
-                    applies = self._resolve(name, applies)
-                if applies and is_dynamic(self.slots[name].default):
-                    self._load_default(self.slots[name])
-                    self._publish()
-                if applies == (name in self.dormant):
-                    self.dormant ^= {name}
-                    self._publish()
-            if self.dormant == before:
-                break
-        self.stale = False
+    def refresh(self) -> None:
+        """Work out again each slot that hangs on an answer which has changed. That may change others."""
+        for _ in self._reads:
+            settled = True
+            for name, reads in self._reads.items():
+                if reads is None or any(self.values.get(read) != value for read, value in reads.items()):
+                    self._work_out(self.spec.fields[name])
+                    settled = False
+            if settled:
+                return
+            self.slots = {name: self.slots[name] for name in self.spec.fields if name in self.slots}
 
-    def _holds(self, condition: Callable[..., Any]) -> Any:
-        count = arity(condition)
-        return self._once_answerable(lambda: condition(*(self.context.values, self.context)[:count]))
-
-    def _resolve(self, name: str, applies: bool) -> bool:
-        self.slots.pop(name, None)
-        self.answers.pop(name, None)
-        slot = applies and self._once_answerable(lambda: self.spec.fields[name].resolved(self.context))
+    def _work_out(self, declared: Slot) -> None:
+        name, slot = declared.name, None if declared.dynamic else declared
+        self._reads[name] = {}
+        for known in (self.slots, self.answers, self._defaults, self.lapsed):
+            known.pop(name, None)
+        applies = all(self._call(name, partial(holds, when))[0] for when in self._conditions(declared))
+        if applies and not slot:
+            slot, _ = self._call(name, declared.resolved)
+        (self.dormant.discard if applies and slot else self.dormant.add)(name)
         if slot:
             self._load(slot)
-        self.slots = {name: self.slots[name] for name in self.spec.fields if name in self.slots}
         self._publish()
-        return bool(slot)
 
     def _publish(self) -> None:
-        known = self._defaults | self.answers
+        defaults = {name: value for name, value in self._defaults.items() if self._in_use(name)}
+        known = defaults | self.answers
         self.values = {
-            name: known[name]
-            for name in self.spec.fields
-            if name in known and name not in self.dormant and (name in self.answers or self._in_use(name))
+            name: known[name] for name in self.spec.fields if name in known and name not in self.dormant
         }
         self.context.values = nest(self.spec, self.values)
 
@@ -172,12 +141,13 @@ class Form:
             self.answers[name] = value
             self.state.values[name] = self.slots[name].dump(value)
         self.lapsed.pop(name, None)
-        self.stale = True
         self._publish()
 
-    def refresh(self) -> None:
-        if self.stale:
-            self._settle()
+    def drop_default(self, name: str) -> None:
+        """The app has refused its own default, so the person is asked."""
+        if self._defaults.pop(name, None) is not None:
+            self.state.defaults[name] = None
+            self._publish()
 
     @property
     def active(self) -> list[Slot]:
@@ -207,9 +177,19 @@ class Form:
     def dumped(self) -> dict[str, Any]:
         return {name: self.slots[name].dump(value) for name, value in self.values.items()}
 
+    def labels(self, words: Words) -> dict[str, str]:
+        """The values of computed choices as they are shown, which nothing stored could tell later."""
+        declared = (self.spec.fields[name] for name in self.values)
+        computed = [slot.name for slot in declared if slot.dynamic and not isinstance(slot, Bounded)]
+        return {name: self.slots[name].show(self.values[name], words) for name in computed}
+
     def digest(self) -> str:
-        """Changes when anything that would be submitted changes, or the type of a slot does."""
-        content = [(name, self.slots[name].kind, value) for name, value in self.dumped().items()]
+        """Changes when anything that would be submitted changes, or what the summary says that it means."""
+        slots, labels = self.slots, self.labels(words_for())
+        content = [
+            (name, slots[name].kind, getattr(slots[name], "currency", labels.get(name)), value)
+            for name, value in self.dumped().items()
+        ]
         return hashlib.blake2b(json.dumps([self.state.key, content]).encode(), digest_size=12).hexdigest()
 
     def candidates(self, name: str) -> list[Any]:

@@ -12,7 +12,8 @@ from ..intake import hook
 from ..slots import Choice, Date, DateTime, Number, Slot, Time
 from ..slots.base import Bounded
 from ..slots.choices import MAX_LISTED
-from .form import Form, flatten
+from .answers import flatten
+from .form import Form
 from .state import Step
 
 _SELF_EVIDENT = {"email", "phone", "url", "date", "time", "datetime"}  # clear with no label
@@ -60,6 +61,16 @@ def question(form: Form, slot: Slot) -> str:
         if isinstance(half, dt.date):
             return words("What time on {date}?", date=words.date(half))
         return words("At {time} on which day?", time=words.time(half))
+    if isinstance(slot, Choice) and not slot.options:
+        return words("Sorry, there's nothing to choose from for the {label} right now.", label=label)
+    leads = [
+        group.question for group in form.groups_of(slot.name) if form.parts_of(group.name)[0] == slot.name
+    ]
+    return " ".join([*(words(lead) for lead in leads if lead), _own_question(form, slot, label)])
+
+
+def _own_question(form: Form, slot: Slot, label: str) -> str:
+    words = form.context.words
     if slot.question:
         return words(slot.question)
     if isinstance(slot, Choice) and 0 < len(slot.options) <= MAX_LISTED // 2:
@@ -179,7 +190,7 @@ def nudge(form: Form, slot: Slot | None, misses: int) -> str:
         return words('You can say "yes" to send it, or tell me what to change.') if misses % 2 == 0 else ""
     if misses < 2:
         return ""
-    if misses % 2:
+    if misses % 2 or (isinstance(slot, Choice) and not slot.options):
         return ways_out(form)
     spelled_out = words('You can write it as "{label}: …".', label=words(slot.label))
     return options(form, slot) if isinstance(slot, Choice) else example(form, slot) or spelled_out

@@ -1,16 +1,17 @@
-"""Stored answers, for showing. No hook of the app's runs, so any thread can be shown, however old."""
+"""Stored answers, for showing. Any thread can be shown, however old, and whatever the app's code does."""
 
 from __future__ import annotations
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from ..context import Context
-from ..errors import Invalid
 from ..intake import Spec
 from ..slots.base import humanize
 from ..text import MASK, leaves
+from .answers import nest
 from .state import State
 
 
@@ -50,9 +51,10 @@ def rows(spec: Spec | None, state: State, context: Context) -> list[dict[str, An
 
 
 def python_values(spec: Spec, state: State, context: Context) -> dict[str, Any]:
-    """The values as `submit` had them. One that its slot no longer parses stays in its JSON form."""
+    """The values as `submit` had them. One that no longer parses, such as a choice now taken, stays JSON."""
     values = dict(state.values)
-    for name in values.keys() & spec.fields.keys():
-        with suppress(Invalid):
-            values[name] = spec.fields[name].parse(values[name], context)
+    for name, slot in spec.fields.items():
+        with suppress(Exception):
+            now = slot.resolved(replace(context, values=nest(spec, values))) if slot.dynamic else slot
+            values[name] = now.parse(values[name], context)
     return values

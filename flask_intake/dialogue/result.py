@@ -11,7 +11,7 @@ from ..intake import Spec
 from ..reading import Awaiting
 from ..wording import PLACEHOLDER
 from . import controls, phrases, record
-from .form import nest
+from .answers import nest
 from .state import FINAL, State, Status
 from .turn import Turn
 

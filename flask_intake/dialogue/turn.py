@@ -9,7 +9,6 @@ from ..errors import Invalid
 from ..intake import hook
 from ..reading import Act, Awaiting, Reading
 from ..slots import Slot
-from ..slots.base import Bounded
 from . import commands, phrases
 from .changes import Changes
 from .form import Form
@@ -78,15 +77,14 @@ class Turn:
         if (agreed and self._saw_this(step)) or self._sends_itself(reading):
             if self._may_submit():
                 return self._begin(Status.EXECUTED)
-        elif agreed and step.revision not in (None, state.revision):
+        elif agreed and step.revision is not None and step.revision < state.revision:
             self.remarks.append(self.words("That summary is out of date, so nothing was sent."))
         self._count_misses(step, reading)
-        if Act.UNDO not in acts:
-            changes.remember()
         objected = step.confirm is False or (Act.REFUSE in acts and awaiting != Awaiting.CANCEL)
         unnamed_change = Act.CHANGE in acts and acts[Act.CHANGE] is None
         lost = awaiting == Awaiting.CHANGE and state.misses == 1
-        return self._prompt(ask_what_to_change=(objected or unnamed_change or lost) and not changes.settled)
+        self._prompt(ask_what_to_change=(objected or unnamed_change or lost) and not changes.settled)
+        return None if Act.UNDO in acts else changes.remember()
 
     def resume(self) -> None:
         """A submit was cut short. It goes ahead only if what was confirmed is still the same, and valid."""
@@ -150,14 +148,8 @@ class Turn:
             state.shown, state.awaiting = form.digest(), Awaiting.SUMMARY.value
             state.undo, state.revisit, state.doubts, state.halves = [], [], {}, {}
             state.asked = None
-        self._keep_labels()
+        state.labels = form.labels(self.words)
         state.status, state.ending, state.misses = Status.SUBMITTING.value, ending.value, 0
-
-    def _keep_labels(self) -> None:
-        form = self.form
-        declared = (form.spec.fields[name] for name in form.values)
-        dynamic = [slot.name for slot in declared if slot.dynamic and not isinstance(slot, Bounded)]
-        self.state.labels = {name: form.slots[name].show(form.values[name], self.words) for name in dynamic}
 
     # Other endings
 
@@ -199,7 +191,9 @@ class Turn:
         state.misses = state.misses + 1 if missed else 0
         if slot and state.misses > 2 and (slot.name in self.form.answers or not self.form.needs(slot)):
             commands.skip(changes, slot)  # never hold someone at a question that the form can do without
-            self.remarks.append(self.words("Let's leave that for now."))
+            changes.refused.pop(slot.name, None)
+            changes.settled.clear()  # with confirmation off, giving up must not be what sends the form
+            self.remarks = [self.words("Let's leave that for now.")]
             state.misses = 0
 
     # What to ask next
@@ -223,7 +217,7 @@ class Turn:
         if changes.before:
             state.shown = None
         revised = bool(changes.before)
-        self._keep_labels()
+        state.labels = form.labels(self.words)
         if changes.faults:
             self.remarks.append(phrases.apology(form.context))
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..context import Context
 from ..dialogue import Form, State, Status, Step, StepResult, Turn, phrases
-from ..dialogue.form import nest
+from ..dialogue.answers import nest
 from ..dialogue.record import is_masked, secrets_of
 from ..dialogue.result import bare_result, closed_result, look, open_result
 from ..dialogue.state import FINAL
@@ -159,7 +159,7 @@ class Exchange:
             reading.acts.pop(Act.AGREE, None)
             step = replace(step, confirm=None)
         self._echo = self._echo or self._heard.echo
-        if Act.RESTART in reading.acts and self.state.routed:
+        if Act.RESTART in reading.acts and self.state.routed and not turn.form.answers:
             self.state = State(key=self.state.key, routed=True, revision=self.state.revision + 1)
             return routing.ask_which(
                 routing.candidates(self.registry, self.context), self.state, self.context
@@ -203,7 +203,8 @@ class Exchange:
     def _conceal(self, message: str, intakes: list[type[Intake]]) -> str:
         """A message that was not read, as the transcript may keep it."""
         slots = [slot for intake in intakes for slot in spec_of(intake).fields.values()]
-        at_secret = self.spec and self.state.asked and is_masked(self.spec, self.state, self.state.asked)
+        asked = None if self.state.status in FINAL else self.state.asked
+        at_secret = asked and is_masked(self.spec, self.state, asked)
         if message and (at_secret or names_a_secret(message, slots)):
             return MASK
         return str(scrub(message, secrets_of(self.spec, self.state)))

@@ -19,8 +19,10 @@ log = logging.getLogger("flask_intake")
 
 def scrub_result(result: Any, spec: Spec | None, state: State) -> Any:
     """What `submit` returned goes to a browser, and often repeats the values that it was given."""
+    if isinstance(result, list):
+        return [scrub_result(item, spec, state) for item in result]
     if isinstance(result, dict):
-        result = masked(spec, state, result)
+        return masked(spec, state, {key: scrub_result(item, spec, state) for key, item in result.items()})
     return scrub(result, secrets_of(spec, state))
 
 

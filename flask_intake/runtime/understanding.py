@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from ..context import Context
 from ..dialogue import Form, phrases
-from ..dialogue.form import flatten, nest
+from ..dialogue.answers import flatten, nest
 from ..dialogue.record import secrets_of
 from ..errors import SetupError
 from ..intake import Intake

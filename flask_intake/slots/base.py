@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, Self
 
-from ..context import Context, arity, is_dynamic, resolve
+from ..context import Context, is_dynamic, parameters, resolve
 from ..errors import Invalid, SetupError
 from ..text import MASK
 from ..wording import Words
@@ -49,7 +49,7 @@ class Slot:
     ) -> None:
         if unknown:
             raise SetupError(f"slots.{type(self).__name__} has no option {next(iter(unknown))!r}. Remove it.")
-        if when is not None and not (callable(when) and arity(when) <= 2):
+        if when is not None and not (callable(when) and len(parameters(when)) <= 2):
             raise SetupError(
                 '`when` must be a function, such as when=lambda values: values["plan"] == "Pro".'
             )
@@ -102,6 +102,10 @@ class Slot:
     def format(self, value: Any, words: Words) -> str:
         return str(value)
 
+    def entry(self, value: Any, context: Context) -> Any:
+        """The value as a control holds it for editing. Sent back untouched, it means the same."""
+        return self.dump(value)
+
     def show(self, value: Any, words: Words) -> str:
         return MASK if self.sensitive else self.format(value, words)
 
@@ -113,7 +117,7 @@ class Slot:
 
     @property
     def plural(self) -> bool:
-        return bool(re.search(r"^(?!.* of ).*[^sui]s$", self.label))
+        return bool(re.search(r"^(?!.* of )(.*[^sui]s|(.* )?(people|children))$", self.label.lower()))
 
     def constraints(self) -> dict[str, Any]:
         """This slot's limits as JSON Schema keywords; None stands for no limit."""

@@ -60,7 +60,7 @@ class Choice(Slot):
         super().__init__(**options)
         self.choices = choices
         self.synonyms = synonyms or {}
-        self.options: tuple[Option, ...] = ()
+        self._index(())
         if self.dynamic:
             return
         if isinstance(choices, str) or not isinstance(choices, Iterable) or not choices:
@@ -84,7 +84,9 @@ class Choice(Slot):
         return slot
 
     def _index(self, choices: Iterable[Any]) -> None:
-        self.options = tuple(map(self._option, choices.items() if isinstance(choices, Mapping) else choices))
+        self.options: tuple[Option, ...] = tuple(
+            map(self._option, choices.items() if isinstance(choices, Mapping) else choices)
+        )
         self._by_value = {str(_json_value(option.value)): option for option in self.options}
         self._names: dict[Locale, dict[str, list[Option]]] = {}
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, Self
 
 from ..context import Context, resolve
@@ -57,8 +58,12 @@ class List(Slot):
 
     def parse(self, raw: Any, context: Context) -> list[Any]:
         if isinstance(raw, str):
-            separators = "[;\n]" if isinstance(self.item, Object) else "[,;\n]"
-            raw = [item for item in re.split(separators, raw) if item.strip()]
+            # Commas part pieces of text only if nothing stronger does, and never inside "12,000".
+            strong = isinstance(self.item, Object) or (
+                isinstance(self.item, String) and re.search("[;\n]", raw)
+            )
+            items = re.split("[;\n]" if strong else r"[;\n]|(?<!\d),|,(?!\d{3}\b)", raw)
+            raw = [item.strip() for item in items if item.strip()]
         if not isinstance(raw, list | tuple):
             raise Invalid("That needs to be a list.")
         check_count(len(raw), self.min, self.max)
@@ -66,6 +71,11 @@ class List(Slot):
 
     def dump(self, value: list[Any]) -> list[Any]:
         return [self.item.dump(item) for item in value]
+
+    def entry(self, value: list[Any], context: Context) -> str:
+        one = partial(self.item.entry, context=context) if isinstance(self.item, Object) else self.item.dump
+        items = [str(one(item)) for item in value]
+        return "; ".join(items) + ";" if any("," in item for item in items) else ", ".join(items)
 
     def format(self, value: list[Any], words: Words) -> str:
         items = [self.item.format(item, words) for item in value]
@@ -111,7 +121,7 @@ class Object(Slot):
             raise refusal
         value = {}
         for name, part in self.parts.items():
-            given = resolve(part.default, context) if raw.get(name) is None else raw[name]
+            given = resolve(part.default, context) if raw.get(name) in (None, "") else raw[name]
             if given is not None:
                 value[name] = part.clean(given, context)
             elif part.required:
@@ -122,7 +132,31 @@ class Object(Slot):
         return {name: self.parts[name].dump(item) for name, item in value.items()}
 
     def format(self, value: dict[str, Any], words: Words) -> str:
-        return ", ".join(self.parts[name].format(item, words) for name, item in value.items())
+        texts = {name: self.parts[name].format(item, words) for name, item in value.items()}
+        if list(texts) == list(self.parts)[: len(texts)]:
+            return ", ".join(texts.values())
+        # With a gap, position no longer says which part is which.
+        return ", ".join(
+            f"{words.inline(words(self.parts[name].label))} {text}" for name, text in texts.items()
+        )
+
+    def entry(self, value: dict[str, Any], context: Context) -> str:
+        dumped = self.dump(value)
+        return ", ".join(str(dumped.get(name, "")) for name in self.parts).rstrip(", ")
 
     def constraints(self) -> dict[str, Any]:
-        return object_schema(self.parts)
+        schema = object_schema(self.parts)
+        if self.sensitive:
+            schema["properties"] = _without_defaults(schema["properties"])
+        return schema
+
+
+def _without_defaults(properties: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: {
+            key: _without_defaults(v) if key == "properties" else v
+            for key, v in schema.items()
+            if key != "default"
+        }
+        for name, schema in properties.items()
+    }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from babel.numbers import get_currency_precision, is_currency
+from babel.numbers import format_decimal, get_currency_precision, is_currency
 
 from ..context import Context
 from ..errors import Invalid, SetupError
@@ -39,6 +39,10 @@ class Number(Bounded):
 
     def format(self, value: Any, words: Words) -> str:
         return words.number(value)
+
+    def entry(self, value: Any, context: Context) -> str:
+        # In the locale that will read it back, which may not be the one that replies are written in.
+        return format_decimal(value, "0.###############", context.locale or "en")
 
     def constraints(self) -> dict[str, Any]:
         bounds = {} if self.dynamic else {"minimum": self.min, "maximum": self.max}
@@ -99,8 +103,11 @@ class Cents(Money):
         amount = raw if isinstance(raw, Decimal) else _decimal(raw).scaleb(-self.places)
         return int(_decimal(super().parse(amount, context).scaleb(self.places)))
 
-    def amount(self, value: int) -> Decimal:
+    def _amount(self, value: int) -> Decimal:
         return Decimal(value).scaleb(-self.places)
 
+    def entry(self, value: int, context: Context) -> str:
+        return super().entry(self._amount(value), context)
+
     def format(self, value: int, words: Words) -> str:
-        return super().format(self.amount(value), words)
+        return super().format(self._amount(value), words)

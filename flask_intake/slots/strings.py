@@ -7,6 +7,7 @@ import unicodedata
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
+from uuid import UUID
 
 from ..context import Context
 from ..errors import Invalid, SetupError
@@ -39,7 +40,7 @@ class String(Slot):
             raise SetupError(f"Fix the regular expression in pattern={pattern!r}: {error}.") from error
 
     def parse(self, raw: Any, context: Context) -> str:
-        if isinstance(raw, bool) or not isinstance(raw, str | int):
+        if isinstance(raw, bool) or not isinstance(raw, str | int | UUID):
             raise Invalid("That needs to be text.")
         text = clean(str(raw))
         if not text:

@@ -84,7 +84,7 @@ class Time(_Temporal):
 
 
 class DateTime(Date):
-    """An aware datetime. One given with no offset is in the visitor's zone."""
+    """An aware datetime in the visitor's zone, which is also that of one given with no offset."""
 
     kind = control = "datetime"
     json_type = {"type": "string", "format": "date-time"}
@@ -103,7 +103,10 @@ class DateTime(Date):
             value = value.replace(tzinfo=context.now.tzinfo)
         if not tz.datetime_exists(value):
             raise Invalid("The clocks skip that time on that day.")
-        return value.replace(microsecond=0)
+        return value.replace(microsecond=0).astimezone(context.now.tzinfo)
+
+    def entry(self, value: dt.datetime, context: Context) -> str:
+        return value.astimezone(context.now.tzinfo).replace(tzinfo=None).isoformat(timespec="minutes")
 
     def present(self, context: Context) -> dt.datetime:
         return context.now

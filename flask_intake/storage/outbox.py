@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import sqlalchemy as sa
 
 from ..dialogue import Status, record
-from ..dialogue.form import nest
+from ..dialogue.answers import nest
 from ..intake import hook, spec_of
 from ..runtime.privacy import log_fault
 from . import webhooks

@@ -93,7 +93,7 @@ class Store:
         for_staff = state.status == Status.HANDED_OFF and step.message and not thread.erased
         closed = state.status in FINAL or state.status == Status.SUBMITTING
         stores = step.has_input and (for_staff or not closed)
-        if stores and thread.row["turns"] >= self.settings.max_turns + _SPARE_CONFIRMS * bool(step.confirm):
+        if stores and thread.row["turns"] >= self.settings.max_turns + _SPARE_CONFIRMS * bool(state.shown):
             raise TooManyTurns
         result = exchange.play(state)
         if stores:

@@ -6,6 +6,7 @@ over; doing so raises the row's version, and the old holder's commit then fails.
 
 from __future__ import annotations
 
+import logging
 import secrets
 import time
 from dataclasses import replace
@@ -21,6 +22,8 @@ from .threads import Thread
 
 if TYPE_CHECKING:
     from .store import Store
+
+log = logging.getLogger("flask_intake")
 
 RELEASED: dict[str, Any] = {"claim": None, "lease_until": None}
 
@@ -52,7 +55,10 @@ class Submission:
             self.session.rollback()
             if not self.attempt.committed:
                 return self._give_up(fault)
-            exchange.log(fault)  # it has been submitted, so this is never retried
+            exchange.log(fault)
+            log.error(
+                "That came after submit's own commit, so the thread counts as submitted and is not retried"
+            )
             returned = None
         return self._announce(self._record_late(returned) if self.attempt.committed else result)
 

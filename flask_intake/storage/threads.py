@@ -7,6 +7,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
@@ -22,6 +23,7 @@ from .search import search_text
 from .tables import Tables
 
 _AS_COLUMNS = {"intake": "intake_id", "status": "status", "asked": "asked"}
+_ID_TYPES: dict[str, Any] = {"int": int, "UUID": UUID}  # ids are stored as text, and come back as they were
 
 
 def utcnow() -> dt.datetime:
@@ -79,8 +81,9 @@ class Thread:
     def context(self, settings: Settings) -> Context:
         row, about = self.row, self.row["about"]
         locale = parse_locale(about.get("locale"))
+        types = about.get("types", {})
         tenant_id, actor_id = (
-            int(row[name]) if name in about.get("integers", ()) else row[name]
+            _ID_TYPES[types[name]](row[name]) if types.get(name) in _ID_TYPES else row[name]
             for name in ("tenant_id", "actor_id")
         )
         return Context(
@@ -99,12 +102,12 @@ class Thread:
         """Note who is calling. What a request leaves out is remembered from earlier ones."""
         ids = {"tenant_id": owner.tenant_id, "actor_id": owner.actor_id}
         ids = {name: value for name, value in ids.items() if value is not None}
-        integers = {*self.row["about"].get("integers", ())} - ids.keys()
-        integers |= {name for name, value in ids.items() if type(value) is int}
-        given = about | {"caller": owner.kind, "integers": sorted(integers)}
+        types = self.row["about"].get("types", {}) | {
+            name: type(value).__name__ for name, value in ids.items()
+        }
+        given = about | {"caller": owner.kind, "types": types}
         self.set(
-            about=self.row["about"]
-            | {name: value for name, value in given.items() if value or name == "integers"},
+            about=self.row["about"] | {name: value for name, value in given.items() if value},
             realm_key=owner.realm_key,
             token_key=owner.token_key if owner.kind == "visitor" else None,
             **{name: str(value) for name, value in ids.items()},

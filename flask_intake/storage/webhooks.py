@@ -13,7 +13,7 @@ from typing import Any
 
 from ..context import Context
 from ..dialogue import State, record
-from ..dialogue.form import nest
+from ..dialogue.answers import nest
 from ..intake import Spec
 
 TIMEOUT = 15

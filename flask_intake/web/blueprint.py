@@ -13,7 +13,7 @@ from flask.blueprints import BlueprintSetupState
 from flask_sqlalchemy import SQLAlchemy
 
 from .. import console
-from ..context import Context, arity
+from ..context import Context, parameters
 from ..errors import SetupError
 from ..intake import Intake
 from ..registry import Registry
@@ -129,7 +129,7 @@ def _is_base(intake: type[Intake]) -> bool:
 
 def _checked_hook(hook: Callable[[], Any]) -> Callable[[], Any]:
     # A coroutine object would pass for a yes.
-    if inspect.iscoroutinefunction(hook) or arity(hook):
+    if inspect.iscoroutinefunction(hook) or parameters(hook):
         raise SetupError(
             f"Write {hook.__name__} as a plain function with no arguments; it can use flask.request."
         )

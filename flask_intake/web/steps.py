@@ -55,11 +55,7 @@ def take_step(service: Service, intake_id: str | None, asked: StepRequest) -> di
         return thread
 
     thread = load()
-    exchange = store.exchange(thread, step)
-    for id in ("tenant_id", "actor_id"):  # as the hook gave them, which may be a UUID
-        if (given := getattr(owner, id)) is not None:
-            setattr(exchange.context, id, given)
-    return store.step(thread, exchange, request_key, load) | {"thread_id": name}
+    return store.step(thread, store.exchange(thread, step), request_key, load) | {"thread_id": name}
 
 
 def _new_name(owner: Owner, intake_id: str | None, request_key: str | None) -> str:

@@ -26,6 +26,7 @@ async def later(self, values, context):
         (lambda: form(validate=slots.Boolean()), "Rename the slot"),
         (lambda: form(email=slots.Email(), validate_emial=lambda s, v, c: 1), "'validate_email'"),
         (lambda: form(meta={"confirm_before_sumbit": False}), "'confirm_before_submit'"),
+        (lambda: form(x=slots.String(), confirm_before_submit=False), "inner `class Meta`"),
         (lambda: form(meta={"id": "a/b"}), "goes in a URL"),
         (lambda: form(x=slots.String(), meta={"allow": "staff"}), "must be a function"),
         (lambda: form(x=slots.Integer(max=5, default=9)), "change the default of x"),

@@ -236,3 +236,9 @@ def test_declared_questions_are_answered_with_no_model(question, answer):
     reply = talk_to(form(BookingSlots, {"faq": faq})).step(question)
     assert answer in reply.assistant_message
     assert (reply.slots, reply.prompt["slot"]) == ({}, "name")
+
+
+def test_undo_also_brings_back_what_a_change_cost():
+    talk = talk_to(form(BookingSlots), values=BOOKING)
+    assert talk.step(values={"start_time": "23:00"}).missing_slots == ["end_time"]
+    assert talk.step("undo").slots == BOOKING

@@ -1,7 +1,7 @@
 import pytest
-from flask_intake.testing import ScriptedAdapter
 
 from flask_intake import Invalid, slots
+from flask_intake.testing import ScriptedAdapter
 
 from .forms import form, talk_to
 
@@ -50,3 +50,26 @@ def test_a_validator_that_quotes_a_sensitive_value_is_masked():
     reply = talk_to(passport_form(validate_passport=validate_passport)).step(values={"passport": SECRET})
     assert reply.invalid_slots == {"passport": ["•••• has expired."]}
     assert SECRET not in str(reply.to_dict())
+
+
+def test_masking_leaves_alone_what_merely_contains_a_secret():
+    returned = {"id": 123, "reference": "T-91234", "given": [{"pin": 123}], "note": "PIN 123."}
+    talk = talk_to(form(pin=slots.Integer(sensitive=True), submit=lambda *_: returned), values={"pin": 123})
+    assert talk.step("yes").execution_result == returned | {"given": [{"pin": "••••"}], "note": "PIN ••••."}
+
+
+def test_a_correction_to_a_sensitive_answer_is_not_taken_for_the_next_one():
+    talk = talk_to(passport_form(), values={"name": "Mina"})
+    talk.step("XK0000000")
+    assert SECRET not in str(talk.step(f"sorry, I meant {SECRET}").to_dict())
+
+
+def test_after_a_handoff_at_a_sensitive_question_messages_are_readable():
+    talk = talk_to(passport_form(handoff=lambda *_: None), values={"name": "Mina"})
+    assert talk.step("get me a person").status == "handed_off"
+    assert talk.step("call me after five").echo == "call me after five"
+
+
+def test_the_schema_holds_no_sensitive_default():
+    card = slots.Object({"pin": slots.String(default=SECRET)}, sensitive=True)
+    assert SECRET not in str(form(card=card, code=slots.String(default=SECRET, sensitive=True)).json_schema())

@@ -43,6 +43,8 @@ def test_an_intake_can_be_kept_out_or_restricted(intakes, actor, said, chosen):
 def test_starting_over_goes_back_to_the_choice(intakes):
     talk = talk_to(intakes)
     assert talk.step("my login is broken").intake == "support_ticket"
+    talk.step("email: mina@example.com")
+    assert talk.step("start over").intake == "support_ticket"  # which can be undone
     assert talk.step("start over").intake is None
     assert talk.step("book an event").intake == "booking"
 

@@ -1,5 +1,7 @@
 import datetime as dt
 import threading
+import uuid
+from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -79,3 +81,16 @@ def test_a_failed_submit_queues_nothing(make_site):
     site.step(values=LEAD)
     assert site.step(confirm=True)["status"] == "error"
     assert site.rows("intake_deliveries") == []
+
+
+def test_after_submit_gets_computed_choices_and_ids_as_submit_did(make_sqlite_site):
+    seen, tenant = [], uuid.uuid4()
+    plan = slots.Choice(lambda: list(HTTPStatus)[:2])
+    site = make_sqlite_site(plan=plan, after_submit=lambda _, values, context: seen.append((values, context)))
+    site.intakes.identify(lambda: {"tenant_id": tenant, "actor_id": 5})
+    site.submit = lambda values: None
+    site.step({}, values=LEAD | {"plan": 100})
+    site.step({}, confirm=True)
+    site.store.outbox.close()
+    [(values, context)] = seen
+    assert (values["plan"].name, context.tenant_id, context.actor_id) == ("CONTINUE", tenant, 5)

@@ -83,6 +83,7 @@ def test_the_rate_limit_spares_the_backend(make_sqlite_site):
 
 def test_a_thread_at_its_cap_of_turns_can_still_be_confirmed(make_site):
     site = make_site({"INTAKE_MAX_TURNS": 1})
+    site.step(thread_id="open", message="Mina")
+    assert site.post(KEY, thread_id="open", message="help").json["error"] == "too_many_turns"
     site.step(values=LEAD)
-    assert site.post(KEY, message="help").json["error"] == "too_many_turns"
-    assert site.step(confirm=True)["executed"]
+    assert site.step(message="yes")["executed"]
