@@ -18,7 +18,7 @@ from flask.cli import with_appcontext
 
 from ..context import is_dynamic
 from ..dialogue import Form, Status, StepResult
-from ..dialogue.form import flatten
+from ..dialogue.answers import flatten
 from ..errors import Invalid
 from ..intake import Intake, spec_of
 from ..reading import Awaiting

@@ -12,7 +12,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from ..dialogue import record
-from ..dialogue.form import nest
+from ..dialogue.answers import nest
 from ..intake import spec_of
 from ..runtime.privacy import scrub_result
 from .inbox import Inbox
