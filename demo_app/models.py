@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import JSON, DateTime, Numeric, String, Text
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, registry
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, registry, validates
 
 
 class Base(DeclarativeBase):
@@ -55,6 +55,10 @@ class SupportTicket(Submitted):
     call_back: Mapped[bool]
     phone: Mapped[str | None]
     call_at: Mapped[dt.datetime | None] = mapped_column(DateTime(timezone=True))
+
+    @validates("call_at")
+    def _in_utc(self, name: str, value: dt.datetime) -> dt.datetime:
+        return value.astimezone(dt.UTC)  # SQLite would drop the visitor's offset
 
 
 class Employee(Submitted):

@@ -62,7 +62,7 @@ def post(intake_id: str) -> AnyResponse:
         return _form_page(reply, _form(intake_id, reply["thread_id"]))
     if status == Status.ERROR and not reply["ready_to_confirm"]:
         return _form_page(reply, _form(intake_id, reply["thread_id"]), reply["short_message"])
-    if "revision" in posted and reply["ready_to_confirm"]:  # out of date, or `submit` failed
+    if reply["ready_to_confirm"] and (status == Status.ERROR or "revision" in posted):  # or out of date
         return _page("summary", reply, problem=reply["short_message"])
     return redirect(_address(thread=reply["thread_id"]), 303)
 
@@ -103,10 +103,8 @@ def _form(intake_id: str, thread_id: str | None) -> Form:
     if not thread or thread.state.intake != spec_of(latest).id:
         thread = threads.begin(thread_id or "", new_state(latest))
     thread.introduce(owner, locale=_locale())
-    context = thread.context(service.settings)
-    context.tenant_id, context.actor_id = owner.tenant_id, owner.actor_id
     intake = service.registry.get(intake_id, thread.state.version) or latest
-    return Form(intake(), thread.state, context)
+    return Form(intake(), thread.state, thread.context(service.settings))
 
 
 def _form_page(reply: dict[str, Any], form: Form, problem: str = "") -> Response:

@@ -63,7 +63,7 @@ class IntakeChat extends HTMLElement {
   }
 
   reset() {
-    if (this.matches(":focus-within")) this.#view.focus();
+    if (this.shadowRoot.activeElement) this.#view.focus();
     this.#thread?.forget();
     this.#view.composer.write("");
     this.#load();
@@ -101,7 +101,7 @@ class IntakeChat extends HTMLElement {
   // A phone's keyboard covers the page without resizing it. The visual viewport is what is left.
   #fitViewport = () => {
     const { height, offsetTop, scale } = visualViewport;
-    const covered = scale === 1 && height < innerHeight - 1 && this.matches(":focus-within");
+    const covered = scale === 1 && height < innerHeight - 1 && this.shadowRoot.activeElement;
     this.#frame.style.setProperty("--visible-height", covered ? `${height}px` : "");
     this.#frame.style.setProperty("--visible-top", covered ? `${offsetTop}px` : "");
   };
@@ -138,7 +138,7 @@ class IntakeChat extends HTMLElement {
       this.#frame.dir = reply.direction === "rtl" ? "rtl" : ""; // otherwise the page's
       this.#view.restore(reply);
       this.#shown(reply);
-      if (this.getAttribute("mode") === "page" && top === window) this.#view.focus();
+      if (this.getAttribute("mode") === "page" && top === window && !onTouchScreen()) this.#view.focus();
     });
   }
 

@@ -136,7 +136,7 @@ class View {
   notify(text, ...actions) {
     if (this.#notice.matches(":focus-within")) this.focus();
     const buttons = actions.map(([label, action]) => button("chip", action, label));
-    this.#notice.replaceChildren(...(text ? [h("span", {}, text), ...buttons] : []));
+    this.#notice.replaceChildren(...(text ? [h("span", {}, text), h("div.chips", {}, buttons)] : []));
   }
 
   /** On a touch screen, focusing the text box would raise the keyboard over the reply. */
@@ -153,7 +153,7 @@ class View {
   #offerRestart() {
     const { words } = this;
     this.notify(words.lose, [words.restart, this.chat.reset], [words.cancel, () => this.notify()]);
-    this.#notice.lastChild.focus();
+    this.#notice.lastChild.lastChild.focus();
   }
 
   #bubble(role, text) {

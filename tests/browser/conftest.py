@@ -5,6 +5,7 @@ visit      visit(**context_options) -> a page with cookies and storage of its ow
 page       one such page
 serve      serve(app) -> the address of that WSGI app on a loopback port
 demo       demo(**config) -> the demo app, served, on an empty database; has .url and .app
+host       host(*intakes, body=..., **config) -> the same for a small app whose home page has the widget
 """
 
 import os
@@ -18,6 +19,7 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 
 from demo_app import create_app
 from demo_app.models import db
+from tests.pages.apps import intake_app
 
 
 @pytest.fixture(scope="package")
@@ -96,3 +98,13 @@ def demo(serve, tmp_path):
             return Site(app, serve(app))
 
         yield start
+
+
+@pytest.fixture
+def host(serve, tmp_path):
+    def start(*intakes, body=None, **options):
+        body = "{{ intake_widget('" + intakes[0].__spec__.id + "') }}" if body is None else body
+        app = intake_app(tmp_path, *intakes, body=body, **options)
+        return Site(app, serve(app))
+
+    return start

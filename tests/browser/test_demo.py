@@ -1,0 +1,91 @@
+"""The demo, from end to end."""
+
+import datetime as dt
+import socket
+
+import pytest
+from playwright.sync_api import expect
+
+from demo_app.models import BookingLead, Toy
+from tests.browser.axe import violations
+from tests.browser.chat import Chat
+
+
+def test_a_booking_in_natural_sentences_is_one_row(demo, page):
+    site = demo()
+    chat = Chat(page, f"{site.url}/examples/booking_lead")
+    chat.say("Hi, I'm Mina Park and my email is mina@example.com", "Is there parking?")
+    expect(chat.replies.last).to_contain_text("free parking")
+    chat.say("It's on June 20 from 6 to 10pm", "The Old Mill", "We're expecting 80 guests")
+    assert site.rows(BookingLead) == []
+    chat.press("Confirm")
+
+    [lead] = site.rows(BookingLead)
+    assert (lead.name, lead.email, lead.location) == ("Mina Park", "mina@example.com", "The Old Mill")
+    assert (lead.event_date.month, lead.event_date.day, lead.guest_count) == (6, 20, 80)
+    assert (lead.start_time, lead.end_time) == (dt.time(18), dt.time(22))
+    expect(chat.receipt).to_contain_text("You're pencilled in")
+    expect(page.get_by_role("table")).to_contain_text("18:00:00")
+    assert violations(page) == []
+
+
+def test_the_one_chat_creates_one_toy(demo, page):
+    site = demo()
+    chat = Chat(page, site.url)
+    chat.say("I want a red race car toy for $12", "Supra", "what other categories are there?")
+    expect(chat.replies.last).to_contain_text("puzzle")
+    chat.say("make it lego", "yes")
+    [toy] = site.rows(Toy)
+    assert (toy.name, toy.category, toy.price_cents, toy.color) == ("Supra", "lego", 1200, "red")
+
+
+def test_each_suggestion_on_the_home_page_is_understood(demo, page):
+    chat = Chat(page, demo().url)
+    for suggestion, answers in zip(page.locator(".tries button").all(), (3, 2, 3), strict=True):
+        suggestion.click()
+        expect(chat.said).to_have_text([suggestion.inner_text()])
+        expect(chat.element.locator(".answer")).to_have_count(answers)
+
+
+def test_a_booking_completes_while_the_model_hangs(demo, page):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        site = demo(
+            INTAKE_MODEL="any",
+            INTAKE_MODEL_BASE_URL=f"http://127.0.0.1:{silent.getsockname()[1]}/v1",
+            INTAKE_MODEL_TIMEOUT=0.5,
+            INTAKE_MODEL_ALWAYS=True,
+        )
+        chat = Chat(page, f"{site.url}/llm/intakes/booking_lead")
+        chat.say("Mina Park", "mina@example.com", "June 20 from 6 to 10pm", "The Old Mill", "yes")
+        silent.settimeout(1)
+        silent.accept()[0].close()  # the model really was called
+    assert len(site.rows(BookingLead)) == 1
+
+
+def test_a_booking_without_javascript(demo, visit):
+    site, page = demo(), visit(java_script_enabled=False)
+    page.goto(f"{site.url}/llm/intakes/booking_lead")
+    for label, value in {
+        "Name": "Mina Park",
+        "Email": "mina@example.com",
+        "Event date": "2040-06-20",
+        "Start time": "18:00",
+        "End time": "22:00",
+        "Location": "The Old Mill",
+    }.items():
+        page.get_by_label(label).fill(value)
+    page.get_by_label("Gold").check()
+    page.get_by_role("button", name="Continue").click()
+    page.get_by_role("button", name="Confirm").click()
+    expect(page.get_by_role("link", name="Start another")).to_be_visible()
+    page.reload()
+    [lead] = site.rows(BookingLead)
+    assert (lead.package, lead.guest_count) == ("Gold", None)
+
+
+@pytest.mark.parametrize("path", ["/", "/popup", "/themed"])
+def test_the_showcase_is_accessible_and_fits_a_phone(demo, visit, path):
+    page = visit(viewport={"width": 360, "height": 720})
+    Chat(page, demo().url + path)
+    assert violations(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -1,0 +1,86 @@
+import flask_migrate.cli
+import pytest
+
+from demo_app import create_app
+from demo_app.models import db
+from demo_app.showcase import EXAMPLES
+
+ANSWERS = {
+    "booking_lead": {
+        "name": "<b>Mina</b>",
+        "email": "mina@example.com",
+        "event_date": "2040-06-20",
+        "start_time": "18:00",
+        "end_time": "22:00",
+        "location": "Oslo",
+    },
+    "quote_request": {
+        "services": ["Branding"],
+        "budget": 900,
+        "deadline": None,
+        "name": "Mina",
+        "email": "mina@example.com",
+    },
+    "support_ticket": {
+        "topic": "Delivery",
+        "order_number": "A-1042",
+        "description": "It never came.",
+        "email": "mina@example.com",
+        "call_back": True,
+        "phone": "+1 202 555 0143",
+        "call_at": "2040-06-20T10:00",
+    },
+    "onboarding": {
+        "name": "Mina",
+        "start_date": "2040-06-20",
+        "remote": True,
+        "address": {"street": "1 High St", "city": "Oslo"},
+        "languages": ["Korean"],
+        "pin": "4821",
+    },
+    "create_toy": {"name": "Supra", "category": "car", "price_cents": 1200, "color": "red"},
+}
+
+
+@pytest.fixture
+def app(tmp_path):
+    app = create_app({"SQLALCHEMY_DATABASE_URI": f"sqlite:///{tmp_path}/demo.db"})
+    with app.app_context():
+        flask_migrate.upgrade()
+    yield app
+    with app.app_context():
+        db.engine.dispose()
+
+
+def test_the_migration_matches_the_models(app):
+    result = app.test_cli_runner().invoke(flask_migrate.cli.db, ["check"])
+    assert result.exit_code == 0, result.output
+
+
+@pytest.mark.parametrize("id", EXAMPLES)
+def test_each_example_writes_a_row_that_only_its_key_finds(app, id):
+    client = app.test_client()
+    assert "values, context" in client.get(f"/examples/{id}").text
+    for body in ({"values": ANSWERS[id]}, {"confirm": True}):
+        reply = client.post(f"/llm/intakes/{id}/step", json={"thread_id": "t", **body}).json
+    assert reply["execution_result"] == {"id": 1}
+    row = client.post("/row", data={"intake": id, "key": reply["idempotency_key"]})
+    assert EXAMPLES[id].model.__tablename__ in row.text
+    assert "<b>" not in row.text
+    assert client.post("/row", data={"intake": id, "key": "1"}).status_code == 404
+
+
+def test_the_console_opens_after_the_demo_sign_in(app):
+    client = app.test_client()
+    assert client.get("/llm/console/").status_code >= 400
+    assert client.post("/staff", follow_redirects=True).status_code == 200
+
+
+def test_a_key_in_the_environment_turns_a_model_on_unless_a_config_is_given(monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "not-a-key")
+    monkeypatch.setenv("DATABASE_URL", "sqlite://")
+    monkeypatch.setenv("INTAKE_ALLOWED_ORIGINS", '["https://example.com"]')
+    config = create_app().config
+    assert config["INTAKE_MODEL"].startswith("claude-")
+    assert config["INTAKE_ALLOWED_ORIGINS"] == ["https://example.com"]
+    assert "INTAKE_MODEL" not in create_app({"SQLALCHEMY_DATABASE_URI": "sqlite://"}).config
