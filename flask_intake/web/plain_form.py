@@ -38,15 +38,16 @@ def values(form: Form, posted: MultiDict[str, str]) -> dict[str, Any]:
         if field["name"] not in posted:  # it has come to apply since the page was drawn
             continue
         entered, answered = _entered(field, posted), name in form.answers
-        # A form posts an option as text, which would be read again as if it had been typed.
-        options = {str(option["value"]): option["value"] for option in field.get("options", ())}
-        picked = [options.get(text, text) for text in entered]
-        if entered and (answered or entered != field["entered"]):  # an untouched default stays a default
-            given[name] = picked if field["control"] == "multichoice" else picked[0]
-        elif not entered and answered and field["sensitive"]:  # never put on the page, so blank means "keep"
+        untouched = entered == field["entered"]  # as a blank box is for a secret, which is never shown
+        if untouched and answered:
             given[name] = form.state.values[name]
         elif not entered and (answered or not field["required"]):
             given[name] = None
+        elif entered and not untouched:  # so an untouched default stays a default
+            # A form posts an option as text, which would be read again as if it had been typed.
+            options = {str(option["value"]): option["value"] for option in field.get("options", ())}
+            picked = [options.get(text, text) for text in entered]
+            given[name] = picked if field["control"] == "multichoice" else picked[0]
     return given
 
 
