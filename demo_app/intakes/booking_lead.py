@@ -22,7 +22,8 @@ class BookingLeadIntake(Intake):
         greeting = "Hello! Let's get your event booked."
         success_message = "You're pencilled in. We'll write to {email}."
         faq = {
-            "How much do the packages cost? What are the prices?": (
+            "What is the price of a Gold, Platinum or Emerald package? "
+            "How much does it cost?": (
                 "Gold is $900, Platinum $1,400 and Emerald $2,200."
             ),
             "Is there parking?": "Yes, we arrange free parking for guests.",

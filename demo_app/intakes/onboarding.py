@@ -14,7 +14,7 @@ class OnboardingIntake(Intake):
         street=slots.String(
             label="Street", question="What is your street address?"
         ),
-        city=slots.String(label="City"),
+        city=slots.String(label="City", question="In which city?"),
         when=lambda values: values["remote"],
     )
     languages = slots.List(

@@ -16,6 +16,8 @@ def test_a_booking_in_natural_sentences_is_one_row(demo, page):
     chat = Chat(page, f"{site.url}/examples/booking_lead")
     chat.say("Hi, I'm Mina Park and my email is mina@example.com", "Is there parking?")
     expect(chat.replies.last).to_contain_text("free parking")
+    chat.say("How much is Gold?")
+    expect(chat.replies.last).to_contain_text("$900")
     chat.say("It's on June 20 from 6 to 10pm", "The Old Mill", "We're expecting 80 guests")
     assert site.rows(BookingLead) == []
     chat.press("Confirm")
