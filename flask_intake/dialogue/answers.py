@@ -23,7 +23,7 @@ class Values(dict[str, Any]):
 def nest(spec: Spec, flat: Mapping[str, Any]) -> Values:
     nested = Values(spec.slots)
     for name, value in flat.items():
-        if name in spec.groups:
+        if name in spec.groups and any(other.startswith(f"{name}.") for other in flat):
             continue  # stored before a deploy made this slot an Object
         branch, path = nested, ""
         *groups, last = name.split(".") if name in spec.fields and name not in spec.slots else [name]

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..context import Context
 from ..dialogue import Form, State, Status, Step, StepResult, Turn, phrases
-from ..dialogue.answers import nest
+from ..dialogue.answers import flatten, nest
 from ..dialogue.record import is_masked, secrets_of
 from ..dialogue.result import bare_result, closed_result, look, open_result
 from ..dialogue.state import FINAL
@@ -193,7 +193,7 @@ class Exchange:
         spec = spec_of(intake)
         state.intake, state.version, state.opening, state.misses = spec.id, spec.version, [], 0
         turn = self._open()
-        turn.prefill({name: value for name, value in step.prefill.items() if name in spec.slots})
+        turn.prefill({name: value for name, value in flatten(spec, step.prefill) if name in spec.fields})
         # The message chose an intake, so it must not also count as a failed answer.
         result = self._take(turn, replace(step, message=""), "\n".join(said)[-MAX_MESSAGE:])
         private = self._heard and self._heard.echo == MASK and step.message in said
