@@ -1,9 +1,11 @@
 """What a step costs in a large database and late in a long thread, against an empty one and an early turn."""
 
 import argparse
+import random
 import secrets
 import statistics
 import time
+from functools import partial
 
 import sqlalchemy as sa
 
@@ -53,6 +55,12 @@ def fill(app, messages):
     return stored
 
 
+def in_either_order(measure, first, second):
+    """Going second has its own effect, on caches and on the database's log."""
+    times = {each: measure(each) for each in random.sample([first, second], 2)}
+    return times[first], times[second]
+
+
 def report(title, pairs):
     base, other = (1000 * statistics.median(times) for times in zip(*pairs, strict=True))
     print(f"  {title}: {other:.2f} ms against {base:.2f} ms, {other / base:.2f}x", flush=True)
@@ -71,7 +79,9 @@ def long_thread(client):
     for _ in range(6):
         late, early = brought_to(LATE), brought_to(EARLY)
         for guests in range(300, 310):
-            pairs.append([timed(client, visitor, f"make it {guests} guests") for visitor in (early, late)])
+            edit = partial(timed, client, message=f"make it {guests} guests")
+            pairs.append(in_either_order(edit, early, late))
+        assert client.post(INTAKE, **late.request()).json["slots"]["guest_count"] == guests
     return pairs
 
 
@@ -86,7 +96,7 @@ def main():
             empty, full = (create_app(SQLALCHEMY_DATABASE_URI=url) for url in (empty_url, full_url))
             stored = fill(full, options.messages)
             script, clients = bookings(), [empty.test_client(), full.test_client()]
-            pairs = [[book(client, next(script)) for client in clients] for _ in range(100)]
+            pairs = [in_either_order(partial(book, messages=next(script)), *clients) for _ in range(100)]
             report(f"a step with {stored:,} stored messages, and in a new database", pairs)
             report(f"a step at turn {LATE}, and at turn {EARLY}", long_thread(clients[0]))
 
