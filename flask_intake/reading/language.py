@@ -16,13 +16,25 @@ from ..text import fold
 
 FOLDER = Path(__file__).parent / "languages"
 _REFERENCE = re.compile(r"\{([a-z_]+)\}")
-_ENDING = re.compile(r"(?:(?<=\w\w)ies|(?<=\w{3})(?:ing|ed|(?<![su])s))$")
-_REMNANT = re.compile(r"(?<=\w{3})[ey]$|(?<=\w(\w))\1$")
+_STEMMING = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"'s$|(?<=\w\w[^su])s$", ""),
+        (r"(?<=\w\w)(?:ie|ied)$", "y"),
+        (r"^(\w?[^aeiou][aeiou][^aeiouwxy])(?:ing|ed)$", r"\1e"),  # making
+        (r"(?<=\w\w([^aeioulsfz]))\1(?:ing|ed)$", ""),  # getting
+        (r"(?<=\w{3})(?:ing|(?<!e)ed)$", ""),
+        (r"(?<=\w{4})e$|(?<=x)e$|(?<=\w{4}l)l$", ""),  # a short word keeps its "e", or Tim would be a time
+    )
+]
 
 
 def stem(word: str) -> str:
     """A key that a word shares with its plural and its tenses. It need not be a word itself."""
-    return _REMNANT.sub("", _ENDING.sub("", word.removesuffix("'s")))
+    if len(word) > 3 and word[-1] in "sedgl":
+        for pattern, replacement in _STEMMING:
+            word = pattern.sub(replacement, word)
+    return word
 
 
 def stems(words: str) -> frozenset[str]:
@@ -53,8 +65,10 @@ class Language:
         self.spellings: dict[str, str] = self.data["spellings"]
         self.words = {name: frozenset(words.split()) for name, words in self.data["words"].items()}
         self.glue = self.words["glue"]
-        self.own_glue = frozenset(own.get("words", {}).get("glue", "").split())
-        self.everyday, self.common = (stems(self.data["words"][name]) for name in ("everyday", "common"))
+        self.own_glue = frozenset(own.get("words", {}).get("glue", "").split() if code != "en" else ())
+        lists = self.data["words"]
+        self.everyday, self.label_filler = stems(lists["everyday"]), stems(lists["label_filler"])
+        self.common = stems(lists["common"]) | stems(lists["landmarks"])
         self.number_languages = ["en", *own.get("number_words", "").split()]
         self.topics = {name: _topic(name, entry) for name, entry in self.data["topics"].items()}
         self._compiled: dict[str, re.Pattern[str]] = {}
@@ -66,9 +80,17 @@ class Language:
             self._compiled[key] = self._compile(f"{{{name}}}" + (r"(?= \Z)" if closing else ""))
         return self._compiled[key]
 
-    def patterns(self, table: str, name: str) -> list[re.Pattern[str]]:
-        """Each entry of a list on its own, since their groups may share names."""
-        return [self.expression(source) for source in self.data[table][name]]
+    def forms(self, name: str) -> list[re.Pattern[str]]:
+        """Each way to write a date or a time on its own, since their groups share names."""
+        return [self.expression(source) for source in self.data["forms"][name]]
+
+    @cached_property
+    def commands(self) -> list[tuple[str, re.Pattern[str]]]:
+        return [
+            (act, self.expression(source))
+            for act, sources in self.data["commands"].items()
+            for source in sources
+        ]
 
     def expression(self, source: str) -> re.Pattern[str]:
         if source not in self._compiled:
@@ -90,27 +112,20 @@ class Language:
     def _sources(self) -> dict[str, list[str]]:
         """Everything that a pattern can refer to by name."""
         tables = {name: table for name, table in self.data.items() if isinstance(table, dict)}
-        calendar = {
-            "any_month": self.months,
-            "any_weekday": self.weekdays,
-            "glue": self.glue,
-            "particles": self.words["particles"],
-        }
-        return {
-            **{name: sorted(keys, key=len, reverse=True) for name, keys in (tables | calendar).items()},
-            "short_weekday": [name for name in self.weekdays if len(name) <= 3],
-            **{
-                f"{name}_{part}": topic.get(part, ["(?!)"])
-                for name, topic in self.data["topics"].items()
-                for part in ("leads", "hints")
-            },
-            "any_command": [
-                re.sub(r"\(\?P<slot>|\{slot\}", _unnamed, s)
-                for c in self.data["commands"].values()
-                for s in c
-            ],
-            **self.data["phrases"],
-        }
+        tables |= {name: dict.fromkeys(map(re.escape, words)) for name, words in self.words.items()}
+        tables |= {"any_month": self.months, "any_weekday": self.weekdays}
+        sources = {name: sorted(keys, key=len, reverse=True) for name, keys in tables.items()}
+        for name, topic in self.data["topics"].items():
+            sources |= {f"{name}_{part}": topic.get(part, ["(?!)"]) for part in ("leads", "hints")}
+        return sources | dict(self.data["phrases"])
+
+    @cached_property
+    def foreign(self) -> frozenset[str]:
+        """Grammar words of the other languages that have a file: a sign of one, whatever the locale says."""
+        lists = [_load(path.stem)["words"] for path in FOLDER.glob("*.toml") if path.stem != self.code]
+        words = {word for own in lists for word in f"{own['glue']} {own['sentence_words']}".split()}
+        ours = self.glue | self.words["particles"] | self.words["also_names"]
+        return frozenset(word for word in words - ours if stem(word) not in self.everyday | self.common)
 
     @cached_property
     def months(self) -> dict[str, int]:
@@ -129,10 +144,6 @@ class Language:
             for number, name in getattr(Locale(code), unit)["format"][width].items()
             if not any(map(str.isdigit, name))
         }
-
-
-def _unnamed(match: re.Match[str]) -> str:
-    return "(?:" if match[0][0] == "(" else r"\S+(?: \S+){0,5}"
 
 
 def _topic(name: str, entry: dict[str, Any]) -> Topic:
@@ -161,14 +172,19 @@ def _merge(base: Any, extra: Any) -> Any:
 
 
 @lru_cache(maxsize=16)
-def language(code: str) -> Language:
+def _language(code: str) -> Language:
     return Language(code)
 
 
 def language_of(context: Context) -> Language:
-    return language(context.locale.language if context.locale else "en")
+    return _language(context.locale.language if context.locale else "en")
 
 
 def knows_language(context: Context) -> bool:
     """Whether the reader fully reads this visitor's language. No locale counts as English."""
     return language_of(context).fluent
+
+
+def has_conventions(locale: Locale) -> bool:
+    """Whether a locale tells how dates and numbers are written. A bare "en" does not."""
+    return bool(locale.territory) or locale.language != "en"

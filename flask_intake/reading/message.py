@@ -55,7 +55,7 @@ class Message:
 
     def is_hyphened(self, at: int) -> bool:
         """Whether it is a later part of a word such as "full-size"."""
-        return at > 0 and self.text[self.tokens[at - 1].end : self.tokens[at].start] == "-"
+        return at > 0 and self.text[self.tokens[at - 1].end : self.tokens[at].start] in ("-", "_")
 
     def opens_sentence(self, at: int) -> bool:
         return at == 0 or self.keys[at - 1] in SENTENCE_ENDS
@@ -100,6 +100,9 @@ class Message:
     def find(self, phrase: str | re.Pattern[str]) -> Iterator[tuple[re.Match[str], range]]:
         for match in self._pattern(phrase).finditer(self.line):
             yield match, self.span_of(match)
+
+    def covered_by(self, phrase: str) -> set[int]:
+        return {at for _, span in self.find(phrase) for at in span}
 
     def has(self, phrase: str, span: range | None = None) -> bool:
         return bool(
@@ -164,6 +167,11 @@ class Message:
 
     def sentence(self, at: int) -> range:
         return _around(self.sentences, at)
+
+    def around(self, span: range) -> range:
+        """The span with the nearest words of its clause."""
+        stop = max(self.clause(span[-1]).stop, span.stop)
+        return range(self.lead_up(span.start).start, min(stop, span.stop + REACH))
 
     def lead_up(self, at: int) -> range:
         """The last few tokens before this one, within its clause."""

@@ -75,3 +75,19 @@ class Reading:
     acts: dict[Act, str | None] = field(default_factory=dict)  # act -> the slot that it names, if any
     question: str | None = None  # something that the person asked along the way
     complete: bool = False  # nothing is left that a model could turn into a value
+
+    @property
+    def answered(self) -> set[str]:
+        """The slots that it says something about."""
+        return {*self.values, *self.doubts, *self.halves, *self.refused}
+
+    @property
+    def has_answers(self) -> bool:
+        return bool(self.answered)
+
+    def update(self, other: Reading) -> None:
+        """Take over what another reading says about slots."""
+        self.values |= other.values
+        self.doubts |= other.doubts
+        self.halves |= other.halves
+        self.refused |= other.refused

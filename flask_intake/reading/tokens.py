@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from text_to_num import find_numbers
+from text_to_num import find_numbers  # type: ignore[import-untyped]
 
 from ..text import fold
 from .language import Language, stem
@@ -16,18 +16,20 @@ from .language import Language, stem
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "’‘´`“”–—−。、…", "''''\"\"---.,."
 )
-_LETTER = r"[\w\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\u0e31-\u0e4e]"
+# With the combining marks, which `\w` leaves out though many scripts need them.
+_LETTER = r"(?:[^\W_]|[\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\u0e31-\u0e4e])"
+_DOMAINS = "com|org|net|edu|gov|io|dev|app|ai|info|biz|co|uk|de|fr|eu|ca|au"  # telling with no "www."
 _TOKEN = re.compile(
     rf"""
     (?P<email>\w[\w.+%'-]{{0,63}}@[\w-]+(?:\.[\w-]+)*)
   | (?P<url>(?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)']
-      | (?:[a-z0-9][a-z0-9-]{{0,62}}\.){{1,4}}(?:com|org|net|edu|gov|io|dev|app|ai|info|biz|co|uk|de|fr|eu|ca|au)\b
+      | (?:[a-z0-9][a-z0-9-]{{0,62}}\.){{1,4}}(?:{_DOMAINS})\b
         (?:/[^\s<>"]*[^\s<>".,;:!?)'])?)
   | (?P<number>\d{{4}}-\d\d?-\d\d?(?!\d) | \d\d?-\d\d?-(?:\d{{4}}|\d\d)(?![\d-])
       | \d+(?:[.,:/h]\d+|'\d{{3}})* | (?<![\w.])\.\d+)
   | (?P<word>[ap]\.\ ?m\b\.? | n/a\b | w/o?(?!\w) | e-mail | (?<=\d)[^\W\d_]+
       | [^\W\d_]{_LETTER}*(?:'[^\W\d_]+)*)
-  | (?<=[^\W\d])-(?=[^\W\d]) | [\ufe0f\u200d\U0001f3fb-\U0001f3ff]
+  | (?<=[^\W\d])[-_](?=[^\W\d]) | [\ufe0f\u200d\U0001f3fb-\U0001f3ff]  # dropped: hyphens, skin tones
   | (?P<mark>\S|\n)
     """,
     re.VERBOSE | re.IGNORECASE,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ..fields import LABEL, Field
@@ -9,85 +10,85 @@ from ..scene import Mention, Scene
 
 
 def find_booleans(scene: Scene) -> Iterator[Mention]:
-    for field in scene.of_kind("boolean"):
-        mention = _in_passing(scene, field)
+    if not (fields := scene.of_kind("boolean")):
+        return
+    message = scene.message
+    places = {message.stems[at]: at for at in message.all if not scene.taken[at]}
+    uses = Counter([*scene.purpose, *(stem for field in scene.fields for stem in field.weights)])
+    for field in fields:
+        own = {stem for stem, weight in field.weights.items() if weight >= LABEL} - scene.language.everyday
+        telling = {stem for stem in own if uses[stem] == 1} or own
+        at = max((places[stem] for stem in telling if stem in places), default=None)
+        mention = None if at is None else _in_passing(scene, field, at)
         if field is scene.asked:
             mention = _outright(scene, field, mention)
         if mention:
             yield mention
 
 
-def _polarity(scene: Scene, span: range) -> bool:
+def _is_positive(scene: Scene, span: range) -> bool:
     """False if the words decline. "I don't mind" does not."""
-    message = scene.message
-    at = span.start
+    message, at = scene.message, span.start
     while at < span.stop:
         if harmless := message.after(at, "no_objection"):
             scene.take(harmless)
-            at = harmless.stop
         elif message.after(at, "declining"):
             scene.take([at])
             return False
-        else:
-            at += 1
+        at += len(harmless) or 1
     return True
 
 
-def _in_passing(scene: Scene, field: Field) -> Mention | None:
-    message = scene.message
-    others = scene.purpose.union(*(other.weights for other in scene.fields if other is not field))
-    own = {stem for stem, weight in field.weights.items() if weight >= LABEL} - scene.language.everyday
-    telling = own - others or own
-    places = [at for at in message.all if message.stems[at] in telling and not scene.taken[at]]
-    if not places:
+def _in_passing(scene: Scene, field: Field, at: int) -> Mention | None:
+    message, word = scene.message, range(at, at + 1)
+    clause, sentence = message.around(word), message.sentence(at)
+    asks = message.key(sentence.stop) == "?" and not message.has("request", sentence)
+    if asks or scene.questioned[at] or message.has("doubt", clause):
         return None
-    at = places[-1]
-    clause = message.clause(at)
-    sentence = message.sentence(at)
-    if message.has("doubt", clause) or (message.key(sentence.stop) == "?" and len(sentence) < 3):
-        return None
-    if marker := message.before(at, "with"):
-        stretch = range(marker.start, at + 1)
-        if not message.before(marker.start, "rejecting"):
-            return Mention("boolean", range(at, at + 1), by_field={field: [_polarity(scene, stretch)]})
-    strange = [place for place in clause if not (scene.taken[place] or scene.is_known(place))]
-    if field is not scene.asked and any(
-        message.kind(p) == "word" and not scene.message.is_capital(p) for p in strange
-    ):
-        return None  # "I must read the terms" accepts nothing
-    if len(clause) == len(places) and not scene.asked and scene.revising:
-        return None  # the bare name of what is to be changed
-    return Mention("boolean", range(at, at + 1), by_field={field: [_polarity(scene, clause)]}, soft=True)
+    marker = message.before(at, "with")
+    if marker and not message.before(marker.start, "rejecting"):
+        return Mention("boolean", word, by_field={field: [_is_positive(scene, marker)]})
+    strange = (p for p in scene.unexplained(clause) if message.kind(p) == "word" and not scene.is_plain(p))
+    if field is not scene.asked and not message.before(at, "article_a"):
+        if any(not message.is_capital(place) for place in strange):
+            return None  # "I must read the terms" accepts nothing
+        if len(clause) == 1 and scene.revising:
+            return None  # the bare name of what is to be changed
+    return Mention("boolean", word, by_field={field: [_is_positive(scene, clause)]}, soft=True)
 
 
 def _outright(scene: Scene, field: Field, passing: Mention | None) -> Mention | None:
     """The first clause that says yes or no, unless there is doubt or the rest says otherwise."""
     message = scene.message
     for clause in message.clauses:
-        if scene.questioned[clause.start] or not scene.is_free(range(clause.start, clause.start + 1)):
+        if scene.questioned[clause.start] or scene.taken[clause.start]:
             continue
         if message.has("doubt", clause):
             return None
         if passing and passing.span.start in clause:
-            return passing
-        if message.words(message.all) in ("0", "1"):
-            return Mention("boolean", clause, by_field={field: [message.words(clause) == "1"]})
-        if message.has("correction", clause) and not message.after(clause.start, "no"):
-            continue
-        agrees = any(message.has(phrase, clause) for phrase in ("yes", "no_objection", "accepting"))
-        declines = message.after(clause.start, "no") and not message.after(clause.start, "no_objection")
-        plain = all(scene.is_known(at) or scene.taken[at] for at in clause)
-        if declines or (plain and not _polarity(scene, clause)):
-            answer = False
-        elif agrees and (plain or message.after(clause.start, "yes") or len(clause) < 4):
-            answer = _polarity(scene, clause)
-        else:
+            break
+        if (answer := _yes_or_no(scene, clause)) is None:
             continue
         if passing and passing.by_field[field] != [answer]:
-            return passing
-        rest = range(clause.stop, len(message.all))
-        if answer and message.has("hedge", rest):
+            break
+        if answer and message.has("hedge", range(clause.stop, len(message.all))):
             return None
-        word = message.after(clause.start, "yes") or range(clause.start, clause.start + 1)
+        word = message.after(clause.start, "yes") or clause[:1]
+        scene.take(at for at in message.covered_by("yes") if at in clause)
         return Mention("boolean", word, by_field={field: [answer]}, why="answer")
+    if message.words(message.all) in ("0", "1"):
+        return Mention("boolean", message.all, by_field={field: [message.keys == ["1"]]}, why="answer")
     return passing
+
+
+def _yes_or_no(scene: Scene, clause: range) -> bool | None:
+    message, start = scene.message, clause.start
+    if message.after(start, "no") and not message.after(start, "no_objection"):
+        return False
+    if message.has("retraction", clause) or message.has("change_verb", clause):
+        return None
+    plain = all(scene.is_known(at) or scene.taken[at] for at in clause)
+    agrees = any(message.has(phrase, clause) for phrase in ("yes", "no_objection", "accepting"))
+    if agrees and (plain or len(clause) < 4 or message.after(start, "yes")):
+        return _is_positive(scene, clause)
+    return False if plain and not _is_positive(scene, clause) else None

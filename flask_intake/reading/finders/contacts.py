@@ -28,9 +28,13 @@ def find_contacts(scene: Scene) -> Iterator[Mention]:
         yield from _spoken_emails(scene)
     for at, token in enumerate(message.tokens):
         if token.kind in ("email", "url") and not scene.taken[at]:
-            yield Mention(token.kind, range(at, at + 1), [token.typed], soft=token.kind == "url")
-    if scene.of_kind("phone"):
-        yield from _phones(scene)
+            bare = token.kind == "url" and not re.match(
+                "(?i)http|www", token.typed
+            )  # may be a company's name
+            yield Mention(
+                token.kind, range(at, at + 1), [token.typed], soft=bare, why="hint" if bare else "cue"
+            )
+    yield from _phones(scene)
     if scene.asks("url") and not any(token.kind == "url" for token in message.tokens):
         for chunk in _CHUNK.finditer(message.text):
             if re.match(r"[\w-]+\.[\w-]{2}", chunk[0]) and "@" not in chunk[0]:
@@ -63,7 +67,10 @@ def _phones(scene: Scene) -> Iterator[Mention]:
             for kinds in (["phone"], [*NUMERIC, *WORDED])
         )
         digits = sum(map(str.isdigit, number))
-        evident = "+" in number or (digits >= 10 and not scene.asks(*NUMERIC, "string"))
+        evident = "+" in number or (
+            digits >= 10 and not scene.asks(*NUMERIC, "string", "time", "date", "datetime")
+        )
+        evident &= bool(scene.of_kind("phone")) or not number.isdigit()
         if (asked or evident or phone) and phone >= other and not _DATE_OR_RANGE.fullmatch(number):
             yield Mention("phone", span, [number])
 

@@ -10,9 +10,9 @@ from typing import Any
 
 from dateutil.relativedelta import relativedelta
 
-from ..days import Day
-from ..language import Language
+from ..language import Language, has_conventions
 from ..scene import Mention, Scene
+from .days import Day
 
 Parts = Mapping[str, str]
 _ANY_DATE = r"\d\S*|{any_month}|{any_weekday}|{days_from_today}|{named_days}|{periods}"
@@ -22,12 +22,12 @@ def find_dates(scene: Scene) -> Iterator[Mention]:
     message, language = scene.message, scene.language
     if not language.expression(_ANY_DATE).search(message.line):
         return
-    forms = language.patterns("forms", "date")
+    forms = language.forms("date")
     if scene.asks("date", "datetime"):
-        forms += language.patterns("forms", "date_answer")
+        forms += language.forms("date_answer")
     for form in forms:
         for match, span in message.find(form):
-            if scene.is_free(span):
+            if scene.is_free(span) and not (message.is_in("streets", span.stop) and scene.of_kind("string")):
                 yield from _mentions(scene, match, span)
 
 
@@ -51,7 +51,11 @@ def _mentions(scene: Scene, match: re.Match[str], span: range) -> Iterator[Menti
 def _is_day_of_month(scene: Scene, span: range) -> bool:
     """Whether an ordinal on its own is a date: "on the 2nd" is, and "wait a second" is not."""
     message = scene.message
-    if message.key(span.start - 1) in ("a", "an") or not scene.of_kind("date", "datetime"):
+    if (
+        message.before(span.start, "owned")
+        or _number(message.keys[span[-1]]) > 31
+        or not scene.of_kind("date", "datetime")
+    ):
         return False
     if scene.asks("choice", "multichoice") and not message.before(span.start, "before_day"):
         return False
@@ -81,7 +85,15 @@ def _from_now(scene: Scene, parts: Parts, span: range) -> tuple[str, range, list
     if "weekday" in parts:
         start += relativedelta(weekday=language.weekdays[parts["weekday"]])
     try:
-        return "date", span, [Day.of(start + relativedelta(**{unit: length}))]
+        return (
+            "date",
+            span,
+            [
+                Day.of(
+                    start + (relativedelta(months=length) if unit == "months" else relativedelta(days=length))
+                )
+            ],
+        )
     except ValueError:  # beyond the calendar
         return "date", span, [Day(year=0, month=1, day=1)]
 
@@ -89,7 +101,7 @@ def _from_now(scene: Scene, parts: Parts, span: range) -> tuple[str, range, list
 def _days(scene: Scene, parts: Parts) -> list[Day]:
     language, today = scene.language, scene.context.now.date()
     if "from_today" in parts:
-        return [Day.of(today + dt.timedelta(language.look_up("days_from_today", parts["from_today"])))]
+        return [Day.of(today + dt.timedelta(language.look_up("days_from_today", parts["from_today"]) or 0))]
     if "named_day" in parts:
         month, day = language.look_up("named_days", parts["named_day"])
         return [Day(month=month, day=day)]
@@ -139,7 +151,7 @@ def _month_and_day(scene: Scene, parts: Parts) -> list[tuple[int, int]]:
     first, second = int(parts["first"]), int(parts["second"])
     orders = [order for order in dict.fromkeys([(first, second), (second, first)]) if 1 <= order[0] <= 12]
     locale = scene.context.locale
-    if len(orders) == 2 and locale and (locale.territory or locale.language != "en"):
+    if len(orders) == 2 and locale and has_conventions(locale):
         pattern = locale.date_formats["short"].pattern
         return [orders[pattern.find("d") < pattern.find("M")]]
     return orders or [(first, second)]

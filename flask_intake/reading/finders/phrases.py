@@ -70,7 +70,9 @@ def _proper(scene: Scene, run: range) -> Phrase | None:
         run = range(run.start, marked.pop())
     own = [at for at in marked if at not in scene.released and not message.is_glue(at)]
     borrowed = any(at in scene.released for at in marked)
-    if not own or (borrowed and not any(is_strange(scene, at) for at in own)):  # "Gold Package"
+    if not (own or len(marked) > 2) or (
+        borrowed and not any(is_strange(scene, at) for at in own)
+    ):  # "Gold Package"
         return None
     start, stop = marked[0], marked[-1] + 1
     while start > run.start and _hangs_on(scene, start - 1) and scene.released.get(start - 1) not in _WHEN:

@@ -29,8 +29,8 @@ def minutes_between(start: dt.time, end: dt.time) -> int:
     return ((end.hour - start.hour) * 60 + end.minute - start.minute) % 1440
 
 
-def in_part_of_day(times: list[dt.time], part: str) -> list[dt.time]:
-    return [time for time in times if time.hour in _HOURS[part]] or times
+def in_part_of_day(time: dt.time | dt.datetime, part: str) -> bool:
+    return time.hour in _HOURS[part]
 
 
 def on_the_clock(hour: int, minute: int = 0) -> list[dt.time]:
@@ -45,7 +45,7 @@ def find_times(scene: Scene) -> Iterator[Mention]:
     message = scene.message
     found = [
         (span, {name: words for name, words in match.groupdict().items() if words})
-        for form in scene.language.patterns("forms", "time")
+        for form in scene.language.forms("time")
         for match, span in _free_matches(scene, form)
     ]
     found.sort(key=lambda item: item[0].start)
@@ -85,6 +85,8 @@ def _is_marked(scene: Scene, span: range, parts: Parts) -> bool:
 
 def _could_be_time(scene: Scene, span: range, parts: Parts) -> bool:
     message = scene.message
+    if len(message.keys[span.start]) > 2 and message.keys[span.start].isdigit() and not scene.asks("time"):
+        return False  # "at 630" may be anything
     counts_something = message.kind(span.stop) == "word" and not scene.is_plain(span.stop)
     if (counts_something and not scene.taken[span.stop]) or message.after(span.stop, "unit"):
         return False
@@ -115,16 +117,11 @@ def _range(scene: Scene, span: range, parts: Parts, end: range, end_parts: Parts
         early = [_shifted(time, -int(parts["hour"])) for time in last.values]
         yield Mention("time", range(span.start, end.stop), early)
         return
-    pairs = [(start, stop) for start in first.values for stop in last.values if start != stop]
-    if len(pairs) == 4 or len(first.values) == len(last.values) == 2:
-        # "9 to 5" crosses noon rather than midnight; "6 to 10" stays open.
-        pairs = [(start, stop) for start, stop in pairs if start < stop or not stop.hour < 12 > start.hour]
-        pairs = [(start, stop) for start, stop in pairs if start.hour < 12 <= stop.hour] * (
-            first.values[0] > last.values[0] and first.values[0].hour >= 6
-        ) or pairs
-    if pairs:
+    if pairs := [(start, stop) for start in first.values for stop in last.values if start != stop]:
         shortest = min(minutes_between(*pair) for pair in pairs)
         pairs = [pair for pair in pairs if minutes_between(*pair) == shortest]
+        # "9 to 5" crosses noon rather than midnight, while "6 to 10" could be either.
+        pairs = [(start, stop) for start, stop in pairs if 6 <= start.hour <= 12 <= stop.hour] or pairs
         first.values, last.values = ([pair[side] for pair in pairs] for side in (0, 1))
     if not message.fullmatch("alternative", gap):
         last.opened_by = first
@@ -155,7 +152,9 @@ def _times(scene: Scene, parts: Parts) -> list[dt.time]:
     else:
         times = on_the_clock(int(parts["hour"]), int(parts.get("minute") or parts.get("spoken") or 0))
     if part := parts.get("meridiem") or parts.get("after") or parts.get("before"):
-        times = in_part_of_day(times, language.look_up("parts_of_day", part))
+        times = [
+            time for time in times if in_part_of_day(time, language.look_up("parts_of_day", part))
+        ] or times
     elif len(times) == 2 and _is_24_hour(scene, parts):
         times = [time for time in times if time.hour == int(parts["hour"])]
     if offset := parts.get("offset") or parts.get("half"):

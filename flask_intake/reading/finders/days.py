@@ -29,6 +29,9 @@ class Day:
     def has_year(self) -> bool:
         return self.year is not None or self.short_year is not None
 
+    def is_weekday(self, date: dt.date) -> bool:
+        return self == Day(weekday=date.weekday())
+
     def dates(self, anchor: dt.date, past: bool) -> list[dt.date]:
         """The nearest such date from `anchor`. None if there is no such day; two if its weekday disagrees."""
         step = -1 if past else 1

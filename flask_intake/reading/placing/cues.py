@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from .fields import Field
-from .scene import Scene
+from ..fields import Field
+from ..scene import Scene
 
+Scores = dict[Field, float]
 LEAD, HINT = 3.0, 1.5
 FADE = 0.85  # what is left of a cue for each word that it is further away
 

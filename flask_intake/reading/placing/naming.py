@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from ..text import fold
+from ...text import fold
+from ..fields import LABEL, TOPIC, Field
+from ..finders.phrases import Phrase, find_phrases, is_marked, is_strange
+from ..result import Awaiting
+from ..scene import Mention, Scene
 from .cues import HINT, LEAD, lead_of, led
-from .fields import LABEL, TOPIC, Field
-from .finders.phrases import Phrase, find_phrases, is_marked, is_strange
-from .result import Awaiting
-from .scene import Mention, Scene
 
 ASKED, ASKED_FIRST, FILLED, RECENT, ALONE, RESTATED = 2.0, 0.2, -1.0, 0.3, 1.1, 20.0
 MOST_PHRASES = 40  # a message with more names than this is no answer to a form
-LONGEST_NAME = 6
+LONGEST_NAME = 8
 
 
 def place_phrases(scene: Scene) -> dict[Field, Mention]:
     """Each slot takes one phrase at most, and the best-supported pairs are made first."""
     fields = [field for field in scene.fields if field.is_proper or field.about("job")]
+    fields = [field for field in fields if field.name not in scene.reading.values]
     phrases = find_phrases(scene)[:MOST_PHRASES] if fields else []
     scores = {(phrase, field): _score(scene, phrase, field) for phrase in phrases for field in fields}
     pairs = [pair for pair, score in scores.items() if score > 0]
@@ -33,8 +34,7 @@ def place_phrases(scene: Scene) -> dict[Field, Mention]:
         )
         if tied and not field.about("forename", "surname", "self") and not field.about("start", "end"):
             continue
-        sure = not tied and (score >= LEAD + ASKED or (phrase.proper and score >= LEAD))
-        placed[field] = Mention("phrase", phrase.span, sure=sure and (phrase.proper or field is scene.asked))
+        placed[field] = _mention(scene, phrase, field, 0 if tied else score)
         scene.take(phrase.span)
         if field.about("city", "place"):
             _grow(scene, field, placed[field], "region_joint")
@@ -45,27 +45,43 @@ def place_phrases(scene: Scene) -> dict[Field, Mention]:
     return placed
 
 
+def _mention(scene: Scene, phrase: Phrase, field: Field, score: float) -> Mention:
+    span, asked = phrase.span, field is scene.asked
+    if not phrase.proper:
+        sure = asked and score >= LEAD + ASKED
+    elif field.is_personal:
+        sure = score >= LEAD or (asked and span.start == 0 and not all(map(scene.is_common, span)))
+    else:
+        sure = score >= LEAD or (
+            score > 0 and field.about("place") and scene.message.is_in("landmarks", span[-1])
+        )
+    return Mention(
+        "phrase", span, sure=sure, why="cue" if sure or led(scene, field, span.start) > 0 else "guess"
+    )
+
+
 def _score(scene: Scene, phrase: Phrase, field: Field) -> float:
     message, span = scene.message, phrase.span
-    current = fold(str(scene.current(field) or "")).removeprefix("the ")
-    if current and current == fold(message.quote(span)).removeprefix("the "):
+    if scene.is_current(field, message.quote(span)):
         return RESTATED
     if _is_ruled_out(scene, phrase, field):
         return 0
     named, cue = _named(scene, phrase, field), led(scene, field, span.start)
-    asked = field is scene.asked and scene.situation.awaiting != Awaiting.OPENING
+    asked = field is scene.asked and scene.awaiting != Awaiting.OPENING
     if not named and (scene.is_dormant(field) or not _is_credible(scene, phrase, field, cue, asked)):
         return 0
     score = named + cue or _standing_alone(scene, phrase, field)
-    if not score and (not asked or field.is_personal):
+    looks = _looks(scene, span, field)
+    if not score and (not asked or field.is_personal) and not (looks >= LEAD and len(span) > 1):
         return 0
-    score += _looks(scene, span, field)
+    score += looks
     if scene.is_open(field) or asked:
         return score + (ASKED if asked else ASKED_FIRST * (field is scene.asked))
-    if not (named or scene.revising or cue >= LEAD):
+    if not (named or scene.revising or cue >= LEAD or looks >= LEAD):
         return 0
-    similar = any(message.keys[at] in current.split() for at in span if not message.is_glue(at))
-    return score + FILLED + HINT * similar + RECENT * (field.name in scene.situation.recent)
+    current = fold(str(scene.current(field))).split()
+    similar = any(message.keys[at] in current for at in span if not message.is_glue(at))
+    return score + FILLED + HINT * similar + scene.is_recent(field) * (HINT if scene.retracts else RECENT)
 
 
 def _is_ruled_out(scene: Scene, phrase: Phrase, field: Field) -> bool:
@@ -76,11 +92,21 @@ def _is_ruled_out(scene: Scene, phrase: Phrase, field: Field) -> bool:
     if message.before(lead, "introduction") and not field.about("self", "job"):
         return True
     if not field.is_personal:
-        return False
+        return bool(message.fullmatch("any_month", span))
+    if _is_ordinary(scene, span) and not message.before(lead, "name_is"):
+        return True  # "Birthday Party", "I am Interested"
+    if field.about("self") and message.keys[span[-1]].endswith("'s"):
+        return True
     # As in "my dog's name is Rex" and "the company name is Acme".
     owner = message.before(lead, "owned_name")
     stranger = owner and not field.weigh(message.stems[at] for at in owner[:2] if not scene.is_plain(at))
-    return bool(stranger or lead < span.start or not is_personal_name(scene, span))
+    return bool(
+        stranger or (lead < span.start and message.kind(lead) == "word") or not is_personal_name(scene, span)
+    )
+
+
+def _is_ordinary(scene: Scene, span: range) -> bool:
+    return all(scene.is_common(at) and not scene.message.is_in("also_names", at) for at in span)
 
 
 def is_personal_name(scene: Scene, span: range) -> bool:
@@ -89,7 +115,7 @@ def is_personal_name(scene: Scene, span: range) -> bool:
     landmarks = [at for at in span if message.is_in("landmarks", at)]
     if landmarks and len(span) > 1 and all(map(scene.is_common, span)):
         return False
-    if not all(message.is_in("also_names", at) for at in landmarks) or message.keys[span[-1]].endswith("'s"):
+    if not all(message.is_in("also_names", at) for at in landmarks):
         return False
     return len(span) <= LONGEST_NAME and all(message.kind(at) in ("word", "mark") for at in span)
 
@@ -112,16 +138,27 @@ def _is_credible(scene: Scene, phrase: Phrase, field: Field, cue: float, asked: 
         return cue > 0
     if message.before(span.start, "indefinite") or all(map(scene.is_common, span)):
         return asked and field.about("place") and cue >= LEAD and not message.before(span.start, "article_a")
-    return cue > 0 if asked else cue >= LEAD and not scene.is_common(span[-1])
+    return (
+        cue > 0
+        if asked
+        else cue >= LEAD and not (scene.is_common(span[-1]) or message.before(span.start, "determiner"))
+    )
 
 
 def _named(scene: Scene, phrase: Phrase, field: Field) -> float:
     """The weight of the slot's own name: "the city is X", "change the venue to X", "X is my name"."""
     message, span = scene.message, phrase.span
-    ordinary = all(scene.is_common(at) and not message.is_in("also_names", at) for at in span)
-    if ordinary and not phrase.proper and not field.about("place", "job"):
+    if (
+        _is_ordinary(scene, span)
+        and not phrase.proper
+        and not (field.about("place", "job") and len(span) < 3)
+    ):
         return 0
-    if field.about("self") and phrase.proper and message.after(span.stop, "speaking"):
+    if (
+        field.about("self")
+        and message.after(span.stop, "speaking")
+        and message.clause(span.start).start == span.start
+    ):
         return LEAD
     lead = lead_of(scene, span.start)
     link = message.before(lead, "link")
@@ -149,7 +186,7 @@ def _standing_alone(scene: Scene, phrase: Phrase, field: Field) -> float:
     start = lead_of(scene, span.start)
     lead = message.before(start, "name_lead_in" if field.is_personal else "lead_in")
     opens = start == 0 or lead or scene.taken[start - 1] or message.before(start, "opener")
-    if not (opens and phrase.proper):
+    if not (opens and phrase.proper) or (_is_ordinary(scene, span) and not message.has("landmarks", span)):
         return 0
     if len(span) > 1:
         return ALONE * (scene.ends_clause(span) or (field.is_personal and start == 0))
@@ -167,7 +204,7 @@ def _looks(scene: Scene, span: range, field: Field) -> float:
     if field.is_personal:
         return 0.2
     if field.about("city"):
-        return -2 * LEAD * (landmark or show or len(span) > 4) or 0.1 * (len(span) == 1)
+        return -2 * LEAD * (landmark or show or len(span) > 4)
     if field.about("place"):
         return 0.3 * landmark - LEAD * show
     own_kind = any(field.weights.get(message.stems[at], 0) >= LABEL for at in span)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 
+from ..fields import Field
+from ..message import CLAUSE_ENDS
+from ..result import Awaiting
+from ..scene import Mention, Scene
 from .cues import lead_of, led
-from .fields import Field
-from .message import CLAUSE_ENDS
 from .naming import LONGEST_NAME, is_personal_name
-from .result import Awaiting
-from .scene import Mention, Scene
+
+FEW_WORDS = 4
 
 
 def plain_answer(scene: Scene, field: Field, others: list[Mention]) -> Mention | None:
@@ -22,19 +24,27 @@ def plain_answer(scene: Scene, field: Field, others: list[Mention]) -> Mention |
     if field.about("code"):
         span = _code(scene, span) or span
     sentence = _is_sentence(scene, span)
-    opening = scene.situation.awaiting == Awaiting.OPENING
+    opening = scene.awaiting == Awaiting.OPENING
+    whole_clause = message.clause(stretch.start).start == stretch.start
     if field.is_personal:
-        whole = len(message.trim(message.all, "opener", "closer")) <= len(stretch)
-        fits = (whole or not opening) and _is_name(scene, field, span, stretch)
+        alone = not opening or len(message.trim(message.all, "opener", "closer")) <= len(stretch)
+        introduced = bool(message.before(span.start, "introduction"))
+        fits = (
+            alone and whole_clause and scene.ends_clause(stretch) and _is_name(scene, field, span, introduced)
+        )
     elif field.is_proper:
-        fits = not (sentence or _is_framed(scene, field, span, stretch))
+        fits = whole_clause and not (sentence or _is_framed(scene, field, span))
     else:
         fits = not (opening and message.has("wish", stretch))
     if not fits:
         return None
-    scene.take(stretch)
     ordinary = field.is_personal and all(map(scene.is_common, span))
-    return Mention("phrase", span, sure=not (sentence or ordinary), why="answer")
+    if ordinary and opening and not message.is_in("also_names", span.start):
+        return None  # "Birthday Party"
+    scene.take(at for at in stretch if at not in span)
+    # Many words and no grammar that the reader knows: it may be a sentence in another language.
+    strange = sum(message.tokens[at].typed.islower() and not scene.is_common(at) for at in span) >= FEW_WORDS
+    return Mention("phrase", span, sure=not (sentence or ordinary or strange), why="answer")
 
 
 def _stretch(scene: Scene, others: list[Mention]) -> range:
@@ -119,63 +129,55 @@ def _is_sentence(scene: Scene, span: range) -> bool:
     return any(message.is_in("sentence_words", at) and not message.is_capital(at) for at in span[titled:])
 
 
-def _is_framed(scene: Scene, field: Field, span: range, stretch: range) -> bool:
+def _is_framed(scene: Scene, field: Field, span: range) -> bool:
     """Whether other words lead up to the name: "going to Napa", "a room at The Gwen", "Play Dumbo"."""
     message = scene.message
     first = span.start + (len(span) > 1 and lead_of(scene, span.start + 1) == span.start)
     if (
-        message.clause(stretch.start).start != stretch.start
-        or message.before(span.start + 1, "article_a")
-        and not message.is_capital(first)
+        field.about("place")
+        and not scene.is_plain(first)
+        and message.has("landmarks", range(first, span.stop)[:2])
+    ):
+        return False  # "event hall", "our office in Berlin"
+    later = [at for at in range(first + 1, span.stop) if message.kind(at) == "word"]
+    lower = [at for at in later if not (message.is_capital(at) or message.is_glue(at))]
+    if any(map(scene.is_plain, lower)) or (
+        later and later[-1] in lower and message.stems[later[-1]] in field.weights
     ):
         return True
-    later = [at for at in range(first + 1, span.stop) if message.kind(at) == "word"]
-    if any(scene.is_plain(at) and not message.is_glue(at) and not message.is_capital(at) for at in later):
-        return True
     if message.is_capital(first) or message.kind(first) != "word":
-        return any(message.stems[at] in field.weights and not message.is_capital(at) for at in later[-1:])
-    if message.is_capital(first + 1):  # "Hotel Mumbai" and "Book Club" are whole
-        return (
-            message.is_glue(first)
-            or led(scene, field, first + 1) > 0
-            or message.tokens[first].typed.islower()
-        )
-    capitals = any(map(message.is_capital, later))
-    ordinary = (
-        scene.is_common(first) or message.after(first, "inflected") or message.tokens[first].typed.islower()
-    )
-    if capitals and ordinary:
+        return False
+    typed_lower = message.tokens[first].typed.islower()
+    if message.before(first, "article_a"):
         return True
-    return scene.is_plain(first) and first == span.start and (message.is_glue(first) or bool(later))
+    if message.is_capital(first + 1):  # "Hotel Mumbai" and "Book Club" are whole
+        return typed_lower or message.is_glue(first) or led(scene, field, first + 1) > 0
+    if any(map(message.is_capital, later)):
+        return typed_lower or scene.is_common(first) or bool(message.after(first, "inflected"))
+    return scene.is_known(first) and bool(later or message.is_glue(first) or not scene.is_plain(first))
 
 
-def _is_name(scene: Scene, field: Field, span: range, stretch: range) -> bool:
+def _is_name(scene: Scene, field: Field, span: range, introduced: bool) -> bool:
     """Anything with no ordinary words in it can be a name. A String slot is less particular."""
     message = scene.message
-    if message.clause(stretch.start).start != stretch.start or not scene.ends_clause(stretch):
-        return False
     if any(message.keys[at] in ".!?" for at in span) or len(message.quote(span).split()) > LONGEST_NAME:
         return False
-    spoken = [at for at in span if message.kind(at) == "word"]
-    suspect = [at for at in spoken if not (message.is_in("also_names", at) or message.is_in("particles", at))]
-    for at in filter(scene.is_plain, suspect):
-        initial = len(message.keys[at]) == 1 and at != span.start
-        if not (initial or (message.is_capital(at) and not message.is_glue(at))):
-            return False
-    introduced = span.start > stretch.start and bool(message.before(span.start, "introduction"))
+    words = [at for at in span if message.kind(at) == "word"]
+    suspect = [at for at in words if not (message.is_in("also_names", at) or message.is_in("particles", at))]
+    suspect = [at for at in suspect if len(message.keys[at]) > 1 or at == span.start]  # initials pass
+    if any(message.is_glue(at) or (scene.is_plain(at) and not message.is_capital(at)) for at in suspect):
+        return all(
+            message.is_in("bridges", at) for at in suspect if scene.is_plain(at)
+        ) and message.is_capital(span[-1])
     lower = [at for at in suspect if message.tokens[at].typed.islower()]
     ordinary = any(scene.is_common(at) or (introduced and message.after(at, "inflected")) for at in lower)
+    if len(lower) > FEW_WORDS:
+        return False
     if field.kind == "string":
         return not (introduced and ordinary)
+    if ordinary or not words or message.is_in("definite", span.start):
+        return False
+    if any(scene.released.get(at) in ("date", "time") for at in (lower if len(span) > 1 else span)):
+        return False
     counted = any(message.kind(at) == "number" and not message.touches(at) for at in span)
-    dated = (
-        any(scene.released.get(at) in ("date", "time") for at in span)
-        and len(lower) == len(spoken)
-        or all(at in scene.released and scene.released[at] != "choice" for at in span)
-    )
-    marked_up = len(spoken) < len(span)
-    return (
-        bool(spoken)
-        and not (ordinary or counted or dated or message.is_in("definite", span.start))
-        and (marked_up or is_personal_name(scene, span))
-    )
+    return not counted and (len(words) < len(span) or is_personal_name(scene, span))

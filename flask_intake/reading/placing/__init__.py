@@ -1,0 +1,1 @@
+"""Which slot each thing that was found is for, and what value it then stands for."""
