@@ -162,6 +162,14 @@ def test_a_change_of_wording_alone_does_not_ask_again(database_url):
     assert new.submitted == [GIVEN]
 
 
+def test_a_choice_that_is_only_relabelled_keeps_its_answer(database_url):
+    Release(database_url).step(values=GIVEN | {"name": None})
+    new = Release(database_url, {"package": slots.Choice({"Gold": "Premium", "Silver": "Basic"})})
+    card = new.step(message="Mina Park")
+    assert "Premium" in card["assistant_message"]
+    new.finish(card, Change({}, {}, {}))
+
+
 def test_a_receipt_outlives_any_change(database_url, change):
     old = Release(database_url)
     old.step(values=GIVEN)
