@@ -90,7 +90,7 @@ def site(database_url):
         statuses = {status for (status,) in connection.execute("SELECT status FROM intake_threads")}
     assert statuses == set(Status)
     yield (site := Opened(database_url))
-    site.app.extensions["intake"]["intake"].store.outbox._workers.shutdown()  # before its database goes
+    site.app.extensions["intake"]["intake"].store.outbox.close()  # before its database goes
 
 
 def test_the_tables_need_no_migration(site):
