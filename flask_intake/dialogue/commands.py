@@ -43,7 +43,7 @@ def obey(changes: Changes, act: Act, name: str | None, asked: Slot | None) -> li
             return [phrases.options(form, each) for each in listed] or [phrases.ways_out(form)]
         case Act.REVIEW if not form.values:
             return [words("I don't have any answers yet.")]
-        case Act.REVIEW if not at_summary:
+        case Act.REVIEW if asked or form.to_ask():  # otherwise the summary follows
             return [f"{words('So far I have:')}\n{phrases.listing(form)}\n"]
         case Act.UNSURE if at_summary:
             return [words("I won't send it until you're sure.")]

@@ -176,19 +176,21 @@ class Exchange:
         if state.status == Status.COLLECTING:
             self.greeting = routing.ask_which(offered, state, context).short_message
         self._echo = echo = self._conceal(step.message, offered)
-        if routing.is_cancel(step.message, context):
+        acts = routing.acts_in(step.message, context)
+        if Act.CANCEL in acts:
             state.status, state.opening = Status.CANCELLED.value, []
             return closed_result(None, state, context)
         said = [*state.opening, *step.earlier]
         if not (intake := routing.by_title(step.message, offered, context)):
-            said.append(step.message)
+            said += [] if Act.HANDOFF in acts else [step.message]
             intake = routing.by_description(step.message, offered, context)
         if not intake and echo != MASK:
             intake = routing.by_model(echo, offered, context, self.listener, self.may_call)
         if not intake:
             state.status, state.opening = Status.NEEDS_CLARIFICATION.value, said[-routing.MAX_CARRIED :]
             state.misses += 1
-            return routing.ask_which(offered, state, context)
+            remark = context.words("Sorry, I can't bring in a person here.") if Act.HANDOFF in acts else ""
+            return routing.ask_which(offered, state, context, remark)
 
         spec = spec_of(intake)
         state.intake, state.version, state.opening, state.misses = spec.id, spec.version, [], 0

@@ -23,8 +23,8 @@ def candidates(registry: Registry, context: Context) -> list[type[Intake]]:
     return [intake for intake in registry if spec_of(intake).routable and allows(intake, context)]
 
 
-def is_cancel(message: str, context: Context) -> bool:
-    return Act.CANCEL in read(message, Situation({}, context, awaiting=Awaiting.OPENING)).acts
+def acts_in(message: str, context: Context) -> set[Act]:
+    return set(read(message, Situation({}, context, awaiting=Awaiting.OPENING)).acts)
 
 
 def by_title(message: str, intakes: Sequence[type[Intake]], context: Context) -> type[Intake] | None:
@@ -73,7 +73,9 @@ def by_model(
     return next((intake for intake in intakes if spec_of(intake).id == chosen), None)
 
 
-def ask_which(intakes: Sequence[type[Intake]], state: State, context: Context) -> StepResult:
+def ask_which(
+    intakes: Sequence[type[Intake]], state: State, context: Context, remark: str = ""
+) -> StepResult:
     words = context.words
     titles = [words(spec_of(intake).title) for intake in intakes]
     if not titles:
@@ -84,7 +86,7 @@ def ask_which(intakes: Sequence[type[Intake]], state: State, context: Context) -
         question = words("Which of these do you need?")
     else:
         question = words("Sorry, I can only help with these. Which is closest?")
-    result = bare_result(None, state, context, question)
+    result = bare_result(None, state, context, remark, question)
     result.assistant_message += "".join(f"\n- {title}" for title in titles)
     result.prompt = quick_replies(question, titles)
     return result

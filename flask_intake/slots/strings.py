@@ -150,6 +150,18 @@ class Phone(_Personal):
         territory = context.locale.territory if context.locale else None
         return _phone_number(unicodedata.normalize("NFKC", text), self.region, territory)
 
+    def format(self, value: str, words: Words) -> str:
+        return _spaced(value) if value.startswith("+") else value
+
+
+@lru_cache(maxsize=512)
+def _spaced(number: str) -> str:
+    import phonenumbers
+
+    return phonenumbers.format_number(
+        phonenumbers.parse(number), phonenumbers.PhoneNumberFormat.INTERNATIONAL
+    )
+
 
 @lru_cache(maxsize=512)
 def _phone_number(text: str, region: str | None, territory: str | None) -> str:

@@ -51,3 +51,7 @@ def test_starting_over_goes_back_to_the_choice(intakes):
 
 def test_cancelling_before_a_choice_ends_the_chat(intakes):
     assert talk_to(intakes).step("cancel").status == "cancelled"
+
+
+def test_asking_for_a_person_before_a_choice_gets_an_honest_answer(intakes):
+    assert "can't bring in a person" in talk_to(intakes).step("get me a person").assistant_message

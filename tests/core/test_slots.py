@@ -136,3 +136,7 @@ def test_a_new_type_is_one_small_subclass():
     talk = talk_to(form(postcode=Postcode()))
     assert talk.step("n1").invalid_slots == {"postcode": ["A postcode has six characters."]}
     assert talk.step("sw1 1aa").slots == {"postcode": "SW11AA"}
+
+
+def test_a_phone_number_is_shown_as_people_write_it():
+    assert slots.Phone().format("+442079460018", Context(NOW).words) == "+44 20 7946 0018"
