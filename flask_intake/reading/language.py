@@ -92,6 +92,13 @@ class Language:
             for source in sources
         ]
 
+    @cached_property
+    def any_command(self) -> re.Pattern[str]:
+        """All of them in one, as a quick way to see that a message is none."""
+        return re.compile(
+            "|".join(re.sub(r"\(\?P<\w+>", "(?:", pattern.pattern) for _, pattern in self.commands)
+        )
+
     def expression(self, source: str) -> re.Pattern[str]:
         if source not in self._compiled:
             self._compiled[source] = self._compile(source)

@@ -64,7 +64,10 @@ class Message:
         """Whether a word has a capital letter that grammar does not explain."""
         if self.kind(at) not in ("word", "number") or not (typed := self.tokens[at].typed)[0].isupper():
             return False
-        return typed.split("'")[0] != "I" and self.capitals_tell and not self.opens_sentence(at)
+        contracted = at > 0 and self.tokens[at - 1].start == self.tokens[at].start  # the "is" of "It's"
+        return (
+            typed.split("'")[0] != "I" and self.capitals_tell and not (contracted or self.opens_sentence(at))
+        )
 
     @cached_property
     def capitals_tell(self) -> bool:

@@ -66,19 +66,23 @@ def _read_parts(scene: Scene) -> Reading:
     restated = drop_restated(scene, placed)
     scene.take(scene.message.covered_by("small_talk"))
     reading = scene.reading
-    if reading.acts.get(Act.CHANGE) in reading.answered:  # "the email is wrong, it's..."
-        del reading.acts[Act.CHANGE]
-    if reading.has_answers and (hold := scene.message.covered_by("hold")):  # "4, but don't send it yet"
-        scene.take(hold)
-        reading.acts[Act.UNSURE] = None
-    if not (reading.has_answers or reading.acts) and (
-        act := _attitude(scene, questions, restated, asked_about)
-    ):
+    if reading.has_answers:
+        _qualify_answers(scene)
+    elif not reading.acts and (act := _attitude(scene, questions, restated, asked_about)):
         reading.acts[act] = None
     note_questions(scene, questions, placed)
     describe_from_opening(scene)
     _judge(scene, placed, asked_about)
     return reading
+
+
+def _qualify_answers(scene: Scene) -> None:
+    reading = scene.reading
+    if reading.acts.get(Act.CHANGE) in reading.answered:  # "the email is wrong, it's..."
+        del reading.acts[Act.CHANGE]
+    if hold := scene.message.covered_by("hold"):  # "4, but don't send it yet"
+        scene.take(hold)
+        reading.acts[Act.UNSURE] = None
 
 
 def _attitude(

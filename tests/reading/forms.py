@@ -109,6 +109,7 @@ class Trip(Base):
     date = slots.Date()
     time = slots.Time()
     passengers = slots.Integer()
+    trip_protection = slots.Boolean(required=False)
 
 
 class Order(Base):
@@ -120,6 +121,15 @@ class Order(Base):
     country = slots.Choice(["United States", "United Kingdom", "Germany"])
     pickup = slots.Choice(["9:00 AM", "10:30 AM", "2:00 PM"])
     tip_cents = slots.Cents()
+
+
+class Meeting(Base):
+    """Schedule a meeting."""
+
+    title = slots.String()
+    date = slots.Date()
+    time = slots.Time()
+    location = slots.String()
 
 
 class Toy(Base):

@@ -127,6 +127,7 @@ def test_a_clear_yes_agrees(message):
             "is good?",
             "how do I confirm",
             "ok so",
+            "ok go with that one",
             "sure is pricey",
         ),
         *(

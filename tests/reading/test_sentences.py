@@ -6,6 +6,7 @@ from flask_intake.reading import Awaiting
 from tests.reading.forms import (
     BOOKED,
     Booking,
+    Meeting,
     Onboarding,
     Order,
     Quote,
@@ -268,6 +269,21 @@ def test_first_message_of_a_booking(message, expected):
         (Ticket, "description", "what is this form for?", QUESTION),
         (Ticket, "pin", "get me a person", {"HANDOFF": None}),
         (Booking, "guest_count", "4, but wait don't send it yet", {"guest_count": 4, "UNSURE": None}),
+        (
+            Meeting,
+            None,
+            "a meeting called Budget review on Friday at Cafe Roma",
+            {"title": "Budget review", "date": "2027-03-12", "location": "Cafe Roma"},
+        ),
+        (Trip, "destination", "My trip ends in Bergen", {"destination": "Bergen"}),
+        (
+            Trip,
+            "destination",
+            "Bergen, with trip protection",
+            {"destination": "Bergen", "trip_protection": True},
+        ),
+        (Trip, "trip_protection", "please add that", {"trip_protection": True}),
+        (Quote, None, "I'm Wei Chen, totally urgent", {"name": "Wei Chen", "urgent": True}),
         (Toy, "name", "Supra, red, $12", {"name": "Supra", "color": "red", "price": 12}),
     ],
 )

@@ -14,14 +14,16 @@ from .questions import Asking, Question
 
 
 def read_short_reply(scene: Scene) -> bool:
-    """Whether the message only answers "Do you want to cancel?", or "What would you like to change?"."""
+    """Whether the message is only a word or two in reply to a question that is not about a slot."""
     message, act = scene.message, None
     if scene.awaiting == Awaiting.CANCEL:
         act = _answer_to_cancel(scene)
-    elif scene.awaiting == Awaiting.CHANGE and message.fullmatch(
-        "nothing", message.trim(message.all, "opener", "closer")
-    ):
-        act = Act.AGREE
+    elif scene.awaiting == Awaiting.SUMMARY:  # the commonest message of all, spared the other steps
+        act = Act.AGREE if len(message.all) == 1 and message.fullmatch("yes_word", message.all) else None
+    elif scene.awaiting == Awaiting.CHANGE:
+        act = (
+            Act.AGREE if message.fullmatch("nothing", message.trim(message.all, "opener", "closer")) else None
+        )
     if act:
         scene.reading.acts[act] = None
     return bool(act)
@@ -93,9 +95,7 @@ def _wavers(scene: Scene, mention: Mention) -> bool:
 def _may_accompany(scene: Scene, at: int) -> bool:
     message = scene.message
     if message.is_in("assent", at) or message.is_in("friendly_marks", at):
-        return message.kind(at) != "number" or bool(
-            message.before(at, "determiner") or message.before(at, "pointing")
-        )
+        return True
     # The form's own words, in "the date is right" and "buy the tickets" but not in "ok, now the date".
     if message.kind(at) != "word" or message.stems[at] not in scene.vocabulary:
         return False

@@ -51,7 +51,8 @@ def _command(scene: Scene, span: range) -> Command | None:
     for words in dict.fromkeys(
         message.trim(span, lead, "command_tail") for lead in ("command_lead", "opener")
     ):
-        for name, pattern in scene.language.commands:
+        possible = message.fullmatch(scene.language.any_command, words)
+        for name, pattern in scene.language.commands if possible else ():
             if not (match := message.fullmatch(pattern, words)):
                 continue
             if not match.groupdict().get("slot"):

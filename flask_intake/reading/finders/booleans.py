@@ -45,6 +45,8 @@ def _in_passing(scene: Scene, field: Field, at: int) -> Mention | None:
     asks = message.key(sentence.stop) == "?" and not message.has("request", sentence)
     if asks or scene.questioned[at] or message.has("doubt", clause):
         return None
+    if _is_other_noun(scene, field, at):
+        return None
     marker = message.before(at, "with")
     if marker and not message.before(marker.start, "rejecting"):
         return Mention("boolean", word, by_field={field: [_is_positive(scene, marker)]})
@@ -55,6 +57,16 @@ def _in_passing(scene: Scene, field: Field, at: int) -> Mention | None:
         if len(clause) == 1 and scene.revising:
             return None  # the bare name of what is to be changed
     return Mention("boolean", word, by_field={field: [_is_positive(scene, clause)]}, soft=True)
+
+
+def _is_other_noun(scene: Scene, field: Field, at: int) -> bool:
+    """ "My trip" says nothing about "trip protection", while "a shared cab" does about "shared ride"."""
+    message = scene.message
+    if any(title[-1] == message.stems[at] for title in field.titles) or not message.before(at, "determiner"):
+        return False
+    return message.kind(at + 1) != "word" or (
+        scene.is_plain(at + 1) and message.stems[at + 1] not in field.weights
+    )
 
 
 def _outright(scene: Scene, field: Field, passing: Mention | None) -> Mention | None:

@@ -28,9 +28,8 @@ def find_contacts(scene: Scene) -> Iterator[Mention]:
         yield from _spoken_emails(scene)
     for at, token in enumerate(message.tokens):
         if token.kind in ("email", "url") and not scene.taken[at]:
-            bare = token.kind == "url" and not re.match(
-                "(?i)http|www", token.typed
-            )  # may be a company's name
+            # With no "www.", it may be a company's name.
+            bare = token.kind == "url" and not token.key.startswith(("http", "www"))
             yield Mention(
                 token.kind, range(at, at + 1), [token.typed], soft=bare, why="hint" if bare else "cue"
             )

@@ -15,7 +15,7 @@ from ..scene import Mention, Scene
 from .days import Day
 
 Parts = Mapping[str, str]
-_ANY_DATE = r"\d\S*|{any_month}|{any_weekday}|{days_from_today}|{named_days}|{periods}"
+_ANY_DATE = r"\d\S*|{any_month}|{any_weekday}|{from_today}|{named_days}|{periods}"
 
 
 def find_dates(scene: Scene) -> Iterator[Mention]:

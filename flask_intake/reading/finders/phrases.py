@@ -81,8 +81,14 @@ def _proper(scene: Scene, run: range) -> Phrase | None:
         if scene.released.get(stop, "number") != "number" and not message.is_hyphened(stop):
             break
         stop += 1
-    if start > 1 and scene.is_free(range(start - 2, start)) and message.is_glue(start - 1):
-        start -= 2 * (message.is_glue(start - 2) and message.is_capital(start - 2))  # "How to Train..."
+    if (
+        len(marked) == 1 and scene.is_common(start) and not scene.is_plain(start)
+    ):  # only its first word has a capital: "Team lunch"
+        while stop < run.stop and stop not in scene.released and message.stems[stop] not in scene.vocabulary:
+            stop += 1
+    opens = range(start - 2, start)  # "How to" in "How to Train Your Dragon"
+    if start > 1 and scene.is_free(opens) and all(map(message.is_glue, opens)):
+        start -= 2 * (message.is_capital(opens.start) and not message.is_capital(opens.start - 1))
     return Phrase(_without_marks(scene, range(start, stop)), proper=True)
 
 

@@ -43,6 +43,8 @@ def on_the_clock(hour: int, minute: int = 0) -> list[dt.time]:
 
 def find_times(scene: Scene) -> Iterator[Mention]:
     message = scene.message
+    if not (any(token.kind == "number" for token in message.tokens) or message.has("named_times")):
+        return
     found = [
         (span, {name: words for name, words in match.groupdict().items() if words})
         for form in scene.language.forms("time")
@@ -87,6 +89,8 @@ def _could_be_time(scene: Scene, span: range, parts: Parts) -> bool:
     message = scene.message
     if len(message.keys[span.start]) > 2 and message.keys[span.start].isdigit() and not scene.asks("time"):
         return False  # "at 630" may be anything
+    if message.has("streets", range(span.stop, min(span.stop + 3, len(message.all)))):
+        return False
     counts_something = message.kind(span.stop) == "word" and not scene.is_plain(span.stop)
     if (counts_something and not scene.taken[span.stop]) or message.after(span.stop, "unit"):
         return False

@@ -33,6 +33,7 @@ def plain_answer(scene: Scene, field: Field, others: list[Mention]) -> Mention |
             alone and whole_clause and scene.ends_clause(stretch) and _is_name(scene, field, span, introduced)
         )
     elif field.is_proper:
+        sentence |= message.is_in("sentence_words", stretch.stop)  # "my house is in..."
         fits = whole_clause and not (sentence or _is_framed(scene, field, span))
     else:
         fits = not (opening and message.has("wish", stretch))
@@ -123,9 +124,8 @@ def _says_nothing(scene: Scene, field: Field, span: range) -> bool:
 
 def _is_sentence(scene: Scene, span: range) -> bool:
     message = scene.message
-    titled = message.is_capital(span.start + 1) and not message.is_in(
-        "subjects", span.start
-    )  # "Do Not Disturb"
+    # The first word of "Do Not Disturb" has a capital that tells, as the second shows.
+    titled = message.is_capital(span.start + 1) and not message.is_in("subjects", span.start)
     return any(message.is_in("sentence_words", at) and not message.is_capital(at) for at in span[titled:])
 
 
@@ -133,28 +133,33 @@ def _is_framed(scene: Scene, field: Field, span: range) -> bool:
     """Whether other words lead up to the name: "going to Napa", "a room at The Gwen", "Play Dumbo"."""
     message = scene.message
     first = span.start + (len(span) > 1 and lead_of(scene, span.start + 1) == span.start)
-    if (
-        field.about("place")
-        and not scene.is_plain(first)
-        and message.has("landmarks", range(first, span.stop)[:2])
-    ):
-        return False  # "event hall", "our office in Berlin"
     later = [at for at in range(first + 1, span.stop) if message.kind(at) == "word"]
     lower = [at for at in later if not (message.is_capital(at) or message.is_glue(at))]
-    if any(map(scene.is_plain, lower)) or (
-        later and later[-1] in lower and message.stems[later[-1]] in field.weights
-    ):
+    ends_in_label = lower and lower[-1] == span[-1] and message.stems[span[-1]] in field.weights
+    if ends_in_label or any(map(scene.is_plain, lower)):
         return True
+    if field.about("place") and _describes_place(scene, range(first, span.stop)):
+        return False
     if message.is_capital(first) or message.kind(first) != "word":
         return False
-    typed_lower = message.tokens[first].typed.islower()
     if message.before(first, "article_a"):
         return True
+    typed_lower = message.tokens[first].typed.islower()
     if message.is_capital(first + 1):  # "Hotel Mumbai" and "Book Club" are whole
         return typed_lower or message.is_glue(first) or led(scene, field, first + 1) > 0
-    if any(map(message.is_capital, later)):
-        return typed_lower or scene.is_common(first) or bool(message.after(first, "inflected"))
+    if any(map(message.is_capital, later)):  # so is "Lunch with Bob", as a title
+        ordinary = scene.is_known(first) if field.about("title") else scene.is_common(first)
+        return typed_lower or ordinary or bool(message.after(first, "inflected"))
     return scene.is_known(first) and bool(later or message.is_glue(first) or not scene.is_plain(first))
+
+
+def _describes_place(scene: Scene, span: range) -> bool:
+    """A place need not have a name: "the old barn on Miller's Lane", "event hall"."""
+    message = scene.message
+    if scene.is_plain(span.start) or message.has("end_leads", span):
+        return False
+    landmark = message.has("landmarks", span[:2])
+    return landmark or not (scene.is_known(span.start) or message.after(span.start, "inflected"))
 
 
 def _is_name(scene: Scene, field: Field, span: range, introduced: bool) -> bool:
@@ -166,9 +171,8 @@ def _is_name(scene: Scene, field: Field, span: range, introduced: bool) -> bool:
     suspect = [at for at in words if not (message.is_in("also_names", at) or message.is_in("particles", at))]
     suspect = [at for at in suspect if len(message.keys[at]) > 1 or at == span.start]  # initials pass
     if any(message.is_glue(at) or (scene.is_plain(at) and not message.is_capital(at)) for at in suspect):
-        return all(
-            message.is_in("bridges", at) for at in suspect if scene.is_plain(at)
-        ) and message.is_capital(span[-1])
+        joining = all(message.is_in("bridges", at) for at in suspect if scene.is_plain(at))
+        return joining and message.is_capital(span[-1])  # "Tom and Anna Reed"
     lower = [at for at in suspect if message.tokens[at].typed.islower()]
     ordinary = any(scene.is_common(at) or (introduced and message.after(at, "inflected")) for at in lower)
     if len(lower) > FEW_WORDS:

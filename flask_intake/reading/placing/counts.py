@@ -67,11 +67,8 @@ def _bare(
     scene: Scene, mention: Mention, before: range, fields: list[Field], found: Mapping[str, int]
 ) -> Scores:
     headcount = bool(scene.message.before(mention.span.start, "before_headcount"))  # "for 5"
-    described = (
-        found["choice"]
-        and not mention.unit
-        and not scene.is_free(range(mention.span.stop, mention.span.stop + 1))
-    )  # "2 large"
+    following = range(mention.span.stop, mention.span.stop + 1)
+    described = found["choice"] and not scene.is_free(following)  # "2 large"
     clocks = _as_hour_or_day(scene, mention, found, headcount)
     scores = {}
     for field in fields + clocks:

@@ -2,47 +2,57 @@
 
 from __future__ import annotations
 
+from heapq import nlargest
+from itertools import product
+
 from ...text import fold
 from ..fields import LABEL, TOPIC, Field
-from ..finders.phrases import Phrase, find_phrases, is_marked, is_strange
+from ..finders.phrases import Phrase, find_phrases
 from ..result import Awaiting
 from ..scene import Mention, Scene
 from .cues import HINT, LEAD, lead_of, led
+from .extent import add_region, extend
 
 ASKED, ASKED_FIRST, FILLED, RECENT, ALONE, RESTATED = 2.0, 0.2, -1.0, 0.3, 1.1, 20.0
 MOST_PHRASES = 40  # a message with more names than this is no answer to a form
+MOST_PLACED = 6
 LONGEST_NAME = 8
 
 
 def place_phrases(scene: Scene) -> dict[Field, Mention]:
-    """Each slot takes one phrase at most, and the best-supported pairs are made first."""
+    """Each slot takes one phrase at most."""
     fields = [field for field in scene.fields if field.is_proper or field.about("job")]
     fields = [field for field in fields if field.name not in scene.reading.values]
+    fields.sort(key=lambda field: (field.about("place", "city"), field.about("end", "surname")))  # for ties
     phrases = find_phrases(scene)[:MOST_PHRASES] if fields else []
-    scores = {(phrase, field): _score(scene, phrase, field) for phrase in phrases for field in fields}
-    pairs = [pair for pair, score in scores.items() if score > 0]
-    pairs.sort(
-        key=lambda pair: (-scores[pair], pair[1].about("place", "city"), pair[1].about("end", "surname"))
-    )
+    scores = {phrase: {field: _score(scene, phrase, field) for field in fields} for phrase in phrases}
+    pairs = _best_pairing(scores)
     placed: dict[Field, Mention] = {}
     for phrase, field in pairs:
-        if field in placed or not scene.is_free(phrase.span):
-            continue
-        score = scores[phrase, field]
-        tied = any(
-            scores[phrase, rival] == score for rival in fields if rival is not field and rival not in placed
-        )
-        if tied and not field.about("forename", "surname", "self") and not field.about("start", "end"):
-            continue
-        placed[field] = _mention(scene, phrase, field, 0 if tied else score)
-        scene.take(phrase.span)
-        if field.about("city", "place"):
-            _grow(scene, field, placed[field], "region_joint")
+        score, spare = scores[phrase][field], set(fields).difference(f for _, f in pairs)
+        tied = any(scores[phrase][rival] == score for rival in spare)
+        # Between the ends of a journey or the parts of a name, the first is a fair guess.
+        fair = scene.is_open(field) and field.about("start", "end", "forename", "self")
+        if scene.is_free(phrase.span) and (fair or not tied):
+            placed[field] = _mention(scene, phrase, field, 0 if tied else score)
+            scene.take(phrase.span)
+            add_region(scene, field, placed[field])
     for field, mention in placed.items():
-        if not field.about("city"):
-            kind = "name" if field.is_personal else "title" if field.about("title") else "place"
-            _grow(scene, field, mention, f"{kind}_joint")
+        extend(scene, field, mention)
     return placed
+
+
+def _best_pairing(scores: dict[Phrase, dict[Field, float]]) -> list[tuple[Phrase, Field]]:
+    """The pairs with the highest total, among each phrase's two best slots. The best supported come first."""
+    choices = [
+        [(phrase, field) for field in nlargest(2, by_field, key=by_field.__getitem__) if by_field[field] > 0]
+        for phrase, by_field in nlargest(MOST_PLACED, scores.items(), key=lambda item: max(item[1].values()))
+    ]
+    pairings = (
+        [pair for pair in picks if pair] for picks in product(*([*pairs, None] for pairs in choices if pairs))
+    )
+    possible = (pairs for pairs in pairings if len({field for _, field in pairs}) == len(pairs))
+    return max(possible, key=lambda pairs: sum(scores[phrase][field] for phrase, field in pairs))
 
 
 def _mention(scene: Scene, phrase: Phrase, field: Field, score: float) -> Mention:
@@ -123,7 +133,7 @@ def is_personal_name(scene: Scene, span: range) -> bool:
 def _is_credible(scene: Scene, phrase: Phrase, field: Field, cue: float, asked: bool) -> bool:
     """With no capitals to go by, "in livermore" is a place, while "in advance" is not."""
     message, span = scene.message, phrase.span
-    if field.about("job"):
+    if field.about("job") or (field.about("title") and message.before(span.start, "naming_verb")):
         return cue > 0
     if phrase.proper:  # "for Mina Park", but not "for Thai food"
         return not (
@@ -209,33 +219,3 @@ def _looks(scene: Scene, span: range, field: Field) -> float:
         return 0.3 * landmark - LEAD * show
     own_kind = any(field.weights.get(message.stems[at], 0) >= LABEL for at in span)
     return LEAD * (own_kind or (show and field.about("title"))) + 0.3 * landmark * field.about("venue") + 0.05
-
-
-def _grow(scene: Scene, field: Field, mention: Mention, joint: str) -> None:
-    """Take in what hangs on to a name and has no slot of its own: "Paris, France", "Inn at the Park"."""
-    message = scene.message
-    start, stop = mention.span.start, mention.span.stop
-    proper = is_marked(scene, start) or is_marked(scene, stop - 1)
-    while (gap := message.after(stop, joint)) and scene.is_free(gap):
-        end = gap.stop
-        while end in message.all and not scene.taken[end] and _belongs(scene, end, proper):
-            end += 1
-        if end == gap.stop or (joint == "region_joint" and end - gap.stop > 1 and field.about("city")):
-            break
-        mention.sure &= joint == "region_joint" and end - gap.stop == 1
-        stop = end
-    if field.about("place"):
-        start = message.before(start, "my").start
-    mention.span = range(start, stop)
-    scene.take(mention.span)
-
-
-def _belongs(scene: Scene, at: int, proper: bool) -> bool:
-    message = scene.message
-    if at in scene.released:
-        return scene.released[at] == "number" and (message.is_capital(at + 1) or message.is_capital(at - 1))
-    if message.is_capital(at) or message.kind(at) == "number":
-        return True
-    if proper:
-        return message.is_in("possessives", at - 1) and is_strange(scene, at)  # "Move your body"
-    return is_strange(scene, at) and not scene.is_common(at)

@@ -29,12 +29,15 @@ def drop(placed: Placed, unwanted: Callable[[Field, Mention], bool]) -> list[tup
 def drop_questioned(scene: Scene, placed: Placed) -> list[Mention]:
     """ "How much is Gold?" picks nothing. Returns those that would have changed an answer."""
     message = scene.message
+    if not any(scene.questioned):
+        return []
+    enquiries = {sentence for sentence in message.sentences if message.has("booking", sentence)}
 
     def is_questioned(field: Field, mention: Mention) -> bool:
         if not scene.questioned[mention.span.start]:
             return False
         # "Is there any way to book Friday?" gives a date, as "Are you open on Friday?" does not.
-        enquiry = message.has("booking", message.around(mention.span))
+        enquiry = message.sentence(mention.span.start) in enquiries
         mention.sure = False
         return not (enquiry and scene.is_open(field) and (field.is_personal or not mention.by_field))
 
@@ -50,12 +53,11 @@ def drop_small_talk(scene: Scene, placed: Placed) -> None:
     message = scene.message
 
     def is_small_talk(field: Field, mention: Mention) -> bool:
-        if (
-            mention.kind not in ("date", "choice")
-            or field is scene.asked
-            or scene.is_open(field)
-            or scene.corrects
-        ):
+        if field is scene.asked or scene.is_open(field) or scene.corrects:
+            return False
+        if mention.kind == "phrase":
+            return not (mention.sure or scene.revising)
+        if mention.kind not in ("date", "choice"):
             return False
         near = message.around(mention.span)
         return bool(scene.unexplained(near)) and not field.weigh(message.stems[at] for at in near)
