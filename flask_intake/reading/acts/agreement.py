@@ -60,7 +60,7 @@ def answer_to_summary(
         _wavers(scene, m) for m in asked_about
     ):
         return None
-    accounted = aside.union(*yes)
+    accounted = aside.union(message.covered_by("assenting"), *yes)
     if not all(at in accounted or _may_accompany(scene, at) for at in message.all):
         return None
     scene.take(message.all)
@@ -78,13 +78,12 @@ def _affirms(scene: Scene, span: range) -> bool:
 def _is_idle(scene: Scene, question: Question, yes: list[range]) -> bool:
     """Whether the yes stands, whatever the answer to the question."""
     message = scene.message
-    if message.has("second_thoughts", question.span):
+    if message.has("second_thoughts", question.span) or message.after(question.span.start, "about_us"):
         return False
     if any(scene.released.get(at) in ("date", "time", "choice") for at in question.span):
         return False
     # In "ok, how much is it?" the "ok" only clears the throat.
-    sentence = message.sentence(question.span.start)
-    return any(span.start not in sentence or not message.fullmatch("faint_yes", span) for span in yes)
+    return not all(message.fullmatch("faint_yes", span) for span in yes)
 
 
 def _wavers(scene: Scene, mention: Mention) -> bool:

@@ -64,6 +64,8 @@ def _is_other_noun(scene: Scene, field: Field, at: int) -> bool:
     message = scene.message
     if any(title[-1] == message.stems[at] for title in field.titles) or not message.before(at, "determiner"):
         return False
+    if message.after(at, "inflected"):
+        return False
     return message.kind(at + 1) != "word" or (
         scene.is_plain(at + 1) and message.stems[at + 1] not in field.weights
     )
