@@ -68,5 +68,5 @@ def reports() -> str:
         names=list(map(name, found.periods)),
         axis_top=_axis_top,
         stopped=[(label(spec, name), found.stopped_at[name]) for name in stops],
-        asked_again=[(label(spec, name), times) for name, times in found.asked_again.most_common(10)],
+        asked_again=[(label(spec, name), count) for name, count in found.asked_again.most_common(10)],
     )

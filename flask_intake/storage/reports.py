@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import datetime as dt
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import sqlalchemy as sa
 
 from ..dialogue import Status
 from .inbox import Inbox, Selection, Stage, days
+from .misses import missed_slots
 from .store import Store
 
 AT_SUMMARY = " summary"  # in place of a slot's name, which has no leading space
@@ -34,7 +35,7 @@ class Period:
 class Report:
     periods: list[Period] = field(default_factory=list)
     stopped_at: Counter[str] = field(default_factory=Counter)  # abandoned threads, by the open question
-    asked_again: Counter[str] = field(default_factory=Counter)  # turns, by the question that was repeated
+    asked_again: Counter[str] = field(default_factory=Counter)  # threads, by each question that was repeated
 
     def total(self, figure: str) -> int:
         return sum(getattr(period, figure) for period in self.periods)
@@ -44,15 +45,15 @@ def report(store: Store, selection: Selection, starts: list[dt.date]) -> Report:
     """`starts` has the first day of each period, then the day after the last one."""
     zone, found = store.settings.timezone, Report()
     inbox = Inbox(store, selection)
-    c, turns = inbox.table.c, store.tables.turns
+    c = inbox.table.c
     began = (c.created_at >= sa.bindparam("since")) & (c.created_at < sa.bindparam("before"))
     at_summary = sa.case((c.status == Status.NEEDS_CONFIRMATION.value, AT_SUMMARY), else_=ELSEWHERE)
     question = sa.func.coalesce(c.asked, at_summary).label("question")
-    rows = sa.select(inbox.stage.label("stage"), question, c.turns, c.model_turns, c.tokens)
+    rows = sa.select(inbox.stage.label("stage"), question, c.missed, c.turns, c.model_turns, c.tokens)
     each = rows.where(inbox.where, began).subquery().c
     sums = [sa.func.sum(each[name]).label(name) for name in ("turns", "model_turns", "tokens")]
-    tally = sa.select(each.stage, each.question, sa.func.count().label("threads"), *sums)
-    tally = tally.group_by(each.stage, each.question)
+    alike = each.stage, each.question, each.missed
+    tally = sa.select(*alike, sa.func.count().label("threads"), *sums).group_by(*alike)
 
     # A query for each period, since databases share no way to find a local day.
     for first, following in pairwise(starts):
@@ -62,19 +63,10 @@ def report(store: Store, selection: Selection, starts: list[dt.date]) -> Report:
             period.turns += int(row.turns)
             period.model_turns += int(row.model_turns)
             period.tokens += int(row.tokens)
+            found.asked_again.update(dict.fromkeys(missed_slots(row.missed), row.threads))
             if row.stage == Stage.SUBMITTED:
                 period.submitted += row.threads
             elif row.stage == Stage.ABANDONED:
                 found.stopped_at[row.question] += row.threads
         found.periods.append(period)
-
-    whole = replace(selection, **days(starts[0], found.periods[-1].last, zone))
-    # Not a join, from which SQLite would read every turn of every thread, and ignore the index of misses.
-    ours = sa.exists().where(c.id == turns.c.thread_id, Inbox(store, whole).where)
-    misses = sa.select(turns.c.missed, sa.func.count().label("times")).where(
-        turns.c.missed.is_not(None), ours
-    )
-    found.asked_again.update(
-        {row.missed: row.times for row in inbox.execute(misses.group_by(turns.c.missed))}
-    )
     return found

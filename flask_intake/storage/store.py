@@ -22,6 +22,7 @@ from ..runtime.understanding import Listener
 from ..settings import Settings
 from . import attempt, budget
 from .faults import Busy, Conflict, TooManyTurns
+from .misses import with_miss
 from .outbox import Outbox
 from .submission import RELEASED, Submission, new_claim
 from .tables import tables_for
@@ -116,6 +117,7 @@ class Store:
             thread,
             state,
             turns=row["turns"] + 1,
+            missed=with_miss(row.get("missed"), state),
             failure=None,
             model_turns=row["model_turns"] + used_model,
             tokens=row["tokens"] + trace.input_tokens + trace.output_tokens,
@@ -125,7 +127,7 @@ class Store:
         if exchange.greeting and not thread.id:
             reply["greeting"] = exchange.greeting
         turn = self._as_kept(reply, [span.to_dict() for span in trace.spans])
-        self.threads.add_turn(saved, request_key, missed=state.asked if state.misses else None, **turn)
+        self.threads.add_turn(saved, request_key, **turn)
         if not self.settings.store_transcripts and thread.id:
             self.threads.amend_turn(saved, row["turns"], reply={})
         session.commit()

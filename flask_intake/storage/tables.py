@@ -74,7 +74,6 @@ def _define(metadata: sa.MetaData) -> Tables:
         sqlite_autoincrement=True,  # a deleted thread's id must never name another
         **_OPTIONS,
     )
-    missed = sa.text("missed IS NOT NULL")  # few turns are, so most steps leave their index alone
     turns = sa.Table(
         "intake_turns",
         metadata,
@@ -86,16 +85,8 @@ def _define(metadata: sa.MetaData) -> Tables:
         # `echo` and `short_message` are the two sides of the transcript, with `greeting` on a first turn.
         # With a `request_id` it is the whole reply, to be given again.
         sa.Column("reply", sa.JSON, nullable=False),
-        sa.Column("missed", sa.String(200)),  # the slot that had to be asked for again
         sa.Column("trace", sa.JSON, nullable=False),  # a list of spans
         sa.Column("created_at", sa.DateTime, nullable=False),
-        sa.Index(
-            conv("ix_intake_turns_missed"),
-            "missed",
-            "thread_id",
-            sqlite_where=missed,
-            postgresql_where=missed,
-        ),
         **_OPTIONS,
     )
     deliveries = sa.Table(

@@ -25,10 +25,10 @@ def test_the_figures_are_those_of_the_conversations(office):
     assert "Started 4 2 abandoned Submitted 1 25% of starts" in page
     assert "14% 1 of 7 turns Tokens 1,200 300 a thread" in page
     assert "Question Threads Name 0 Email 1 Summary 1 " in page
-    assert "Question Times Email 2 " in page
+    assert "understood Question Threads Email 1 " in page
     for span in ("13w", "12m"):
         page = words(office.get("reports", range=span))
-        assert "Started 5 3 abandoned" in page and "Times Email 3 " in page
+        assert "Started 5 3 abandoned" in page and "Threads Email 2 " in page
 
 
 @on_each_database
