@@ -2,6 +2,7 @@
 
 import datetime as dt
 import socket
+from importlib import import_module
 
 import pytest
 from playwright.sync_api import expect
@@ -50,11 +51,12 @@ def test_each_suggestion_on_the_home_page_is_understood(demo, page):
 
 
 def test_a_booking_completes_while_the_model_hangs(demo, page):
+    import_module("openai.resources.chat")  # or, on a busy machine, loading it would use up the time-out
     with socket.create_server(("127.0.0.1", 0)) as silent:
         site = demo(
             INTAKE_MODEL="any",
             INTAKE_MODEL_BASE_URL=f"http://127.0.0.1:{silent.getsockname()[1]}/v1",
-            INTAKE_MODEL_TIMEOUT=0.5,
+            INTAKE_MODEL_TIMEOUT=1,
             INTAKE_MODEL_ALWAYS=True,
         )
         chat = Chat(page, f"{site.url}/llm/intakes/booking_lead")
