@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, Self
 from .context import Context
 from .conversation import Conversation
 from .dialogue import Step, StepResult
-from .dialogue.form import Form
 from .dialogue.answers import flatten
+from .dialogue.form import Form
 from .intake import Intake, check_intake, hook, spec_of
 from .reading import Reading
 from .runtime.exchange import Exchange

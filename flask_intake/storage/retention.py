@@ -137,7 +137,10 @@ def remove(
 def _tombstone(thread: Thread) -> dict[str, Any]:
     state, version = thread.state, thread.row["version"]
     bare = State(key=state.key, intake=state.intake, status=state.status, ending=state.ending)
-    blank = dict.fromkeys(("name", "actor_id", "missed", "failure")) | {"about": {}, "version": version + 1}
+    blank: dict[str, Any] = dict.fromkeys(("name", "actor_id", "missed", "failure")) | {
+        "about": {},
+        "version": version + 1,
+    }
     return state_columns(bare) | blank | RELEASED | {"_id": thread.id, "_version": version}
 
 
