@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import Invalid
 from ..intake import hook, validator_name
 from ..reading import Proposal, Reading, read_value
-from ..slots import List, MultiChoice, Number, Slot
+from ..slots import List, MultiChoice, Number, Slot, String
 from ..text import MAX_MESSAGE, leaves, scrub
 from .answers import flatten, nest
 from .form import Form
@@ -223,6 +223,17 @@ class Changes:
         """Make this turn's changes the next thing to undo."""
         if self.before:
             self.state.undo = [*self.state.undo[1 - UNDO_DEPTH :], dict(self.before)]
+
+    def conceal(self) -> None:
+        """Long text is kept whole and shown to staff, so a secret that it repeats is masked there."""
+        form = self.form
+        held = (
+            form.answers.get(slot.name) for slot in form.active if slot.sensitive and isinstance(slot, String)
+        )
+        if secrets := list(leaves(list(held))):
+            for slot in form.active:
+                if slot.kind == "text" and not slot.sensitive and slot.name in form.answers:
+                    form.put(slot.name, scrub(form.answers[slot.name], secrets))
 
     def drop_lapsed(self) -> None:
         for name, error in list(self.form.lapsed.items()):

@@ -120,6 +120,8 @@ def _value_phrases(form: Form, names: list[str], asked: str | None) -> list[str]
         if slots and slot.kind == slots[0].kind == "time" and "end" in slots[0].name.lower():
             parts.append(words.time_range(value, form.values[slots.pop(0).name]))
             continue
+        if slot.kind == "boolean" and slot.name == asked:
+            continue  # "Got it: No." says nothing more
         text = _brief(slot.format(value, words))
         evident = slot.kind in _SELF_EVIDENT and kinds.count(slot.kind) == 1
         if not (evident or (slot.name == asked and len(names) == 1)):
@@ -189,7 +191,8 @@ def nudge(form: Form, slot: Slot | None, misses: int) -> str:
     if slot is None:
         return words('You can say "yes" to send it, or tell me what to change.') if misses % 2 == 0 else ""
     if misses < 2:
-        return ""
+        optional = not (form.needs(slot) or slot.name in form.answers)
+        return words('If you\'re not sure, you can say "skip".') if optional else ""
     if misses % 2 or (isinstance(slot, Choice) and not slot.options):
         return ways_out(form)
     spelled_out = words('You can write it as "{label}: …".', label=words(slot.label))

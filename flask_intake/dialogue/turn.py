@@ -28,6 +28,7 @@ class Turn:
         self.asked = form.slots.get(form.context.asked or "")
         self.remarks: list[str] = []  # said before the question
         self.question = ""
+        self._strays: set[str] = set()  # in a prefill: the developer's mistake, so not read out to a visitor
 
     def prefill(self, values: Mapping[str, Any]) -> None:
         """Answers that the app already has. They aren't the person's doing, so undo leaves them be."""
@@ -35,6 +36,7 @@ class Turn:
             self.changes.take_typed(values, "prefill")
             self.changes.before.clear()
             self.changes.settled.clear()
+            self._strays = self.changes.refused.keys() - self.form.spec.fields.keys()
 
     def opening(self) -> str:
         """Put the first question, which a client has shown without anything being stored."""
@@ -67,6 +69,7 @@ class Turn:
             self.remarks += commands.obey(changes, act, name, self.asked)
         changes.take_reading(reading)
         changes.take_typed(step.values)
+        changes.conceal()
         changes.drop_lapsed()
         if reading.question:
             self.remarks.append(answer or self.words("Sorry, I don't know the answer to that."))
@@ -239,9 +242,10 @@ class Turn:
             state.status = Status.ERROR.value if changes.faults else Status.INVALID.value
 
         asked = self.asked.name if self.asked else None
-        refusals = [phrases.refusal(form, name, error, asked) for name, error in changes.refused.items()]
+        told = {name: error for name, error in changes.refused.items() if name not in self._strays}
+        refusals = [phrases.refusal(form, name, error, asked) for name, error in told.items()]
         taken = phrases.understood(form, changes.before, asked)
-        if refusals and slot and refusals[-1].endswith("?") and next(reversed(changes.refused)) == slot.name:
+        if refusals and slot and refusals[-1].endswith("?") and next(reversed(told)) == slot.name:
             self.question = ""  # the app's own message has already asked
         nudge = phrases.nudge(form, slot, state.misses) if state.misses else ""
         self.remarks = [text for text in (*taken, *self.remarks, *refusals, nudge) if text]

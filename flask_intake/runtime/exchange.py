@@ -146,6 +146,9 @@ class Exchange:
         turn.prefill(step.prefill)
         if not step.has_input:
             return look(turn)
+        if state.routed and routing.wants_another(step.message, turn.form, self.registry):
+            self._unchoose()
+            return self._route()
         if state.awaiting == Awaiting.OPENING:
             self.greeting = turn.opening()
         return self._take(turn, step, "\n".join([*step.earlier, step.message]).strip())
@@ -160,7 +163,7 @@ class Exchange:
             step = replace(step, confirm=None)
         self._echo = self._echo or self._heard.echo
         if Act.RESTART in reading.acts and self.state.routed and not turn.form.answers:
-            self.state = State(key=self.state.key, routed=True, revision=self.state.revision + 1)
+            self._unchoose()
             return routing.ask_which(
                 routing.candidates(self.registry, self.context), self.state, self.context
             )
@@ -168,12 +171,15 @@ class Exchange:
         self._echo = "\n".join(filter(None, [self._heard.echo, *phrases.typed(turn.form, step, turn.asked)]))
         return self._reply(turn)
 
+    def _unchoose(self) -> None:
+        self.state = State(key=self.state.key, routed=True, revision=self.state.revision + 1)
+
     def _route(self) -> StepResult:
         state, step, context = self.state, self.step, self.context
         offered = routing.candidates(self.registry, context)
         if not step.message:
             return routing.ask_which(offered, state, context)
-        if state.status == Status.COLLECTING:
+        if state.status == Status.COLLECTING and not state.revision:
             self.greeting = routing.ask_which(offered, state, context).short_message
         self._echo = echo = self._conceal(step.message, offered)
         acts = routing.acts_in(step.message, context)
@@ -183,7 +189,10 @@ class Exchange:
         said = [*state.opening, *step.earlier]
         if not (intake := routing.by_title(step.message, offered, context)):
             said += [] if Act.HANDOFF in acts else [step.message]
-            intake = routing.by_description(step.message, offered, context)
+            guesses = (
+                routing.by_description(text, offered, context) for text in (step.message, *step.earlier)
+            )
+            intake = next(filter(None, guesses), None)
         if not intake and echo != MASK:
             intake = routing.by_model(echo, offered, context, self.listener, self.may_call)
         if not intake:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from ..context import Context
-from ..dialogue import State, StepResult
+from ..dialogue import Form, State, StepResult
 from ..dialogue.controls import quick_replies
 from ..dialogue.result import bare_result
 from ..intake import Intake, Spec, spec_of
@@ -37,7 +37,9 @@ def by_title(message: str, intakes: Sequence[type[Intake]], context: Context) ->
 
 
 def _about(spec: Spec, context: Context) -> str:
-    return " ".join([spec.id, spec.title, context.words(spec.title), spec.description, *spec.keywords])
+    return " ".join(
+        [spec.id, spec.title, context.words(spec.title), spec.description, *spec.keywords, *spec.faq]
+    )
 
 
 def _offers(spec: Spec) -> str:
@@ -55,6 +57,17 @@ def by_description(message: str, intakes: Sequence[type[Intake]], context: Conte
     )
     (best, index), (second, _) = [*ranked, (0, 0), (0, 0)][:2]
     return intakes[index] if len(intakes) == 1 or (best >= 1 and best >= 2 * second) else None
+
+
+def wants_another(message: str, form: Form, registry: Registry) -> bool:
+    """Whether someone with no answers to lose is asking for another intake than this one."""
+    if form.answers or not message:
+        return False
+    context, intakes = form.context, candidates(registry, form.context)
+    other = by_title(message, intakes, context)
+    if not other and not read(message, form.situation()).values:
+        other = by_description(message, intakes, context)
+    return other is not None and spec_of(other).id != form.spec.id
 
 
 def by_model(

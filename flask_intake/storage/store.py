@@ -112,6 +112,8 @@ class Store:
         used_model = any(span.kind == "model" for span in trace.spans)
         if exchange.faulted or used_model:
             session.rollback()  # the app's code may have left a failed transaction behind
+        if not self.settings.store_transcripts:
+            state.opening = []
         claiming = state.status == Status.SUBMITTING
         saved = self.threads.write(
             thread,

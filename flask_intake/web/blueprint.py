@@ -12,7 +12,7 @@ from flask import Blueprint, current_app, request
 from flask.blueprints import BlueprintSetupState
 from flask_sqlalchemy import SQLAlchemy
 
-from .. import console
+from .. import cli, console
 from ..context import Context, parameters
 from ..errors import SetupError
 from ..intake import Intake
@@ -118,6 +118,7 @@ class IntakeBlueprint(Blueprint):
         app: Any = setup.app
         if "sqlalchemy" not in app.extensions:
             raise SetupError("Call db.init_app(app) before registering the IntakeBlueprint.")
+        app.cli.add_command(cli.intake)  # `flask` finds it by its entry point, but a test's runner doesn't
         name = f"{setup.name_prefix}.{setup.name}".lstrip(".")
         app.extensions.setdefault("intake", {})[name] = Service(app, self, name)
 

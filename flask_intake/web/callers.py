@@ -75,13 +75,16 @@ def _token(foreign: bool) -> str | None:
         if not _TOKEN.fullmatch(token):
             raise Refusal(400, "bad_token", f"{HEADER} must be 16 to 200 random ASCII characters.")
         return token
-    token = None if foreign else request.cookies.get(COOKIE)
+    # The plain form's first post has no cookie. It brings a token, so that a double click is one visitor's.
+    token = None if foreign else request.cookies.get(COOKIE) or request.form.get("token")
     return token if token and _TOKEN.fullmatch(token) else None
 
 
-def issue_token(owner: Owner) -> None:
-    """A cookie for a visitor with no token: on their first input, never on loading a page."""
-    owner.token = token = secrets.token_urlsafe(24)
+def ensure_token(owner: Owner) -> None:
+    """A cookie for a visitor who needs one: on their first input, never on loading a page."""
+    if HEADER in request.headers or (owner.token and COOKIE in request.cookies):
+        return
+    owner.token = token = owner.token or secrets.token_urlsafe(24)
 
     @after_this_request
     def set_cookie(response: Response) -> Response:

@@ -67,18 +67,27 @@ def _cleaned(value: Any, depth: int = 0) -> Any:
     return value
 
 
+def _text(content: Any) -> Any:
+    """OpenAI-style content may be a list of parts."""
+    if isinstance(content, list) and all(
+        isinstance(p, dict) and isinstance(p.get("text"), str) for p in content
+    ):
+        return "\n".join(part["text"] for part in content)
+    return content
+
+
 def _said(body: Mapping[str, Any]) -> list[str]:
     """The person's latest messages, from `message` or from an OpenAI-style `messages` list."""
     messages = body.get("messages", [])
     if not all(isinstance(each, dict) and isinstance(each.get("role"), str) for each in messages):
         raise _bad('Each of messages must be like {"role": "user", "content": "..."}.')
-    said = [each.get("content") for each in messages if each["role"] == "user"][-MAX_CARRIED:]
+    said = [_text(each.get("content")) for each in messages if each["role"] == "user"][-MAX_CARRIED:]
     if messages and messages[-1]["role"] != "user":
         said = []  # the person has said nothing since the last reply
     if "message" in body:
         said = [body["message"]]
     if not all(isinstance(text, str) for text in said):
-        raise _bad("The content of a user's message must be a string.")
+        raise _bad("The content of a user's message must be a string, or text parts.")
     if any(len(text) > MAX_MESSAGE for text in said):
         raise Refusal(413, "message_too_long", f"A message can have at most {MAX_MESSAGE:,} characters.")
     return said or [""]

@@ -41,8 +41,8 @@ def take_step(service: Service, intake_id: str | None, asked: StepRequest) -> di
     owner = callers.identify(service, asked.context)
     service.rate_limit.check(owner, request.remote_addr)
     intake = permitted_intake(service, intake_id, owner) if intake_id is not None else None
-    if owner.kind == "visitor" and not owner.token and step.has_input:
-        callers.issue_token(owner)
+    if owner.kind == "visitor" and step.has_input:
+        callers.ensure_token(owner)
 
     request_key = digest(asked.request_id) if asked.request_id and step.has_input else None
     name = asked.thread_id or _new_name(owner, intake_id, request_key)

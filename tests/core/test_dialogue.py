@@ -242,3 +242,8 @@ def test_undo_also_brings_back_what_a_change_cost():
     talk = talk_to(form(BookingSlots), values=BOOKING)
     assert talk.step(values={"start_time": "23:00"}).missing_slots == ["end_time"]
     assert talk.step("undo").slots == BOOKING
+
+
+def test_a_stray_name_in_a_prefill_is_reported_to_the_developer_only():
+    reply = Conversation(form(BookingSlots), values={"utm": "x"}).step()
+    assert (reply.assistant_message, list(reply.invalid_slots)) == ("Hello! What is your name?", ["utm"])

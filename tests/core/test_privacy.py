@@ -73,3 +73,13 @@ def test_after_a_handoff_at_a_sensitive_question_messages_are_readable():
 def test_the_schema_holds_no_sensitive_default():
     card = slots.Object({"pin": slots.String(default=SECRET)}, sensitive=True)
     assert SECRET not in str(form(card=card, code=slots.String(default=SECRET, sensitive=True)).json_schema())
+
+
+@pytest.mark.parametrize(
+    "said", [[f"Cannot log in, my pin is {SECRET}", SECRET], [f"It refuses {SECRET} today", SECRET]]
+)
+def test_long_text_does_not_keep_a_copy_of_a_secret(said):
+    talk = talk_to(form(problem=slots.Text(), pin=slots.String(sensitive=True)))
+    reply = [talk.step(message) for message in said][-1]
+    assert "••••" in reply.slots["problem"]
+    assert SECRET not in str(reply.to_dict())

@@ -55,3 +55,10 @@ def test_cancelling_before_a_choice_ends_the_chat(intakes):
 
 def test_asking_for_a_person_before_a_choice_gets_an_honest_answer(intakes):
     assert "can't bring in a person" in talk_to(intakes).step("get me a person").assistant_message
+
+
+@pytest.mark.parametrize("said", ["Support ticket", "actually I need support, my login is broken"])
+def test_with_no_answers_to_lose_another_intake_can_be_asked_for(intakes, said):
+    talk = talk_to(intakes)
+    assert talk.step("I want to book an event").intake == "booking"
+    assert talk.step(said).intake == "support_ticket"

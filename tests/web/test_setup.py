@@ -131,3 +131,7 @@ def test_discover_adds_what_a_package_defines(db, tmp_path, monkeypatch):
     intakes = IntakeBlueprint(db)
     intakes.discover("shop_intakes")
     assert [intake.__name__ for intake in intakes.registry] == ["Order"]
+
+
+def test_the_commands_run_in_flasks_test_runner(create_app, intakes):
+    assert "form" in create_app(intakes).test_cli_runner().invoke(args=["intake", "list"]).output

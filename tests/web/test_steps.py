@@ -1,9 +1,8 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from flask_intake.testing import ScriptedAdapter
-
 from flask_intake import slots
+from flask_intake.testing import ScriptedAdapter
 from tests.core.forms import form
 
 from .conftest import KEY, LEAD
@@ -113,3 +112,22 @@ def test_fifty_waiting_model_calls_hold_no_connection(make_site):
         replies = list(pool.map(lambda i: site.step(thread_id=str(i), message=UNREADABLE), range(50)))
     assert checked_out == [0]
     assert all(reply["slots"] == {"name": "Mina"} for reply in replies)
+
+
+def test_a_new_thread_is_routed_by_the_history_that_it_is_given(make_sqlite_site):
+    site = make_sqlite_site()
+    site.intakes.add(form(x=slots.String()))
+    contents = ["a new lead please", "What is your email?", [{"type": "text", "text": "mina@example.com"}]]
+    history = [
+        {"role": role, "content": text}
+        for role, text in zip(["user", "assistant", "user"], contents, strict=True)
+    ]
+    reply = site.step(path="/llm/step", messages=history)
+    assert (reply["intake"], reply["slots"]) == ("lead", {"email": "mina@example.com"})
+
+
+def test_with_no_transcripts_the_one_chat_keeps_no_words_either(make_sqlite_site):
+    site = make_sqlite_site({"INTAKE_STORE_TRANSCRIPTS": False})
+    site.intakes.add(form(x=slots.String()))
+    site.step(path="/llm/step", message="zebrafish")
+    assert "zebrafish" not in str(site.everything())
