@@ -25,9 +25,9 @@ class Agent:
         max_sessions: int = 20,
         verbose: bool = False,
     ) -> None:
+        self.tools = toolbox([*tool_methods(self), *tools])  # first, as a method may be called `model`
         self.instructions = instructions
         self.model = as_model(model)
-        self.tools = toolbox([*tool_methods(self), *tools])
         self.engine = engine or engine_for(self.model)
         self.max_iterations, self.verbose = max_iterations, verbose
         self._sessions: deque[Session] = deque(maxlen=max_sessions)

@@ -60,6 +60,9 @@ class Engine(ABC):
             answer = self.reason(task)
         except Stop as stop:
             return self.error(str(stop))
+        except Exception as fault:
+            self.error(f"The engine failed ({type(fault).__name__}).")
+            raise
         return answer if self._answered else self.success(answer)
 
     def call_model(
@@ -70,7 +73,7 @@ class Engine(ABC):
         timeout = self._allowance()
         # The last message only: the rest is in earlier spans.
         latest = messages if isinstance(messages, str) else messages[-1].get("content")
-        with self.span("model", self._model.name, latest) as span:
+        with self.session.span("model", self._model.name, latest) as span:
             if recorded:
                 result = _recorded_result(recorded)
             else:
@@ -85,17 +88,19 @@ class Engine(ABC):
 
     def call_tool(self, name: str, arguments: Any) -> str:
         """The tool's result as text. A bad call or a failure is described, so that the model can recover."""
-        recorded = self._spend("tool")
-        if recorded and (recorded.name, recorded.input) != (name, arguments):
+        from pydantic_core import to_jsonable_python
+
+        recorded, as_saved = self._spend("tool"), to_jsonable_python(arguments, fallback=str)
+        if recorded and (recorded.name, recorded.input) != (name, as_saved):
             raise Stop("The run has left the recording.")
-        with self.span("tool", name, arguments) as span:
+        with self.session.span("tool", name, as_saved) as span:
             span.status, text = (recorded.status, recorded.output) if recorded else self._use(name, arguments)
             span.output = text if len(text) <= MAX_OBSERVATION else text[: MAX_OBSERVATION - 6] + " [cut]"
         return str(span.output)
 
     def span(self, kind: str, name: str = "", input: Any = None) -> AbstractContextManager[Span]:
-        """Trace a block of the engine's own work."""
-        return self.session.span(kind, name, input)
+        """Trace a block of the engine's own work. A replay takes "model" and "tool" spans for real calls."""
+        return self.session.span(f"engine {kind}" if kind in self._left else kind, name, input)
 
     def success(self, answer: str) -> str:
         return self._answer(answer, "ok")

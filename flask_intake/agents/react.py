@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..llm import Message, Model
+from ..llm import Message, Model, Result
 from ..llm.schemas import compact, first_object
 from .engine import Engine
 
@@ -30,6 +30,14 @@ def _opening(instructions: str, task: str) -> list[Message]:
     return [*system, {"role": "user", "content": task}]
 
 
+def _run_tool_calls(engine: Engine, reply: Result) -> list[Message]:
+    observations = [
+        {"role": "tool", "tool_call_id": call.id, "content": engine.call_tool(call.name, call.arguments)}
+        for call in reply.tool_calls
+    ]
+    return [reply.message, *observations]
+
+
 class ReAct(Engine):
     """Uses the provider's own tool calls."""
 
@@ -41,10 +49,7 @@ class ReAct(Engine):
                 return self.error(f"The model failed ({reply.error}).")
             if not reply.tool_calls:
                 return self.success(reply.content.strip())
-            messages.append(reply.message)
-            for call in reply.tool_calls:
-                observation = self.call_tool(call.name, call.arguments)
-                messages.append({"role": "tool", "tool_call_id": call.id, "content": observation})
+            messages += _run_tool_calls(self, reply)
 
 
 class TextReAct(Engine):
@@ -58,6 +63,9 @@ class TextReAct(Engine):
             reply = self.call_model(messages)
             if reply.error:
                 return self.error(f"The model failed ({reply.error}).")
+            if reply.tool_calls:  # an app's own model may make them without taking `tools`
+                messages += _run_tool_calls(self, reply)
+                continue
             action, answer = _ACTION.search(reply.content), _ANSWER.search(reply.content)
             if not tools or not action or (answer and answer.start() < action.start()):
                 return self.success(reply.content[answer.end() if answer else 0 :].strip())

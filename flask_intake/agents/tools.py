@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 if TYPE_CHECKING:
@@ -97,10 +97,18 @@ def as_tool(source: Any, **given: Any) -> Tool:
         source = source()
     if isinstance(source, Tool):
         return source
-    name, description = getattr(source, "__tool__", ("", ""))
-    made = Tool(name or source.__name__, description)
+    if not callable(source):
+        raise TypeError(f"A tool is a function, a @tool method or a Tool, not {source!r}.")
+    function = source.func if isinstance(source, partial) else source
+    name, description = getattr(function, "__tool__", ("", ""))
+    made = Tool(
+        name or getattr(function, "__name__", type(function).__name__),
+        description or inspect.getdoc(function) or "",
+    )
     made.call = source
     made._given = {key: given[key] for key in given.keys() & inspect.signature(source).parameters.keys()}
+    if isinstance(source, partial):  # what it has bound, such as a key, is not the model's to see or set
+        made._given |= source.keywords
     return made
 
 

@@ -49,6 +49,10 @@ class Model(ABC):
 
         With a `schema`, the reply is parsed into `data` and, unless `validate` is false, checked against it.
         """
+        if not isinstance(schema, dict | None):  # the caller's mistake, which must not count as an outage
+            raise TypeError(
+                "schema must be a JSON Schema dict. For a pydantic model, pass model_json_schema()."
+            )
         seconds = self.timeout if timeout is None else timeout
         if seconds <= 0:
             return Result(error=TIMED_OUT)
@@ -143,7 +147,10 @@ class _OwnModel(Model):
     def __init__(self, model: Any) -> None:
         super().__init__(str(getattr(model, "name", None) or type(model).__name__))
         self._invoke = model.invoke
-        self._takes = inspect.signature(model.invoke).parameters
+        parameters = inspect.signature(model.invoke).parameters
+        # A subclass of LLM that passes its keywords on, as a logging wrapper does, takes all that LLM takes.
+        passes_on = isinstance(model, Model) and any(p.kind is p.VAR_KEYWORD for p in parameters.values())
+        self._takes = {"schema", "tools", "timeout"} if passes_on else set(parameters)
         self.native_tools = "tools" in self._takes
 
     def _send(self, request: Request) -> Result:
