@@ -137,7 +137,10 @@ def new(info: ScriptInfo, name: str, fields: tuple[str, ...]) -> None:
     if not tests.exists():
         _write(tests / "__init__.py", "")  # so that a bare `pytest` can import the app
     _write(test, intake.test(project.package, project.single_module if project.app else None))
-    _show("Try it:", [f"python -m pytest {test.as_posix()}", f"{project.flask} intake chat {intake.id}"])
+    _show(
+        "Try it (the test needs pytest):",
+        [f"python -m pytest {test.as_posix()}", f"{project.flask} intake chat {intake.id}"],
+    )
     _show("Show it in a template:", [f'{{{{ intake_widget("{intake.id}") }}}}'])
     click.echo(f"\nIt also has a page of its own, at /llm/intakes/{intake.id}")
 

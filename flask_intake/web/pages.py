@@ -8,7 +8,6 @@ from typing import Any
 from flask import (
     Blueprint,
     Response,
-    after_this_request,
     make_response,
     redirect,
     render_template,
@@ -50,7 +49,6 @@ def show(intake_id: str) -> Response:
 def post(intake_id: str) -> AnyResponse:
     origins.require_same_site()
     posted, thread_id = request.form, request.args.get("thread")
-    _adopt_token(posted.get("token"))
     if "revision" in posted:
         reply = _step(intake_id, thread_id, confirm=True, revision=posted.get("revision", -1, int))
     else:
@@ -65,20 +63,6 @@ def post(intake_id: str) -> AnyResponse:
     if reply["ready_to_confirm"] and (status == Status.ERROR or "revision" in posted):  # or out of date
         return _page("summary", reply, problem=reply["short_message"])
     return redirect(_address(thread=reply["thread_id"]), 303)
-
-
-def _adopt_token(token: str | None) -> None:
-    """A first post has no cookie. The form's own token stands in, so a double click is one visitor's."""
-    if token and callers.COOKIE not in request.cookies:
-        request.environ["HTTP_X_INTAKE_TOKEN"] = token
-
-        @after_this_request
-        def set_cookie(response: Response) -> Response:
-            if response.status_code < 400:
-                response.set_cookie(
-                    callers.COOKIE, token, secure=request.is_secure, httponly=True, samesite="Lax"
-                )
-            return response
 
 
 def _locale() -> str | None:

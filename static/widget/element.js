@@ -71,6 +71,7 @@ class IntakeChat extends HTMLElement {
 
   /** Say something on the visitor's behalf, as from a button on the page. */
   send(message) {
+    if (this.isConnected) this.#update(); // an attribute that has just been set would restart the chat after it
     this.#send({ message }, message);
   }
 

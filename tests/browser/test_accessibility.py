@@ -42,6 +42,19 @@ def test_no_state_of_the_chat_has_a_violation(host, page):
     assert violations(page) == []
 
 
+def test_no_other_ending_has_a_violation(host, page):
+    sample = intake(name=slots.Name(), email=slots.Email(), handoff=lambda self, values, context: None)
+    chat = Chat(page, host(sample).url + "/llm/intakes/sample")
+    for messages in (["Mina", "cancel"], ["yes"], ["Start another", "get me a person"]):
+        for message in messages:
+            (chat.press if message == "Start another" else chat.say)(message)
+        assert violations(page) == []
+    page.route("**/step", lambda route: route.abort())
+    chat.type("Hello?")
+    expect(chat.button("Try again")).to_be_visible(timeout=15_000)
+    assert violations(page) == []
+
+
 def test_the_open_popup_has_no_violation(host, page):
     chat = Chat(page, host(contact(), body="{{ intake_widget('contact', mode='popup') }}").url)
     chat.button("Contact").click()

@@ -197,3 +197,12 @@ def test_dates_are_read_by_the_visitors_region(host, visit):
     chat = Chat(visit(locale="en-GB"), host(intake(day=slots.Date())).url)
     chat.say("03/04/2040")
     assert chat.events("step")[-1]["slots"] == {"day": "2040-04-03"}
+
+
+def test_a_message_sent_just_after_setting_an_attribute_is_kept(host, page):
+    chat = Chat(page, host(contact()).url + "/llm/intakes/contact")
+    chat.element.evaluate("""chat => {
+        chat.setAttribute("prefill", '{"email": "mina@example.com"}');
+        chat.send("Mina Park");
+    }""")
+    expect(chat.button("Confirm")).to_be_visible()
