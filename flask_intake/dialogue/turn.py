@@ -244,7 +244,10 @@ class Turn:
         asked = self.asked.name if self.asked else None
         told = {name: error for name, error in changes.refused.items() if name not in self._strays}
         refusals = [phrases.refusal(form, name, error, asked) for name, error in told.items()]
-        taken = phrases.understood(form, changes.before, asked)
+        # A long list of new values is left to the summary, if that is about to show them.
+        listed = state.awaiting == Awaiting.SUMMARY and len(changes.before) > 3
+        news = {name: old for name, old in changes.before.items() if old is not None or not listed}
+        taken = phrases.understood(form, news, asked)
         if refusals and slot and refusals[-1].endswith("?") and next(reversed(told)) == slot.name:
             self.question = ""  # the app's own message has already asked
         nudge = phrases.nudge(form, slot, state.misses) if state.misses else ""
