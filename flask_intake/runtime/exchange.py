@@ -46,7 +46,7 @@ class Exchange:
     may_call: Callable[[], bool] = lambda: True  # asked before each model call
     state: State = field(default_factory=State)  # after the latest call
     greeting: str | None = None  # what a thread's first message was a reply to
-    faulted: bool = False  # whether the app's code raised
+    fault: BaseException | None = None  # the latest that the app's code raised
     _turn: Turn | None = None
     _heard: Heard | None = None
     _heard_at: tuple[str, int] | None = None
@@ -98,7 +98,7 @@ class Exchange:
         return self._guarded(replace(self.state, status=Status.ERROR.value, result=None), reopen)
 
     def log(self, fault: BaseException) -> None:
-        self.faulted = True
+        self.fault = fault
         log_fault(fault, self.spec, self.state)
 
     def _guarded(self, state: State, act: Callable[[], StepResult]) -> StepResult:

@@ -23,7 +23,7 @@ from ..text import clean, leaves
 from .budget import thread_scope
 from .inbox import Condition, Inbox, Selection, exactly
 from .store import Store
-from .submission import RELEASED
+from .submission import released
 from .threads import Thread, state_columns, utcnow
 
 Progress = Callable[[int, int], None]  # called with how many threads have been looked at, and of how many
@@ -137,11 +137,11 @@ def remove(
 def _tombstone(thread: Thread) -> dict[str, Any]:
     state, version = thread.state, thread.row["version"]
     bare = State(key=state.key, intake=state.intake, status=state.status, ending=state.ending)
-    blank: dict[str, Any] = dict.fromkeys(("name", "actor_id", "missed", "failure")) | {
+    blank: dict[str, Any] = dict.fromkeys(("name", "actor_id", "missed")) | {
         "about": {},
         "version": version + 1,
     }
-    return state_columns(bare) | blank | RELEASED | {"_id": thread.id, "_version": version}
+    return state_columns(bare) | blank | released() | {"_id": thread.id, "_version": version}
 
 
 def _wipe(store: Store, threads: list[Thread]) -> int:

@@ -21,10 +21,10 @@ from ..runtime.exchange import Exchange
 from ..runtime.understanding import Listener
 from ..settings import Settings
 from . import attempt, budget
-from .faults import Busy, Conflict, TooManyTurns
+from .faults import Busy, Conflict, TooManyTurns, is_passing
 from .misses import with_miss
 from .outbox import Outbox
-from .submission import RELEASED, Submission, new_claim
+from .submission import Submission, new_claim, released
 from .tables import tables_for
 from .threads import Thread, Threads
 
@@ -101,7 +101,7 @@ class Store:
             return self._save(thread, exchange, result, request_key).to_dict()
         if step.has_input:
             return result.to_dict()
-        if exchange.faulted:
+        if exchange.fault:
             self.db.session.rollback()
         return result.to_dict() | {"transcript": self.threads.transcript(thread)}
 
@@ -110,7 +110,7 @@ class Store:
     ) -> StepResult:
         session, row, state, trace = self.db.session, thread.row, exchange.state, exchange.context.trace
         used_model = any(span.kind == "model" for span in trace.spans)
-        if exchange.faulted or used_model:
+        if exchange.fault or used_model:
             session.rollback()  # the app's code may have left a failed transaction behind
         if not self.settings.store_transcripts:
             state.opening = []
@@ -169,12 +169,14 @@ class Store:
             raise Conflict
         exchange = self.exchange(thread, Step())
         result = exchange.resume(replace(thread.state, status=Status.SUBMITTING.value))
-        if exchange.faulted:
-            self.db.session.rollback()
         sound = exchange.state.status == Status.SUBMITTING
-        held = self.threads.write(
-            thread, exchange.state, **(new_claim(self.settings.submit_lease) if sound else RELEASED)
-        )
+        columns = new_claim(self.settings.submit_lease) if sound else released(exchange.fault)
+        if exchange.fault:
+            self.db.session.rollback()
+            if is_passing(exchange.fault):
+                raise Busy from exchange.fault
+            exchange.state.ending = thread.state.ending  # still confirmed, so that staff can retry it
+        held = self.threads.write(thread, exchange.state, **columns)
         [last] = self.threads.turns(thread.id, thread.row["turns"])
         turn = {"reply": last["reply"], "earlier": last["trace"]}
         if not sound:

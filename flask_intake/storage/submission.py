@@ -25,11 +25,13 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("flask_intake")
 
-RELEASED: dict[str, Any] = {"claim": None, "lease_until": None}
-
 
 def new_claim(lease: float) -> dict[str, Any]:
     return {"claim": secrets.token_hex(16), "lease_until": time.time() + lease}
+
+
+def released(fault: BaseException | None = None) -> dict[str, Any]:
+    return {"claim": None, "lease_until": None, "failure": fault and type(fault).__name__[:200]}
 
 
 class Submission:
@@ -79,9 +81,9 @@ class Submission:
         return result
 
     def _record(
-        self, thread: Thread, result: StepResult, queue: bool = False, failure: str | None = None
+        self, thread: Thread, result: StepResult, queue: bool = False, fault: Exception | None = None
     ) -> None:
-        written = self.threads.write(thread, self.exchange.state, failure=failure, **RELEASED)
+        written = self.threads.write(thread, self.exchange.state, **released(fault))
         if queue:
             self.store.outbox.queue(written)
         self.store.amend_turn(written, self.turn, self.exchange, result)
@@ -99,7 +101,7 @@ class Submission:
         result = exchange.failed(fault)
         self.session.rollback()
         refused = isinstance(fault, Invalid)
-        self._record(self.claimed, result, failure=None if refused else type(fault).__name__[:200])
+        self._record(self.claimed, result, fault=None if refused else fault)
         if not refused:
             self.store.send(signals.failed, exchange, error=fault)
         return result

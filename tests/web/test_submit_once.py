@@ -217,3 +217,23 @@ def test_signals_are_sent_once_each_and_a_broken_receiver_harms_nothing(make_sql
         *(("started", "t"), ("failed", "t"), ("submitted", "t")),
         *(("started", "c"), ("cancelled", "c"), ("started", "h"), ("handed_off", "h")),
     ]
+
+
+def test_a_confirmed_submit_whose_recheck_fails_can_still_be_retried(make_sqlite_site):
+    def die(values):
+        divisors.append(0)
+        raise Killed
+
+    divisors = [1]
+    site = make_sqlite_site({"INTAKE_SUBMIT_LEASE": 0.01}, validate=lambda *_: 1 / divisors[-1])
+    site.submit = die
+    site.step(values=LEAD)
+    with pytest.raises(Killed):
+        site.step(confirm=True)
+    time.sleep(0.02)
+    with site.app.app_context():
+        assert [result.status for result in site.store.finish_abandoned()] == ["error"]
+        assert site.rows("intake_threads")[0]["failure"] == "ZeroDivisionError"
+        site.submit = site.add
+        divisors.pop()
+        assert site.store.finish(site.store.threads.get(1)).executed
