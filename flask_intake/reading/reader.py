@@ -10,6 +10,7 @@ from .fields import CONTACTS, WORDED
 from .finders.mentions import find_mentions
 from .foreign import is_foreign, keep_what_is_safe
 from .labels import propose_unread, read_labels, read_spoken_labels
+from .placing.evidence import doubt_names, drop_unfounded
 from .placing.restraint import drop_failed_answer, drop_questioned, drop_restated, drop_small_talk
 from .placing.settling import settle
 from .placing.typed import place_mentions
@@ -58,6 +59,8 @@ def _read_parts(scene: Scene) -> Reading:
     asked_about = drop_questioned(scene, placed)
     drop_small_talk(scene, placed)
     drop_failed_answer(scene, placed)
+    drop_unfounded(scene, placed)
+    doubt_names(scene, placed)
     settle(scene, placed)
     propose_unread(scene, unread)
     if is_foreign(scene):

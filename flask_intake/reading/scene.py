@@ -168,8 +168,8 @@ class Scene:
 
     def _is_harmless(self, at: int) -> bool:
         message = self.message
-        if message.kind(at) != "word":
+        if message.kind(at) != "word" or self.released.get(at) == "choice":
             return message.kind(at) == "mark"
         if message.is_in("qualifiers", at):  # but the "no" of "no, 6" qualifies nothing
             return bool(message.after(at, "no")) and at == message.clause(at).start
-        return message.is_glue(at) or (self.is_known(at) and not message.is_capital(at))
+        return self.is_known(at) and not message.is_capital(at)

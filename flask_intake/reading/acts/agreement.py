@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from ..fields import TOPIC
 from ..result import Act, Awaiting
 from ..scene import Mention, Scene
 from .questions import Asking, Question
@@ -54,13 +55,14 @@ def answer_to_summary(
     if doubt or objection or conditional:
         scene.take(doubt.union(objection, *yes))
         return Act.REFUSE if objection and not conditional else Act.UNSURE
-    if not (yes or message.has("no_changes")) or message.before(len(message.all), "trailing_off"):
+    whole = any(not _is_partial(scene, span) for span in yes) or message.has("no_changes")
+    if not whole or _trails_off(scene, questions):
         return None
     if not all(_is_idle(scene, question, yes) for question in questions) or any(
         _wavers(scene, m) for m in asked_about
     ):
         return None
-    accounted = aside.union(message.covered_by("assenting"), *yes)
+    accounted = aside.union(message.covered_by("assenting"), message.covered_by("thanks"), *yes)
     if not all(at in accounted or _may_accompany(scene, at) for at in message.all):
         return None
     scene.take(message.all)
@@ -73,6 +75,24 @@ def _affirms(scene: Scene, span: range) -> bool:
     if not message.fullmatch("praise", span) or span.start == message.clause(span.start).start:
         return True
     return bool(message.before(span.start, "before_praise"))
+
+
+def _is_partial(scene: Scene, yes: range) -> bool:
+    """ "The date is right" says nothing of the other answers."""
+    stems = {scene.message.stems[at] for at in scene.message.lead_up(yes.start)} - scene.purpose
+    return len(scene.fields) > 1 and any(field.weigh([s]) >= TOPIC for field in scene.fields for s in stems)
+
+
+def _trails_off(scene: Scene, questions: list[Question]) -> bool:
+    """Whether more is to come: "yes, and", "ok, one more thing"."""
+    message = scene.message
+    if message.before(len(message.all), "trailing_off"):
+        return True
+    end = message.trim(message.all, None, "closer").stop
+    asking = questions and questions[-1].span.stop >= end
+    return bool(
+        message.before(end, "announcing") or (not asking and message.before(len(message.all), "dangling"))
+    )
 
 
 def _is_idle(scene: Scene, question: Question, yes: list[range]) -> bool:
@@ -100,5 +120,14 @@ def _may_accompany(scene: Scene, at: int) -> bool:
         return False
     near = message.around(range(at, at + 1))
     before, after = range(near.start, at), range(at + 1, near.stop)
-    confirmed = message.stems[at] in scene.purpose and message.has("confirming", before)
+    confirmed = message.stems[at] in scene.purpose and (
+        message.has("confirming", before) or any(_bids(scene, verb) for verb in (*before, at))
+    )
     return confirmed or message.has("carrying_out", before) or message.has("approving", after)
+
+
+def _bids(scene: Scene, at: int) -> bool:
+    """Whether it tells the form to do what it is for: "renew it", where it renews a permit."""
+    message = scene.message
+    opens = at == message.clause(at).start or message.before(at, "before_bidding")
+    return bool(opens and message.stems[at] in scene.purpose and message.after(at + 1, "object"))

@@ -45,6 +45,8 @@ def _in_passing(scene: Scene, field: Field, at: int) -> Mention | None:
     asks = message.key(sentence.stop) == "?" and not message.has("request", sentence)
     if asks or scene.questioned[at] or message.has("doubt", clause):
         return None
+    if message.has("indifference", clause):
+        return None
     if _is_other_noun(scene, field, at):
         return None
     marker = message.before(at, "with")

@@ -14,6 +14,10 @@ from .cues import HINT, LEAD, lead_of, led
 from .extent import add_region, extend
 
 ASKED, ASKED_FIRST, FILLED, RECENT, ALONE, RESTATED = 2.0, 0.2, -1.0, 0.3, 1.1, 20.0
+SLIM, CLEAR = (
+    0.25,
+    2.0,
+)  # the margins over the next slot that are needed to store a name, and to be sure of it
 MOST_PHRASES = 40  # a message with more names than this is no answer to a form
 MOST_PLACED = 6
 LONGEST_NAME = 8
@@ -26,15 +30,16 @@ def place_phrases(scene: Scene) -> dict[Field, Mention]:
     fields.sort(key=lambda field: (field.about("place", "city"), field.about("end", "surname")))  # for ties
     phrases = find_phrases(scene)[:MOST_PHRASES] if fields else []
     scores = {phrase: {field: _score(scene, phrase, field) for field in fields} for phrase in phrases}
-    pairs = _best_pairing(scores)
+    pairs = _with_whole_titles(scene, _best_pairing(scores))
     placed: dict[Field, Mention] = {}
     for phrase, field in pairs:
         score, spare = scores[phrase][field], set(fields).difference(f for _, f in pairs)
-        tied = any(scores[phrase][rival] == score for rival in spare)
+        margin = score - max((scores[phrase][rival] for rival in spare), default=0)
         # Between the ends of a journey or the parts of a name, the first is a fair guess.
         fair = scene.is_open(field) and field.about("start", "end", "forename", "self")
-        if scene.is_free(phrase.span) and (fair or not tied):
-            placed[field] = _mention(scene, phrase, field, 0 if tied else score)
+        if scene.is_free(phrase.span) and (fair or margin >= SLIM or (margin > 0 and field is scene.asked)):
+            placed[field] = _mention(scene, phrase, field, score if margin else 0)
+            placed[field].sure &= margin >= min(CLEAR, score)
             scene.take(phrase.span)
             add_region(scene, field, placed[field])
     for field, mention in placed.items():
@@ -53,6 +58,22 @@ def _best_pairing(scores: dict[Phrase, dict[Field, float]]) -> list[tuple[Phrase
     )
     possible = (pairs for pairs in pairings if len({field for _, field in pairs}) == len(pairs))
     return max(possible, key=lambda pairs: sum(scores[phrase][field] for phrase, field in pairs))
+
+
+def _with_whole_titles(scene: Scene, pairs: list[tuple[Phrase, Field]]) -> list[tuple[Phrase, Field]]:
+    """The place in "call it Dinner at Luigi's" is part of the title."""
+    message = scene.message
+    inside = {
+        message.after(phrase.span.stop, "occasion_joint").stop
+        for phrase, field in pairs
+        if field.about("title")
+        and (message.before(lead_of(scene, phrase.span.start), "naming") or _is_ordinary(scene, phrase.span))
+    }
+    return [
+        (phrase, field)
+        for phrase, field in pairs
+        if not (field.about("place") and phrase.span.start in inside)
+    ]
 
 
 def _mention(scene: Scene, phrase: Phrase, field: Field, score: float) -> Mention:
@@ -200,7 +221,10 @@ def _standing_alone(scene: Scene, phrase: Phrase, field: Field) -> float:
         return 0
     if len(span) > 1:
         return ALONE * (scene.ends_clause(span) or (field.is_personal and start == 0))
-    expected = field is scene.asked or (scene.revising and not message.opens_sentence(span.start))
+    # One word on its own in a first message is as likely to be who is being greeted.
+    first = message.opens_sentence(span.start)
+    greeted = first and scene.awaiting == Awaiting.OPENING and message.has("wish") and not field.is_personal
+    expected = (field is scene.asked and not greeted) or (scene.revising and not first)
     return ALONE * (
         expected and scene.ends_clause(span) and not (field.is_personal and scene.is_common(span.start))
     )
@@ -210,12 +234,11 @@ def _looks(scene: Scene, span: range, field: Field) -> float:
     """What the name itself suggests: "Grand Hotel" is a hotel and no city, and "Mina Park" a person."""
     message = scene.message
     landmark = any(message.is_in("landmarks", at) for at in span) or message.kind(span.start) == "number"
-    show = any(message.is_in("shows", at) for at in span)
     if field.is_personal:
         return 0.2
     if field.about("city"):
-        return -2 * LEAD * (landmark or show or len(span) > 4)
+        return -2 * LEAD * (landmark or len(span) > 4)
     if field.about("place"):
-        return 0.3 * landmark - LEAD * show
+        return 0.3 * landmark
     own_kind = any(field.weights.get(message.stems[at], 0) >= LABEL for at in span)
-    return LEAD * (own_kind or (show and field.about("title"))) + 0.3 * landmark * field.about("venue") + 0.05
+    return LEAD * own_kind + 0.3 * landmark * field.about("venue") + 0.05

@@ -24,7 +24,7 @@ def place_mentions(scene: Scene, mentions: list[Mention]) -> Placed:
     leaders = [mention for mention in mentions if not (mention.follows or mention.opened_by)]
     for mention in sorted(leaders, key=lambda mention: -max(scores[mention].values(), default=0)):
         options = {f: score + USED * ((f, mention.kind) in used) for f, score in scores[mention].items()}
-        if field := _best(scene, options):
+        if (field := _best(scene, options)) and not _is_toss_up(scene, mention, field, options):
             chosen[mention] = field
             if not (mention.rejected or field.many):
                 used.add((field, mention.kind))
@@ -50,6 +50,14 @@ def _best(scene: Scene, scores: Scores) -> Field | None:
     if len(tied) > 1 and not any(map(scene.is_open, tied)):
         return None
     return min(tied, key=lambda field: field.about("end") - field.about("start"), default=None)
+
+
+def _is_toss_up(scene: Scene, mention: Mention, field: Field, scores: Scores) -> bool:
+    """Whether nothing tells which of two slots an option is for. Forms ask first for what is "my" own."""
+    if mention.kind != "choice" or scene.message.before(mention.span.start, "my"):
+        return False
+    rivals = (score for rival, score in scores.items() if rival is not field)
+    return any(scores[field] - score < RECENT - 0.01 for score in rivals)
 
 
 def _place_range(

@@ -1,0 +1,91 @@
+"""What the reader leaves for the form to ask, or for a model to read, rather than guess."""
+
+import pytest
+
+from flask_intake import slots
+from flask_intake.reading import Act, Awaiting
+from tests.reading.forms import BOOKED, Base, Booking, Meeting, Order, Stay, Trip, heard, reading_of
+
+
+class Payment(Base):
+    """Transfer money."""
+
+    source_account = slots.Choice(["Current", "Savings"])
+    recipient_account = slots.Choice(["Current", "Savings"])
+    amount = slots.Money()
+
+
+@pytest.mark.parametrize(
+    ("form", "asked", "message"),
+    [
+        (Booking, "package", "I don't think Gold is enough"),
+        (Booking, "package", "no Gold"),
+        (Booking, "event_date", "not before June 20"),
+        (Booking, "start_time", "we can't come until 7pm"),
+        (Order, None, "no large ones"),
+        (Meeting, None, "I rang yesterday about the printer"),
+        (Meeting, "title", "I want it to say Interview with Dr. Lee"),
+        (Trip, None, "I need one to take me home"),
+        (Trip, None, "Hello! Sandra! I need a ticket"),
+        (Stay, None, "a room in Long beach"),
+        (Stay, None, "a room in Paris early June"),
+        (Stay, "rooms", "I don't care about breakfast"),
+        (Payment, "amount", "it's her savings account"),
+    ],
+)
+def test_a_weak_reading_stores_nothing_and_is_left_for_a_model(form, asked, message):
+    reading = reading_of(form, message, asked)
+    assert not reading.values
+    assert not reading.complete
+
+
+@pytest.mark.parametrize(
+    ("form", "asked", "message", "expected"),
+    [
+        (Booking, "package", "I don't mind Gold", {"package": "Gold"}),
+        (Stay, "city", "Long beach", {"city": "Long beach"}),
+        (Stay, "city", "it's in Stoke on Trent", {"city": "Stoke on Trent"}),
+        (Order, None, "a large margherita please", {"size": "Large"}),
+        (Trip, None, "to York next weekend", {"destination": "York"}),
+        (Trip, "time", "for three at evening 7", {"passengers": 3, "time": "19:00"}),
+        (Meeting, "title", "Call it Dinner at Luigi's", {"title": "Dinner at Luigi's"}),
+        (Meeting, "title", "Label the meeting as Budget Review", {"title": "Budget Review"}),
+        (Payment, "amount", "$20 to Priya's savings", {"amount": 20, "recipient_account": "Savings"}),
+        (Payment, "amount", "use my savings", {"source_account": "Savings"}),
+    ],
+)
+def test_a_well_founded_value_is_kept(form, asked, message, expected):
+    assert heard(form, message, asked) == expected
+
+
+def test_a_name_whose_capitals_do_not_show_its_end_is_only_a_guess():
+    reading = reading_of(Trip, "from Leeds via Hull to York")
+    assert reading.values["destination"].sure
+    assert not reading.values["origin"].sure
+    assert not reading.complete
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        *("the name is right", "just the date is right", "most of it is right", "it would be better"),
+        *("yes, one more thing", "yes, quick question", "ok, by the way", "yes, with", "yes, my"),
+        *("just to confirm", "to be confirmed", "will confirm", "correct me", "Yes, I think"),
+        *("oh great", "wow, just perfect", "sure you will", "deal with it", "ok, that is a lot"),
+        *("ok I am out", "right, enough of this", "ok, see you", "we are all good thanks", "yes I am here"),
+        *("yes, when my wife agrees", "yes, where possible", "yes, can my sister come?"),
+        *("yes, is there room for more?", "Yes. Is the garden available?", "yes, do you have my new email?"),
+        *("yes, how do I go back?", "yes, how can I stop this?", "great, are you kidding me?"),
+    ],
+)
+def test_what_only_resembles_a_yes_does_not_agree(message):
+    assert Act.AGREE not in reading_of(Booking, message, Awaiting.SUMMARY, known=BOOKED).acts
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["yes, the amount is right", "Yes, transfer it", "great, thanks a lot", "Yes. What is the fee for"],
+)
+def test_a_whole_yes_still_agrees(message):
+    known = {"source_account": "Current", "recipient_account": "Savings", "amount": 20}
+    assert Act.AGREE in reading_of(Payment, message, Awaiting.SUMMARY, known=known).acts
