@@ -76,6 +76,8 @@ def test_a_name_whose_capitals_do_not_show_its_end_is_only_a_guess():
         *("yes, when my wife agrees", "yes, where possible", "yes, can my sister come?"),
         *("yes, is there room for more?", "Yes. Is the garden available?", "yes, do you have my new email?"),
         *("yes, how do I go back?", "yes, how can I stop this?", "great, are you kidding me?"),
+        *("fine for now", "you're great", "send it back", "yes..", "great, where did the DJ go?"),
+        *("Yes. Do you mind if we come an hour early?", "looks right, is that the old address?"),
     ],
 )
 def test_what_only_resembles_a_yes_does_not_agree(message):

@@ -372,3 +372,11 @@ def test_refusing_a_lone_candidate():
 def test_two_halves_make_a_moment():
     halves = {"visit": dt.date(2027, 6, 19)}
     assert heard(Quote, "3pm", "visit", halves=halves) == {"visit": "2027-06-19T15:00:00+00:00"}
+
+
+@pytest.mark.parametrize("message", ["no deadline", "No rush, thanks", "whenever", "don't have one"])
+def test_waiving_an_optional_question(message):
+    class Job(Base):
+        deadline = slots.Date(required=False, ask=True)
+
+    assert heard(Job, message, "deadline") == {"SKIP": None}

@@ -90,6 +90,8 @@ def _declined(scene: Scene) -> Command | None:
     field, message = scene.asked, scene.message
     if not field or field.kind == "boolean":
         return None
+    if not field.slot.required and _waives(scene, field):
+        return Act.SKIP, None
     cores = (message.trim(message.all, lead, "command_tail") for lead in (None, "opener"))
     core = next((core for core in cores if message.fullmatch("decline", core)), None)
     if not core:
@@ -104,6 +106,15 @@ def _declined(scene: Scene) -> Command | None:
     if free_text and field.slot.required and message.fullmatch("nothing_to_say", core):
         return None  # "none" answers "Any allergies?"
     return Act.SKIP, None
+
+
+def _waives(scene: Scene, field: Field) -> bool:
+    """As in "no rush" and "no deadline". A count can be nil, so "no children" answers instead."""
+    message = scene.message
+    match = message.fullmatch("waiving", message.trim(message.all, None, "command_tail"))
+    if not match or field.kind == "integer":
+        return False
+    return not match["slot"] or field in scene.called(message.span_of(match, "slot"))
 
 
 def _bare_label(scene: Scene) -> Command | None:
