@@ -69,6 +69,7 @@ class Words:
         self._twelve_hour = self.locale.language == "en" and "h" in self.locale.time_formats["short"].pattern
         # A reply formats the same few values several times, and Babel takes as long as the rest of it.
         self.date, self.time = lru_cache(1024)(self._date), lru_cache(1440)(self._time)
+        self.number = lru_cache(1024, typed=True)(self._number)
 
     def __call__(self, message: str, /, **params: Any) -> str:
         text = self._messages.get(message, message)
@@ -101,7 +102,7 @@ class Words:
         first = self.time(start).split()[0] if same_half else self.time(start)
         return self("{start} to {end}", start=first, end=self.time(end))
 
-    def number(self, value: float | Decimal) -> str:
+    def _number(self, value: float | Decimal) -> str:
         # Four digits stay ungrouped: they are as often a year as an amount.
         grouped = not -10_000 < value < 10_000
         return numbers.format_decimal(

@@ -29,6 +29,7 @@ _STEMMING = [
 ]
 
 
+@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """A key that a word shares with its plural and its tenses. It need not be a word itself."""
     if len(word) > 3 and word[-1] in "sedgl":

@@ -4,6 +4,7 @@ import pytest
 
 from flask_intake import slots
 from flask_intake.reading import Act, Awaiting
+from tests.core.forms import BOOKING, BookingSlots, form, talk_to
 from tests.reading.forms import BOOKED, Base, Booking, Meeting, Order, Stay, Trip, heard, reading_of
 
 
@@ -91,3 +92,16 @@ def test_what_only_resembles_a_yes_does_not_agree(message):
 def test_a_whole_yes_still_agrees(message):
     known = {"source_account": "Current", "recipient_account": "Savings", "amount": 20}
     assert Act.AGREE in reading_of(Payment, message, Awaiting.SUMMARY, known=known).acts
+
+
+@pytest.mark.parametrize(
+    ("said", "submits"),
+    [
+        ("yes…", False),
+        ("great, who handles questions about my email?", False),
+        ("spot on", True),
+        ("carry on", True),
+    ],
+)
+def test_a_yes_that_trails_off_or_queries_an_answer_is_no_yes(said, submits):
+    assert talk_to(form(BookingSlots), values=BOOKING).step(said).executed is submits

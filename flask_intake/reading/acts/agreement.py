@@ -86,8 +86,10 @@ def _is_partial(scene: Scene, yes: range) -> bool:
 def _trails_off(scene: Scene, questions: list[Question]) -> bool:
     """Whether more is to come: "yes, and", "ok, one more thing"."""
     message = scene.message
-    if message.before(len(message.all), "trailing_off"):
+    if message.text.endswith("…") or message.before(len(message.all), "trailing_off"):
         return True
+    if message.before(len(message.all), "yes"):  # "spot on" and "carry on" don't dangle
+        return False
     end = message.trim(message.all, None, "closer").stop
     asking = questions and questions[-1].span.stop >= end
     return bool(
@@ -102,6 +104,13 @@ def _is_idle(scene: Scene, question: Question, yes: list[range]) -> bool:
         return False
     if any(scene.released.get(at) in ("date", "time", "choice") for at in question.span):
         return False
+    for _, lead in message.find("regarding"):  # "what about the date?" has a doubt about an answer
+        if (
+            lead.start in question.span
+            and lead.stop in question.span
+            and scene.called(range(lead.stop, lead.stop + 1))
+        ):
+            return False
     # In "ok, how much is it?" the "ok" only clears the throat.
     return not all(message.fullmatch("faint_yes", span) for span in yes)
 
