@@ -2,12 +2,12 @@
 
 import jsonschema
 import pytest
-from flask_intake.testing import ScriptedAdapter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flask_intake import Conversation, Invalid, Proposal, Reading
 from flask_intake.reading import Act
+from flask_intake.testing import ScriptedAdapter
 
 from .forms import BOOKING, NOW, BookingSlots, form, talk_to
 
