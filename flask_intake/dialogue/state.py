@@ -26,6 +26,7 @@ class Status(StrEnum):
 
 
 FINAL = frozenset({Status.EXECUTED, Status.CANCELLED, Status.HANDED_OFF})
+CLOSED = FINAL | {Status.SUBMITTING}  # the person can change nothing
 
 
 @dataclass

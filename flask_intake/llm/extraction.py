@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..context import Context
-from ..intake import Intake
+from ..dialogue.answers import flatten
+from ..intake import Intake, spec_of
 from ..reading import Proposal, Reading
 from ..slots import List, MultiChoice, Slot
 from ..text import clean, fold
@@ -27,7 +28,8 @@ class ModelAdapter:
     def extract(self, *, intake: Intake, message: str, slots: Mapping[str, Any], context: Context) -> Reading:
         if not context.slots:
             return Reading()
-        known = {name: _look_up(slots, name) for name in context.slots}
+        given = dict(flatten(spec_of(intake), slots))
+        known = {name: given.get(name) for name in context.slots}
         with context.trace.span("model", self.model.name) as span:
             result = self.model.invoke(
                 messages_for(message, known, context),
@@ -40,13 +42,6 @@ class ModelAdapter:
         if not isinstance(entries, list) or not entries:
             return Reading()
         return _decide(entries[:MAX_ENTRIES], Evidence(message, context), known)
-
-
-def _look_up(nested: Mapping[str, Any], name: str) -> Any:
-    group, _, part = name.partition(".")
-    if name in nested or not isinstance(nested.get(group), Mapping):
-        return nested.get(name)
-    return _look_up(nested[group], part)
 
 
 def _decide(entries: list[Any], evidence: Evidence, known: Mapping[str, Any]) -> Reading:

@@ -12,7 +12,7 @@ from ..dialogue import Form, State, Status, Step, StepResult, Turn, phrases
 from ..dialogue.answers import flatten, nest
 from ..dialogue.record import is_masked, secrets_of
 from ..dialogue.result import bare_result, closed_result, look, open_result
-from ..dialogue.state import FINAL
+from ..dialogue.state import CLOSED, FINAL
 from ..intake import Intake, Spec, spec_of
 from ..reading import Act, Awaiting
 from ..registry import Registry
@@ -136,7 +136,7 @@ class Exchange:
 
     def _play(self) -> StepResult:
         state, step, intake = self.state, self.step, self.intake
-        if state.status in FINAL or state.status == Status.SUBMITTING:
+        if state.status in CLOSED:
             self._echo = self._conceal(step.message, [intake] if intake else [])
             again = bool(step.message or step.values) and self._heard is None
             return closed_result(self.spec, state, self.context, again=again)

@@ -77,7 +77,7 @@ class Listener:
         for act in reading.acts.keys() & {Act.SKIP, Act.CLEAR}:
             reading.acts[act] = reading.acts[act] or form.context.asked
 
-        touched = {*reading.values, *reading.doubts, *reading.halves, *reading.refused, form.context.asked}
+        touched = {*reading.answered, form.context.asked}
         if not reading.complete:
             touched.update(situation.recent)  # it may be a correction that the reader missed
         private = names_a_secret(message, form.spec.fields.values()) or any(

@@ -15,7 +15,7 @@ from flask_sqlalchemy import SQLAlchemy
 
 from .. import signals
 from ..dialogue import Status, Step, StepResult
-from ..dialogue.state import FINAL
+from ..dialogue.state import CLOSED
 from ..registry import Registry
 from ..runtime.exchange import Exchange
 from ..runtime.understanding import Listener
@@ -92,8 +92,7 @@ class Store:
             exchange.step = step = replace(step, prefill={}, earlier=())
 
         for_staff = state.status == Status.HANDED_OFF and step.message and not thread.erased
-        closed = state.status in FINAL or state.status == Status.SUBMITTING
-        stores = step.has_input and (for_staff or not closed)
+        stores = step.has_input and (for_staff or state.status not in CLOSED)
         if stores and thread.row["turns"] >= self.settings.max_turns + _SPARE_CONFIRMS * bool(state.shown):
             raise TooManyTurns
         result = exchange.play(state)

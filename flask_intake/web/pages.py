@@ -17,7 +17,7 @@ from flask import (
 from werkzeug.wrappers import Response as AnyResponse
 
 from ..dialogue import Form, Status
-from ..dialogue.state import FINAL
+from ..dialogue.state import CLOSED
 from ..intake import spec_of
 from ..runtime.exchange import new_state
 from ..wording import Words, parse_locale, words_for
@@ -40,7 +40,7 @@ def register(blueprint: Blueprint) -> None:
 def show(intake_id: str) -> Response:
     """A new visit gets the chat. `?plain` asks for the form, and `?thread=` carries on with it."""
     reply = _step(intake_id, request.args.get("thread"))
-    closed = reply["status"] in FINAL or reply["status"] == Status.SUBMITTING
+    closed = reply["status"] in CLOSED
     if closed or (reply["ready_to_confirm"] and "edit" not in request.args):
         return _page("outcome" if closed else "summary", reply)
     return _form_page(reply, _form(intake_id, reply["thread_id"]))
