@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -16,9 +16,10 @@ from ..slots import Slot
 class Act(StrEnum):
     """Something a person does to the conversation, as opposed to a value they give."""
 
-    AGREE = "agree"  # a clear yes to the summary or to "are you sure?": no doubt, condition or change
+    AGREE = "agree"  # a clear yes to the summary, a check or "are you sure?": no doubt, condition or change
     REFUSE = "refuse"  # a no to the same
     UNSURE = "unsure"  # a doubt or a condition: "not sure", "ok, as long as..."
+    WAIT = "wait"  # "hang on, let me find it"
     CHANGE = "change"  # "change the email", with no new value
     CLEAR = "clear"
     SKIP = "skip"
@@ -38,6 +39,7 @@ class Awaiting(StrEnum):
 
     OPENING = "opening"  # the first message: it may answer the first question, or ignore it
     ANSWER = "answer"  # a question about the slot `context.asked`
+    CHECK = "check"  # "Is your insurer Cigna?", about the values in `Situation.checking`
     SUMMARY = "summary"  # "Shall I send it?"
     CHANGE = "change"  # "What would you like to change?"
     CANCEL = "cancel"  # "Cancel and lose your answers?": "yes" agrees; "cancel" again is CANCEL
@@ -53,6 +55,8 @@ class Situation:
     awaiting: Awaiting = Awaiting.ANSWER
     dormant: frozenset[str] = frozenset()  # slots whose `when` is false for now: filled only when named
     offered: Sequence[Any] = ()  # the candidates of the open doubt about `context.asked`
+    checking: Mapping[str, Any] = field(default_factory=dict)  # slot -> the value that awaits a yes
+    misses: int = 0  # replies in a row that got nowhere, so that a second try is given more credit
     halves: Mapping[str, dt.date | dt.time] = field(default_factory=dict)  # from an earlier Reading
     recent: Sequence[str] = ()  # the slots that changed last: what "no, make it 6" refers to
     purpose: str = ""  # the intake's title and description
@@ -69,6 +73,7 @@ class Proposal:
 @dataclass
 class Reading:
     values: dict[str, Proposal] = field(default_factory=dict)
+    checks: dict[str, Proposal] = field(default_factory=dict)  # likely values: stored only after a yes
     doubts: dict[str, list[Any]] = field(default_factory=dict)  # slot -> candidates: 7 am or 7 pm
     halves: dict[str, dt.date | dt.time] = field(default_factory=dict)  # half of a DateTime slot's value
     refused: dict[str, Invalid] = field(default_factory=dict)  # meant for a slot, but no value: February 30
@@ -79,7 +84,7 @@ class Reading:
     @property
     def answered(self) -> set[str]:
         """The slots that it says something about."""
-        return {*self.values, *self.doubts, *self.halves, *self.refused}
+        return {*self.values, *self.checks, *self.doubts, *self.halves, *self.refused}
 
     @property
     def has_answers(self) -> bool:
@@ -88,6 +93,20 @@ class Reading:
     def update(self, other: Reading) -> None:
         """Take over what another reading says about slots."""
         self.values |= other.values
+        self.checks |= other.checks
         self.doubts |= other.doubts
         self.halves |= other.halves
         self.refused |= other.refused
+
+    def merge(self, found: Reading, slots: Iterable[str]) -> None:
+        """Take in what a model or an adapter found for these slots. It never confirms, cancels or erases."""
+        for name in slots:
+            own, theirs = self.values.get(name), found.values.get(name)
+            if (own and own.sure) or name in self.doubts or name in self.halves:
+                continue
+            if theirs and theirs.value not in (None, "", []):
+                self.values[name] = theirs
+            elif name in found.doubts and not own:
+                self.doubts[name] = found.doubts[name]
+        if self.values and not self.complete:
+            self.acts.pop(Act.CHAT, None)

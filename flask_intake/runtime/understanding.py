@@ -121,18 +121,7 @@ class Listener:
         except Exception as fault:
             return log_fault(fault, form.spec, form.state)
 
-        # Only values are taken from it: a model's word never confirms, cancels or erases.
-        for name in context.slots:
-            own, theirs = reading.values.get(name), found.values.get(name)
-            if (own and own.sure) or name in reading.doubts or name in reading.halves:
-                continue
-            if theirs and theirs.value not in (None, "", []):
-                reading.values[name] = theirs
-            elif name in found.doubts and not own:
-                reading.doubts[name] = found.doubts[name]
-        if reading.values and not reading.complete:
-            reading.acts.pop(Act.CHAT, None)
-        return None
+        return reading.merge(found, context.slots)
 
     def _answer(self, form: Form, question: str, may_call: Callable[[], bool]) -> str | None:
         context, faq = form.context, form.spec.faq
