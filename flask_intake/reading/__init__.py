@@ -3,7 +3,7 @@
 `reader.py` gives the order of the steps, and is the place to start.
 """
 
-from .keywords import keywords
+from .keywords import keywords, relatedness
 from .language import knows_language
 from .reader import read
 from .result import Act, Awaiting, Proposal, Reading, Situation
@@ -19,4 +19,5 @@ __all__ = [
     "knows_language",
     "read",
     "read_value",
+    "relatedness",
 ]

@@ -180,12 +180,12 @@ def _merge(base: Any, extra: Any) -> Any:
 
 
 @lru_cache(maxsize=16)
-def _language(code: str) -> Language:
+def language_named(code: str) -> Language:
     return Language(code)
 
 
 def language_of(context: Context) -> Language:
-    return _language(context.locale.language if context.locale else "en")
+    return language_named(context.locale.language if context.locale else "en")
 
 
 def knows_language(context: Context) -> bool:

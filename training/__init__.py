@@ -1,0 +1,1 @@
+"""Fitting and scoring the reader. docs/training.md explains the commands."""
