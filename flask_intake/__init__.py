@@ -15,7 +15,7 @@ from .reading import Proposal, Reading
 
 if TYPE_CHECKING:
     from .agents import tool
-    from .web import IntakeBlueprint
+    from .blueprint import IntakeBlueprint
 
 __all__ = [
     "Context",
@@ -33,7 +33,7 @@ __all__ = [
 ]
 
 # Loaded on first use, so that conversations and agents run without importing Flask or SQLAlchemy.
-_LAZY = {"IntakeBlueprint": ".web", "tool": ".agents"}
+_LAZY = {"IntakeBlueprint": ".blueprint", "tool": ".agents"}
 
 
 def __getattr__(name: str) -> Any:

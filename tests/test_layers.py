@@ -18,7 +18,10 @@ LAYERS = [
     {"llm", "agents"},
     {"runtime", "conversation", "derive", "testing"},
     {"settings", "signals", "storage"},
-    {"web", "console", "cli"},
+    {"web"},
+    {"console"},
+    {"cli"},
+    {"blueprint"},
 ]
 LEVELS = {name: level for level, names in enumerate(LAYERS) for name in names}
 MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]

@@ -102,13 +102,13 @@ def _settings(service: Service) -> Iterator[Finding]:
             yield "note", f"{key} is not a setting of flask-intake, which ignores it."
     if any(len(key) < _SHORTEST_KEY for key in service.settings.api_keys):
         yield "note", "A key in INTAKE_API_KEYS is short enough to guess. Use secrets.token_urlsafe()."
-    if not service.blueprint.staff_hook:
+    if not service.hooks.staff:
         yield "note", "The console is closed. Open it with a @intakes.staff function."
 
 
 def _model(service: Service, call: bool) -> Iterator[Finding]:
     settings, model = service.settings, service.store.listener.model
-    if adapter := service.blueprint.adapter:
+    if adapter := service.hooks.adapter:
         yield "ok", f"Adapter: {type(adapter).__name__}."
     if model is None:
         yield "ok", "No model (INTAKE_MODEL). The built-in reader needs none."

@@ -59,7 +59,7 @@ def _admit() -> AnyResponse | None:
     if _is_public():
         return None
     service = current_service()
-    if not (hook := service.blueprint.staff_hook):
+    if not (hook := service.hooks.staff):
         raise Refusal(403, "console_closed", "The console stays closed until the app says who its staff are.")
     if request.method == "POST":
         origins.require_same_site()

@@ -35,7 +35,7 @@ def identify(service: Service, claimed: Mapping[str, Any]) -> Owner:
     foreign = request.method == "POST" and origins.is_cross_site()
     if foreign and not origins.is_listed(service.settings):
         raise origins.unlisted()
-    hook = service.blueprint.identify_hook
+    hook = service.hooks.identify
     tenant_id, actor_id = _ids(hook() if hook else None)
     if actor_id is not None and not foreign:  # not even a listed site acts as the user
         return Owner("user", tenant_id, actor_id, _token(foreign))

@@ -2,23 +2,33 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 from flask import Flask, current_app, request
+from flask_sqlalchemy import SQLAlchemy
 
 from ..errors import SetupError
-from ..runtime.understanding import Listener
+from ..registry import Registry
+from ..runtime.understanding import Adapter, Listener
 from ..settings import Settings
 from ..storage.store import Store
 from .limits import RateLimit
 
-if TYPE_CHECKING:
-    from .blueprint import IntakeBlueprint
+
+@dataclass
+class Hooks:
+    """The app's own code that a blueprint was given. It may be added after the blueprint is registered."""
+
+    adapter: Adapter | None = None
+    identify: Callable[[], Any] | None = None
+    staff: Callable[[], Any] | None = None
 
 
 class Service:
-    def __init__(self, app: Flask, blueprint: IntakeBlueprint, name: str) -> None:
-        self.blueprint, self.registry = blueprint, blueprint.registry
+    def __init__(self, app: Flask, name: str, db: SQLAlchemy, registry: Registry, hooks: Hooks) -> None:
+        self.registry, self.hooks = registry, hooks
         self.name = name  # as registered, for `url_for`
         self.settings = settings = Settings.from_config(app.config)
         model = settings.model or None
@@ -30,9 +40,9 @@ class Service:
             except ValueError as error:
                 raise SetupError(f"INTAKE_MODEL: {error}") from error
         listener = Listener(
-            blueprint.adapter, model, always=settings.model_always, timeout=settings.model_timeout
+            hooks.adapter, model, always=settings.model_always, timeout=settings.model_timeout
         )
-        self.store = Store(app, blueprint.db, self.registry, listener, settings)
+        self.store = Store(app, db, self.registry, listener, settings)
         self.rate_limit = RateLimit(settings)
 
 

@@ -12,18 +12,18 @@ from flask import Blueprint, current_app, request
 from flask.blueprints import BlueprintSetupState
 from flask_sqlalchemy import SQLAlchemy
 
-from .. import cli, console
-from ..context import Context, parameters
-from ..errors import SetupError
-from ..intake import Intake
-from ..registry import Registry
-from ..runtime.understanding import Adapter
-from ..storage.store import Store
-from ..storage.tables import tables_for
-from . import api, openapi, pages, widget
-from .assets import TEMPLATES
-from .requests import MAX_BODY
-from .service import Service, services
+from . import cli, console
+from .context import Context, parameters
+from .errors import SetupError
+from .intake import Intake
+from .registry import Registry
+from .runtime.understanding import Adapter
+from .storage.store import Store
+from .storage.tables import tables_for
+from .web import api, openapi, pages, widget
+from .web.assets import TEMPLATES
+from .web.requests import MAX_BODY
+from .web.service import Hooks, Service, services
 
 IntakeClass = TypeVar("IntakeClass", bound=type[Intake])
 Hook = TypeVar("Hook", bound=Callable[[], Any])
@@ -38,10 +38,7 @@ class IntakeBlueprint(Blueprint):
         if not isinstance(db, SQLAlchemy):
             raise SetupError("Give IntakeBlueprint the app's Flask-SQLAlchemy object: IntakeBlueprint(db).")
         super().__init__(name, __name__, template_folder=TEMPLATES, **options)
-        self.db, self.adapter = db, adapter
-        self.registry = Registry()
-        self.identify_hook: Callable[[], Any] | None = None
-        self.staff_hook: Callable[[], Any] | None = None
+        self.db, self.registry, self.hooks = db, Registry(), Hooks(adapter)
         tables_for(db.metadata)
         self.record(self._attach)
         self.url_value_preprocessor(_prepare_request)
@@ -64,7 +61,7 @@ class IntakeBlueprint(Blueprint):
         **meta: Any,
     ) -> type[Intake]:
         """Serve a JSON Schema as an intake, with `handler` as its `submit`."""
-        from ..derive import from_schema
+        from .derive import from_schema
 
         return self.add(
             from_schema(
@@ -101,18 +98,18 @@ class IntakeBlueprint(Blueprint):
 
     def identify(self, hook: Hook) -> Hook:
         """Decorate a function that returns the user, `{"tenant_id": ..., "actor_id": ...}`, or None."""
-        self.identify_hook = _checked_hook(hook)
+        self.hooks.identify = _checked_hook(hook)
         return hook
 
     def staff(self, hook: Hook) -> Hook:
         """Decorate a function that opens the console: it returns True, `{"tenant_id": ...}`, or False."""
-        self.staff_hook = _checked_hook(hook)
+        self.hooks.staff = _checked_hook(hook)
         return hook
 
     @property
     def store(self) -> Store:
         """This blueprint's stored conversations, in the current app."""
-        return next(service.store for service in services().values() if service.blueprint is self)
+        return next(service.store for service in services().values() if service.hooks is self.hooks)
 
     def _attach(self, setup: BlueprintSetupState) -> None:
         app: Any = setup.app
@@ -120,7 +117,7 @@ class IntakeBlueprint(Blueprint):
             raise SetupError("Call db.init_app(app) before registering the IntakeBlueprint.")
         app.cli.add_command(cli.intake)  # `flask` finds it by its entry point, but a test's runner doesn't
         name = f"{setup.name_prefix}.{setup.name}".lstrip(".")
-        app.extensions.setdefault("intake", {})[name] = Service(app, self, name)
+        app.extensions.setdefault("intake", {})[name] = Service(app, name, self.db, self.registry, self.hooks)
 
 
 def _is_base(intake: type[Intake]) -> bool:
@@ -139,10 +136,8 @@ def _checked_hook(hook: Callable[[], Any]) -> Callable[[], Any]:
 
 def _prepare_request(endpoint: str | None, values: dict[str, Any] | None) -> None:
     """Runs before any `before_request` function, and so before CSRFProtect's, whenever that was set up."""
-    request.max_content_length = (
-        MAX_BODY + 1
-    )  # one more, to tell a chunked body that was cut from one that fits
+    # One more, to tell a chunked body that was cut from one that fits.
+    request.max_content_length = MAX_BODY + 1
     if csrf := current_app.extensions.get("csrf"):
-        csrf.exempt(
-            current_app.blueprints[request.blueprint or ""]
-        )  # `origins` does its job for these routes
+        # `origins` does its job for these routes.
+        csrf.exempt(current_app.blueprints[request.blueprint or ""])
