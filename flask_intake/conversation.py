@@ -11,12 +11,11 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from .context import Context
-from .dialogue import State, Status, Step, StepResult
+from .dialogue import State, Step, StepResult, forget_secrets
 from .errors import SetupError
-from .intake import Intake, hook
-from .reading import Awaiting
+from .intake import Intake, hook, spec_of
 from .registry import Registry
-from .runtime.exchange import Exchange, new_state
+from .runtime.exchange import Exchange, Outcome
 from .runtime.understanding import Adapter, Listener
 from .text import MAX_MESSAGE, clean
 from .tracing import Session
@@ -51,9 +50,8 @@ class Conversation:
             raise SetupError("`now` needs a time zone, such as datetime.now(ZoneInfo('Europe/Oslo')).")
         self._registry = Registry(intake if isinstance(intake, Iterable) else [intake])
         self._listener = Listener(adapter, model)
-        self._state = (
-            State.from_dict(state) if state else new_state(None if isinstance(intake, Iterable) else intake)
-        )
+        spec = None if isinstance(intake, Iterable) else spec_of(intake)
+        self._state = State.from_dict(state) if state else State.begin(spec)
         if self._state.intake and not self._registry.get(self._state.intake):
             raise SetupError(f"This state belongs to the intake {self._state.intake!r}. Pass that intake.")
         self._prefill = values or {}
@@ -73,14 +71,11 @@ class Conversation:
 
     @property
     def state(self) -> dict[str, Any]:
-        """Plain JSON. It holds sensitive values unmasked."""
-        state = self._state
-        if self._prefill:
-            exchange = self._exchange(Step(prefill=self._prefill))
-            exchange.play(state)
-            state = exchange.state
-            state.shown, state.awaiting = None, Awaiting.OPENING.value  # nobody has seen that prompt
-        return copy.deepcopy(state.to_dict())
+        """Plain JSON. Until the conversation has ended, it holds sensitive values unmasked."""
+        exchange = self._exchange(Step(prefill=self._prefill))
+        state = exchange.prefilled(self._state) if self._prefill else self._state
+        intake = self._registry.get(state.intake, state.version)
+        return copy.deepcopy(forget_secrets(spec_of(intake) if intake else None, state).to_dict())
 
     def step(
         self,
@@ -99,30 +94,34 @@ class Conversation:
             exchange = self._exchange(
                 Step(clean(message or ""), values or {}, confirm, revision, self._prefill)
             )
-            result = exchange.play(self._state)
-            if exchange.state.status == Status.SUBMITTING and self._state.status != Status.SUBMITTING:
-                result = _submit(exchange)
-            self._state, self.trace = exchange.state, exchange.context.trace
+            outcome = exchange.advance(self._state)
+            if outcome.state.phase.running and not self._state.phase.running:
+                outcome = _submit(exchange)
+            self._state, self.trace = outcome.state, exchange.context.trace
             if self._state.intake:
                 self._prefill = {}
-            return result
+            return outcome.reply
 
     def _exchange(self, step: Step) -> Exchange:
         context = Context(self._now or dt.datetime.now(self._zone), **self._about)
         return Exchange(self._registry, self._listener, step, context)
 
 
-def _submit(exchange: Exchange) -> StepResult:
+def _submit(exchange: Exchange) -> Outcome:
     try:
         returned = exchange.perform()
     except Exception as fault:
         return exchange.failed(fault)
-    result = exchange.succeeded(returned)
+    outcome = exchange.succeeded(returned)
     # With no database there is nowhere to queue it, so it is tried once, now.
-    if result.executed and exchange.intake and (after_submit := hook(exchange.intake(), "after_submit")):
+    if (
+        outcome.reply.executed
+        and exchange.intake
+        and (after_submit := hook(exchange.intake(), "after_submit"))
+    ):
         try:
-            exchange.context.result = result.execution_result
+            exchange.context.result = outcome.reply.execution_result
             after_submit(exchange.context.values, exchange.context)
         except Exception as fault:
             exchange.log(fault)
-    return result
+    return outcome

@@ -44,6 +44,16 @@ class Spec(Options):
     fields: dict[str, Slot] = field(default_factory=dict)  # with each Object as its parts: `address.city`
     groups: dict[str, Object] = field(default_factory=dict)  # the Objects themselves
 
+    def groups_of(self, name: str) -> list[Object]:
+        """The Objects that a field is inside, the outermost first."""
+        slot = self.fields.get(name)
+        return [group for group in self.groups.values() if slot and slot.path.is_inside(group.path)]
+
+    def parts_of(self, name: str) -> list[str]:
+        """The fields inside an Object."""
+        group = self.groups.get(name)
+        return [slot.name for slot in self.fields.values() if group and slot.path.is_inside(group.path)]
+
 
 class Intake:
     """Subclass this with slots and a `submit(self, values, context)` method.
@@ -140,7 +150,7 @@ def _add_fields(spec: Spec, slot: Slot) -> None:
         return
     spec.groups[slot.name] = slot
     for name, declared in slot.parts.items():
-        part = declared.named(f"{slot.name}.{name}")
+        part = declared.named(name, slot.path)
         if part.label == humanize(name):
             part.label = f"{slot.label} {part.label.lower()}"
         part.sensitive |= slot.sensitive

@@ -9,7 +9,6 @@ from typing import Any
 
 MAX_MESSAGE = 10_000
 MASK = "••••"
-_SHORTEST = 3  # a shorter secret turns up in ordinary text
 
 # Control characters and lone surrogates break databases; direction overrides make a card lie.
 _UNFIT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
@@ -32,18 +31,3 @@ def leaves(value: Any) -> Iterator[str]:
             yield from leaves(item)
     elif not isinstance(value, bool | None):
         yield str(value)
-
-
-def scrub(value: Any, secrets: list[str]) -> Any:
-    """Text or JSON with the secrets masked, wherever one stands whole, in any case or spacing."""
-    usable = sorted((secret for secret in secrets if len(secret) >= _SHORTEST), key=len, reverse=True)
-    if not usable:
-        return value
-    if isinstance(value, dict):
-        return {key: scrub(item, usable) for key, item in value.items()}
-    if isinstance(value, list):
-        return [scrub(item, usable) for item in value]
-    if not isinstance(value, str):
-        return MASK if len(str(value)) > 4 and str(value) in usable else value  # shorter may well be an id
-    spaced = (r"[\s-]{0,2}".join(map(re.escape, re.sub(r"[\s-]", "", secret) or secret)) for secret in usable)
-    return re.sub(rf"(?<![^\W_])(?:{'|'.join(spaced)})(?![^\W_])", MASK, value, flags=re.IGNORECASE)

@@ -65,6 +65,8 @@ class Words:
         spoken = locale if locale and (locale.language == "en" or messages(locale)) else None
         self.locale = spoken or Locale("en")
         self._messages = messages(self.locale)
+        regional = any(_read_catalogue(folder, str(self.locale)) for folder in folders)
+        self.catalogue = f"{translations} {self.locale if regional else self.locale.language}"  # a cache key
         self._date_format = "full" if spoken else "EEEE d MMMM y"
         self._twelve_hour = self.locale.language == "en" and "h" in self.locale.time_formats["short"].pattern
         # A reply formats the same few values several times, and Babel takes as long as the rest of it.

@@ -12,7 +12,7 @@ PACKAGE = Path(__file__).parent.parent / "flask_intake"
 
 # From the bottom up. A module may import its own layer and those before it.
 LAYERS = [
-    {"errors", "text", "wording", "tracing", "context", "slots", "intake", "registry"},
+    {"errors", "text", "spotting", "wording", "tracing", "context", "slots", "intake", "registry"},
     {"reading"},
     {"dialogue"},
     {"llm", "agents"},

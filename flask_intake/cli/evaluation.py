@@ -17,11 +17,10 @@ from flask import current_app
 from flask.cli import with_appcontext
 
 from ..context import is_dynamic
-from ..dialogue import Form, Status, StepResult
+from ..dialogue import Form, Phase, Status, StepResult
 from ..dialogue.answers import flatten
 from ..errors import Invalid
 from ..intake import Intake, spec_of
-from ..reading import Awaiting
 from ..runtime.understanding import Listener
 from ..testing import NOW, ScriptedAdapter, form_of
 from ..text import fold
@@ -134,7 +133,7 @@ def _set_the_scene(talk: Rehearsal, case: Case) -> dict[str, Any]:
             raise BadCase(f"there is no slot {name!r}. Use one of: {', '.join(form.spec.fields)}.")
     if not case.asked:
         return talk.state
-    return talk.state | {"asked": case.asked, "revisit": [case.asked], "awaiting": Awaiting.ANSWER.value}
+    return talk.state | {"asked": case.asked, "revisit": [case.asked], "phase": Phase.ASKING.value}
 
 
 def _judge(outcome: Outcome, before: Form, after: Form) -> None:

@@ -9,14 +9,11 @@ from typing import Any
 from flask import Blueprint, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from ..dialogue import Status
-from ..dialogue.record import secrets_of
-from ..runtime.privacy import scrub_result
+from ..dialogue import Gate, Status
 from ..storage.faults import Busy, Conflict
 from ..storage.inbox import Inbox
 from ..storage.retention import Removal, remove
 from ..storage.threads import Thread
-from ..text import scrub
 from ..tracing import Span
 from ..web.refusals import Refusal
 from ..web.service import current_service
@@ -74,17 +71,17 @@ def thread(id: int) -> str:
     inbox, found = _find(id)
     card, turns = Card.of(inbox, found), inbox.store.threads.turns(id)
     # Masked again, since a slot may have been made sensitive after these were stored.
-    secrets = secrets_of(card.spec, found.state)
+    gate = Gate(card.spec, found.state)
 
     def text(value: Any) -> str:
-        return _as_text(scrub(value, secrets))
+        return _as_text(gate.json(value))
 
     return page(
         "thread",
         card=card,
         notice=_NOTICES.get(request.args.get("done", "")),
         can_retry=_can_retry(inbox, found),
-        result=_as_text(scrub_result(found.state.result, card.spec, found.state), indent=2),
+        result=_as_text(gate.json(found.state.result), indent=2),
         client=text(found.row["about"].get("client")),
         transcript=[line | {"text": text(line["text"])} for line in inbox.store.threads.transcript(found)],
         turns=[(turn, [Span(**span) for span in turn["trace"]]) for turn in turns],

@@ -1,8 +1,25 @@
-"""(state, reading) -> (state, reply). No I/O and no clock: the caller brings both."""
+"""The rules of a conversation. A turn takes a reading and returns events, and `render` words them.
+
+There is no I/O and no clock here: the caller brings both.
+"""
 
 from .form import Form
+from .phases import Phase, Status
+from .privacy import Gate, forget_secrets
 from .result import StepResult
-from .state import State, Status, Step
+from .state import Failure, State, Step, close_failure
 from .turn import Turn
 
-__all__ = ["Form", "State", "Status", "Step", "StepResult", "Turn"]
+__all__ = [
+    "Failure",
+    "Form",
+    "Gate",
+    "Phase",
+    "State",
+    "Status",
+    "Step",
+    "StepResult",
+    "Turn",
+    "close_failure",
+    "forget_secrets",
+]

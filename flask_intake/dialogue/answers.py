@@ -7,6 +7,7 @@ from typing import Any
 
 from ..intake import Spec
 from ..slots import Slot
+from ..slots.paths import Path
 
 
 class Values(dict[str, Any]):
@@ -22,27 +23,26 @@ class Values(dict[str, Any]):
 
 def nest(spec: Spec, flat: Mapping[str, Any]) -> Values:
     nested = Values(spec.slots)
+    if not spec.groups:  # as most forms have none, and this runs several times in a turn
+        nested.update(flat)
+        return nested
     for name, value in flat.items():
-        if name in spec.groups and any(other.startswith(f"{name}.") for other in flat):
+        if name in spec.groups and any(part in flat for part in spec.parts_of(name)):
             continue  # stored before a deploy made this slot an Object
-        branch, path = nested, ""
-        *groups, last = name.split(".") if name in spec.fields and name not in spec.slots else [name]
-        for group in groups:
-            path = f"{path}.{group}" if path else group
-            branch = branch.setdefault(group, Values(spec.groups[path].parts))
-        branch[last] = value
+        branch = nested
+        for group in spec.groups_of(name):
+            branch = branch.setdefault(str(group.path[-1]), Values(group.parts))
+        branch[str(spec.fields[name].path[-1]) if name in spec.fields else name] = value
     return nested
 
 
-def flatten(spec: Spec, nested: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def flatten(spec: Spec, nested: Mapping[str, Any], inside: Path | None = None) -> Iterator[tuple[str, Any]]:
     for key, value in nested.items():
-        name = f"{prefix}{key}"
-        if name in spec.groups and isinstance(value, Mapping):
-            yield from flatten(spec, value, f"{name}.")
-        elif name in spec.groups and value is None:
-            yield from flatten(spec, dict.fromkeys(spec.groups[name].parts), f"{name}.")
+        path = (inside or Path()) / key
+        if (group := spec.groups.get(path.key)) and isinstance(value, Mapping | None):
+            yield from flatten(spec, dict.fromkeys(group.parts) if value is None else value, path)
         else:
-            yield name, value
+            yield path.key, value
 
 
 class Watched(Mapping[str, Any]):
@@ -51,12 +51,12 @@ class Watched(Mapping[str, Any]):
     def __init__(self, spec: Spec, flat: Mapping[str, Any], reads: dict[str, Any], group: str = "") -> None:
         self._spec, self._flat, self._reads = spec, flat, reads
         self._declared = spec.groups[group].parts if group else spec.slots
-        self._prefix = group and f"{group}."
+        self._path = spec.groups[group].path if group else Path()
 
     def __getitem__(self, key: str) -> Any:
         if key not in self._declared:
             raise KeyError(key)
-        name = self._prefix + key
+        name = (self._path / key).key
         if name in self._spec.groups:
             return Watched(self._spec, self._flat, self._reads, name)
         return self._reads.setdefault(name, self._flat.get(name))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import datetime as dt
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -10,30 +9,37 @@ from typing import Any
 from ..errors import Invalid
 from ..intake import hook, validator_name
 from ..reading import Proposal, Reading, read_value
-from ..slots import List, MultiChoice, Number, Slot, String
-from ..text import MAX_MESSAGE, leaves, scrub
+from ..slots import Slot
+from ..text import MAX_MESSAGE
 from .answers import flatten, nest
 from .form import Form
-from .record import secrets_of
+from .privacy import Gate
 
 UNDO_DEPTH = 10
+MAX_STRAYS = 10  # names of no slot that are reported, since the reply is stored
 
 
 class Changes:
     """What one turn did to the answers."""
 
-    def __init__(self, form: Form) -> None:
-        self.form, self.state, self.context = form, form.state, form.context
+    def __init__(self, form: Form, gate: Gate) -> None:
+        self.form, self.gate, self.state, self.context = form, gate, form.state, form.context
         self.before: dict[str, Any] = {}  # slot -> its JSON value before this turn, or None
         self.refused: dict[str, Invalid] = {}
         self.faults: list[Exception] = []  # raised by the app's validators, for the caller to log
         self.settled: set[str] = set()  # slots that were answered or skipped, changed or not
-        self.unclear: set[str] = set()
+        self.unclear: set[str] = set()  # slots that need a further question
+        self.app_raised = False  # if so, whatever its validator wrote must not be committed
+
+    # Taking values
 
     def take_reading(self, reading: Reading) -> None:
         for name in self.form.spec.fields:  # in declared order, as a slot may depend on an earlier one
             self._take_from(reading, name)
         self.form.refresh()
+        for name, slot in self.form.slots.items():
+            if name in reading.checks and name not in self.settled:
+                self._hold_for_check(slot, reading.checks[name])
 
     def _take_from(self, reading: Reading, name: str) -> None:
         if name in reading.values:
@@ -43,89 +49,97 @@ class Changes:
         elif name in reading.doubts:
             self._doubt(name, reading.doubts[name])
         elif name in reading.halves:
-            self._hold(name, reading.halves[name])
+            self.state.halves[name] = reading.halves[name].isoformat()
+            self.unclear.add(name)
+            self.ask_again(name)
         elif name in reading.refused:
             self.refuse(name, reading.refused[name])
 
     def take_typed(self, values: Mapping[str, Any], why: str = "typed") -> None:
         given = dict(flatten(self.form.spec, values))
-        for name in self.form.spec.fields:
+        for name, slot in self.form.spec.fields.items():
             if name not in given:
                 continue
             raw = given.pop(name)
-            if raw in (None, "", []) and not (raw == [] and self.takes_none(name)):
-                # Typed emptiness skips an optional slot; a required one keeps what it has.
-                if why == "typed" and not self.skip(self.form.spec.fields[name]):
-                    self.refused[name] = Invalid("I need this one to go on.")
-            else:
+            if raw not in (None, "", []) or (raw == [] and slot.takes_empty):
                 self._offer(name, Proposal(raw, why=why))
-        for name in given:
+            elif why == "typed" and not self.skip(slot):  # a required slot keeps what it has
+                self.refused[name] = Invalid("I need this one to go on.")
+        for name in list(given)[:MAX_STRAYS]:
             known = name in self.form.spec.groups
-            self.refused[name] = (
-                Invalid("That needs its parts.") if known else Invalid("There is no such field.")
+            self.refused[name[:200]] = Invalid(
+                "That needs its parts." if known else "There is no such field."
             )
         self.form.refresh()
 
     def _offer(self, name: str, proposal: Proposal) -> None:
-        form = self.form
-        form.refresh()
-        if not (slot := form.slots.get(name)):
+        self.form.refresh()
+        if not (slot := self.form.slots.get(name)):
             self.refused[name] = Invalid("That depends on an answer I don't have yet.")
-            return None
-        try:
-            value = self._parse(name, proposal.value)
-            if value is None:
-                return None
-            slot.check(value, self.context)
-            if not self._app_accepts(validator_name(name), value, slot.sensitive):
-                return self.ask_again(name)
-        except Invalid as error:
-            return self.refuse(name, error)
-        self.context.trace.note(
-            "value", name, input=None if slot.sensitive else proposal.words or None, output=proposal.why
-        )
-        self._put(name, value)
+        elif proposal.value != [] or slot.takes_empty or not self.skip(slot):
+            try:
+                value = self._validated(slot, proposal)
+            except Invalid as error:
+                return self.refuse(name, error)
+            if value is not None:
+                words = None if self.gate.needed else proposal.words or None
+                self.context.trace.note("value", name, input=words, output=proposal.why)
+                self._put(name, value)
         return None
 
-    def _parse(self, name: str, raw: Any) -> Any:
+    def _validated(self, slot: Slot, proposal: Proposal) -> Any:
+        """The one validation gate. Raises Invalid, and gives None if there is a further question to ask."""
+        context = self.context
+        if slot.sensitive:
+            self.gate.withhold(proposal.value)
+        if (value := self._parse(slot, proposal.value)) is None:
+            return None
+        deliberate = proposal.why in ("typed", "prefill", "earlier", "checked")
+        if (admitted := self.gate.admit(slot, raw := slot.dump(value), context, deliberate)) is None:
+            raise Invalid(
+                'I couldn\'t take that. Write just the answer, as "{label}: …".',
+                label=context.words(slot.label),
+            )
+        value = value if admitted == raw else slot.parse(admitted, context)
+        slot.check(value, context)
+        if slot.sensitive:
+            self.gate.withhold(raw)
+        if self._app_accepts(validator_name(slot.name), value):
+            return value
+        return self.ask_again(slot.name)
+
+    def _parse(self, slot: Slot, raw: Any) -> Any:
         """The value of `raw`, which may be as a person types it. None if it needs a further question."""
-        slot = self.form.slots[name]
         if not isinstance(raw, str) or len(raw) > MAX_MESSAGE:
             return slot.parse(raw, self.context)
-        # "1.200" is no JSON number, so the visitor's locale says what it means.
-        if not isinstance(slot, Number):
+        if not slot.localized:
             with suppress(Invalid):
                 return slot.parse(raw, self.context)
         reading = read_value(slot, raw, self.context)
-        if name in reading.values:
-            return slot.parse(reading.values[name].value, self.context)
-        if reading.doubts or reading.halves or reading.refused:
-            return self._take_from(reading, name)
-        return slot.parse(raw, self.context)
+        if reading.answered and slot.name not in reading.values | reading.checks:
+            return self._take_from(reading, slot.name)
+        return slot.parse(reading.values[slot.name].value if reading.values else raw, self.context)
 
-    def _app_accepts(self, method: str, value: Any, sensitive: bool = False) -> bool:
+    def _app_accepts(self, method: str, value: Any) -> bool:
         """False if the validator itself failed. Its Invalid passes through."""
         if validator := hook(self.form.intake, method):
             try:
                 validator(value, self.context)
-            except Invalid as error:
-                raise self.discreet(error, value if sensitive else None) from None
             except Exception as fault:
+                self.app_raised = True
+                if isinstance(fault, Invalid):
+                    raise
                 self.faults.append(fault)
                 return False
         return True
-
-    def discreet(self, error: Invalid, secret: Any = None) -> Invalid:
-        """The app's own refusal, which may quote any value, with the sensitive ones masked."""
-        secrets = [*leaves(secret), *secrets_of(self.form.spec, self.state)]
-        return Invalid(scrub(self.context.words.reason(error), secrets), error.slot)
 
     def _doubt(self, name: str, candidates: Sequence[Any]) -> None:
         slot, possible = self.form.slots[name], []
         refusal = Invalid("I couldn't read that.")
         for candidate in candidates:
             try:
-                possible.append(slot.clean(candidate, self.context))
+                value = slot.clean(candidate, self.context)
+                possible += [value] * (self.gate.admit(slot, raw := slot.dump(value), self.context) == raw)
             except Invalid as error:
                 refusal = error
         if not possible:
@@ -137,10 +151,37 @@ class Changes:
             self.unclear.add(name)
             self.ask_again(name)
 
-    def _hold(self, name: str, half: dt.date | dt.time) -> None:
-        self.state.halves[name] = half.isoformat()
-        self.unclear.add(name)
-        self.ask_again(name)
+    # Checks: likely values, which are stored only after a yes
+
+    def _hold_for_check(self, slot: Slot, proposal: Proposal) -> None:
+        name, state = slot.name, self.state
+        was_asked = name == self.context.asked
+        if slot.sensitive:  # it can't be shown, so it is asked for by itself, and taken at the second try
+            return self._offer(name, proposal) if was_asked and state.misses else self.ask_again(name)
+        try:
+            value = self._validated(slot, proposal)
+        except Invalid as error:
+            return self.refuse(name, error) if was_asked else None
+        if value is not None and slot.dump(value) == state.values.get(name):
+            self.settle(name)
+        elif value is not None:
+            state.checks[name] = slot.dump(value)
+            state.checking.append(name)
+            self.unclear.add(name)
+        return None
+
+    def answer_check(self, reading: Reading, agreed: bool, refused: bool) -> None:
+        """After a no to several values, they stay, to be asked about one at a time."""
+        state, form = self.state, self.form
+        asked, state.checking = state.checking, []
+        if refused and len(asked) > 1:
+            return
+        for name in asked if agreed or refused else list(filter(form.applies, state.checks)):
+            raw = state.checks.pop(name, None)
+            if agreed and raw is not None and name not in reading.answered:
+                self._offer(name, Proposal(raw, why="checked"))
+
+    # Asking again, skipping and undoing
 
     def refuse(self, name: str, error: Invalid) -> None:
         """Say why, and ask again. Any good value stays."""
@@ -152,40 +193,33 @@ class Changes:
         if name not in self.state.revisit:
             self.state.revisit.append(name)
 
-    def let_be(self, name: str) -> None:
+    def settle(self, name: str) -> None:
         """Stop asking about a slot, and leave its value as it is."""
+        state = self.state
         self.settled.add(name)
-        self.state.doubts.pop(name, None)
-        self.state.halves.pop(name, None)
-        if name in self.state.revisit:
-            self.state.revisit.remove(name)
+        for pending in (state.doubts, state.halves, state.checks):
+            pending.pop(name, None)
+        state.revisit = [each for each in state.revisit if each != name]
 
     def _put(self, name: str, value: Any) -> None:
         state, old = self.state, self.state.values.get(name)
         self.form.put(name, value)
-        self.let_be(name)
-        self.before.setdefault(name, old)
-        if self.before[name] == state.values.get(name):
+        self.settle(name)
+        if self.before.setdefault(name, old) == state.values.get(name):
             del self.before[name]
         if self.form.spec.fields[name].sensitive and name not in state.masked:
             state.masked.append(name)
-
-    def takes_none(self, name: str) -> bool:
-        """Whether an empty list is an answer."""
-        slot = self.form.spec.fields[name]
-        return isinstance(slot, List | MultiChoice) and slot.min == 0
 
     def skip(self, slot: Slot) -> bool:
         """Go on without an answer, if the form can. An optional Object goes with any part that it needs."""
         form = self.form
         form.refresh()
-        optional = next((group for group in reversed(form.groups_of(slot.name)) if not group.required), None)
-        if not form.needs(slot) or slot.name in form.dormant:
+        if not (form.needs(slot) and form.applies(slot.name)):
             self.remove(slot.name)
-        elif self.takes_none(slot.name):
+        elif slot.takes_empty:
             self._put(slot.name, [])
-        elif optional:
-            for name in form.parts_of(optional.name):
+        elif optional := [group for group in form.spec.groups_of(slot.name) if not group.required]:
+            for name in form.spec.parts_of(optional[-1].name):
                 self.remove(name)
         else:
             return False
@@ -197,85 +231,90 @@ class Changes:
             self.state.skipped.append(name)
 
     def restart(self) -> None:
-        state = self.state
         for name in self.form.spec.fields:
-            if name in state.values:
+            if name in self.state.values:
                 self._put(name, None)
-        state.skipped, state.revisit, state.doubts, state.halves = [], [], {}, {}
+        self.state.skipped = []
+        self.state.clear_questions()
         self.form.refresh()
 
-    def undo(self) -> bool:
-        if not self.state.undo:
-            return False
+    def undo(self) -> None:
         earlier = self.state.undo.pop()
-        for name in self.form.spec.fields:
-            if name in earlier:
-                if earlier[name] is None:
-                    self._put(name, None)
-                else:
-                    self._offer(name, Proposal(earlier[name], why="undo"))
-                if name in self.state.skipped:
-                    self.state.skipped.remove(name)
+        for name in filter(earlier.__contains__, self.form.spec.fields):
+            if earlier[name] is None:
+                self._put(name, None)
+            else:
+                self._offer(name, Proposal(earlier[name], why="earlier"))
+            self.state.skipped = [each for each in self.state.skipped if each != name]
         self.form.refresh()
-        return True
 
     def remember(self) -> None:
         """Make this turn's changes the next thing to undo."""
         if self.before:
             self.state.undo = [*self.state.undo[1 - UNDO_DEPTH :], dict(self.before)]
 
-    def conceal(self) -> None:
-        """Long text is kept whole and shown to staff, so a secret that it repeats is masked there."""
-        form = self.form
-        held = (
-            form.answers.get(slot.name) for slot in form.active if slot.sensitive and isinstance(slot, String)
-        )
-        if secrets := list(leaves(list(held))):
-            for slot in form.active:
-                if slot.kind == "text" and not slot.sensitive and slot.name in form.answers:
-                    form.put(slot.name, scrub(form.answers[slot.name], secrets))
+    # Taking back what has turned out to be wrong
+
+    def remove_secrets(self) -> None:
+        """A new secret may be in an answer that was given before it was known, or in an earlier version."""
+        form, state, gate = self.form, self.state, self.gate
+        if not any(map(gate.hides, self.before)):
+            return
+
+        def cleaned(values: dict[str, Any]) -> dict[str, Any]:
+            fields = form.spec.fields
+            return {
+                name: raw and (gate.readmit(fields[name], raw) if name in fields else raw)
+                for name, raw in values.items()
+            }
+
+        # Prose comes last, since a secret that a short answer still shares is not masked there.
+        for name in sorted(form.answers, key=lambda name: form.slots[name].long):
+            if (kept := gate.readmit(form.slots[name], state.values[name])) != state.values[name]:
+                form.put(name, kept and form.slots[name].parse(kept, self.context))
+        self.before, state.undo = cleaned(self.before), list(map(cleaned, state.undo))
+        state.checks = {name: raw for name, raw in cleaned(state.checks).items() if raw is not None}
+        form.refresh()
 
     def drop_lapsed(self) -> None:
         for name, error in list(self.form.lapsed.items()):
             if name not in self.form.dormant:
-                self.reject(name, error)
+                self._reject(name, error)
 
-    def reject(self, name: str, error: Invalid) -> None:
-        """Take back a stored value that has turned out to be wrong."""
+    def _reject(self, name: str, error: Invalid) -> None:
         if name not in self.state.values:
             self.form.drop_default(name)
         self._put(name, None)
         self.refuse(name, error)
         self.form.refresh()
 
-    def check_each(self) -> None:
+    def validate_each(self) -> None:
         """Run the slots' validators again, as the world may have moved since the answers were given."""
         for name, value in list(self.form.values.items()):
             try:
                 self._app_accepts(validator_name(name), value)
             except Invalid as error:
-                self.reject(name, error)
+                self._reject(name, error)
 
-    def check_together(self) -> bool:
+    def validate_together(self) -> bool:
         """Run the validators of Objects and of the whole form."""
-        form = self.form
-        values = nest(form.spec, form.values)
-        checks = [(validator_name(name), values[name]) for name in form.spec.groups if name in values]
+        values = nest(self.form.spec, self.form.values)
+        calls = [(validator_name(name), values[name]) for name in self.form.spec.groups if name in values]
         try:
-            return all(self._app_accepts(*check) for check in [*checks, ("validate", values)])
+            return all(self._app_accepts(*call) for call in [*calls, ("validate", values)])
         except Invalid as error:
-            self.blame(error)
+            self.refuse_form(error)
             return False
 
-    def blame(self, error: Invalid) -> None:
-        """Act on a refusal of the form as a whole."""
+    def refuse_form(self, error: Invalid) -> None:
+        """Act on a refusal of the form as a whole, which may name the slot to ask for again."""
         name = error.slot
         if name is None or name not in self.form.slots:
             self.refused[""] = error
-            for part in self.form.parts_of(name or ""):
+            for part in self.form.spec.parts_of(name or ""):
                 self.ask_again(part)
         elif self.before.get(name) is not None:  # a bad correction must not cost the value that it replaced
-            self._offer(name, Proposal(self.before[name], why="kept"))
+            self._offer(name, Proposal(self.before[name], why="earlier"))
             self.refuse(name, error)
         else:
-            self.reject(name, error)
+            self._reject(name, error)

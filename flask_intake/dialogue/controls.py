@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..slots import Choice, Date, Slot, Time
+from ..slots import Slot
 from .form import Form
 
 
@@ -18,21 +18,10 @@ def describe(form: Form, slot: Slot) -> dict[str, Any]:
         "required": form.needs(slot),
         "sensitive": slot.sensitive,
         **slot.hints,
+        **slot.control_details(form.context),
     }
     if slot.description:
         field["description"] = words(slot.description)
-    if isinstance(slot, Choice):
-        field["options"] = [
-            {"value": Choice.dump(slot, o.value), "label": words(o.label)} for o in slot.options
-        ]
-    elif slot.kind == "boolean":
-        field["options"] = [{"value": value, "label": slot.format(value, words)} for value in (True, False)]
-    elif isinstance(slot, Date | Time):
-        bounds = {"min": slot.min, "max": slot.max}
-        if isinstance(slot, Date) and slot.require:
-            end = "min" if slot.require == "future" else "max"
-            bounds[end] = bounds[end] or slot.present(form.context)
-        field |= {end: slot.entry(value, form.context) for end, value in bounds.items() if value is not None}
     if name in form.values:
         field["text"] = slot.show(form.values[name], words)
         if not slot.sensitive:

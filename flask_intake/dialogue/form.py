@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime as dt
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,11 +15,20 @@ from ..context import Context, holds, is_dynamic, resolve
 from ..errors import Invalid
 from ..intake import Intake, spec_of
 from ..reading import Awaiting, Situation
-from ..slots import Object, Slot
-from ..slots.base import Bounded
+from ..slots import Slot
 from ..wording import Words, words_for
 from .answers import Watched, nest
+from .phases import Phase
 from .state import State
+
+_AWAITING = {
+    Phase.OPENING: Awaiting.OPENING,
+    Phase.CHECKING: Awaiting.CHECK,
+    Phase.REVIEWING: Awaiting.SUMMARY,
+    Phase.CHANGING: Awaiting.CHANGE,
+    Phase.CANCELLING: Awaiting.CANCEL,
+    Phase.SWITCHING: Awaiting.CANCEL,  # to the reader, both are "are you sure?"
+}
 
 
 class Form:
@@ -45,14 +54,8 @@ class Form:
         self._publish()
         self.refresh()
 
-    def groups_of(self, name: str) -> list[Object]:
-        return [group for path, group in self.spec.groups.items() if name.startswith(f"{path}.")]
-
-    def parts_of(self, group: str) -> list[str]:
-        return [name for name in self.spec.fields if name.startswith(f"{group}.")]
-
     def _conditions(self, slot: Slot) -> list[Callable[..., Any]]:
-        return [owner.when for owner in (*self.groups_of(slot.name), slot) if owner.when]
+        return [owner.when for owner in (*self.spec.groups_of(slot.name), slot) if owner.when]
 
     def _load(self, slot: Slot) -> None:
         name, state = slot.name, self.state
@@ -128,8 +131,8 @@ class Form:
     def _in_use(self, name: str) -> bool:
         """An optional Object counts only once one of its parts has been given."""
         return all(
-            group.required or group.default or any(part.startswith(f"{group.name}.") for part in self.answers)
-            for group in self.groups_of(name)
+            group.required or group.default or self.answers.keys() & self.spec.parts_of(group.name)
+            for group in self.spec.groups_of(name)
         )
 
     def put(self, name: str, value: Any) -> None:
@@ -153,8 +156,15 @@ class Form:
     def active(self) -> list[Slot]:
         return [slot for name, slot in self.slots.items() if name not in self.dormant]
 
+    def applies(self, name: str) -> bool:
+        return name in self.slots and name not in self.dormant
+
     def needs(self, slot: Slot) -> bool:
         return slot.required and slot.name not in self._defaults and self._in_use(slot.name)
+
+    def can_skip(self, slot: Slot) -> bool:
+        optional_group = any(not group.required for group in self.spec.groups_of(slot.name))
+        return not self.needs(slot) or slot.takes_empty or optional_group
 
     @property
     def missing(self) -> list[str]:
@@ -170,8 +180,8 @@ class Form:
         ]
 
     def _wants_asking(self, slot: Slot) -> bool:
-        groups = self.groups_of(slot.name)
-        opens_group = any(g.ask and slot.name.startswith(f"{g.name}.{next(iter(g.parts))}") for g in groups)
+        groups = self.spec.groups_of(slot.name)
+        opens_group = any(g.ask and slot.path[len(g.path)] == next(iter(g.parts)) for g in groups)
         return opens_group or (slot.ask and self._in_use(slot.name))
 
     def dumped(self) -> dict[str, Any]:
@@ -179,15 +189,14 @@ class Form:
 
     def labels(self, words: Words) -> dict[str, str]:
         """The values of computed choices as they are shown, which nothing stored could tell later."""
-        declared = (self.spec.fields[name] for name in self.values)
-        computed = [slot.name for slot in declared if slot.dynamic and not isinstance(slot, Bounded)]
+        computed = [name for name in self.values if self.spec.fields[name].has_computed_labels]
         return {name: self.slots[name].show(self.values[name], words) for name in computed}
 
     def digest(self) -> str:
         """Changes when anything that would be submitted changes, or what the summary says that it means."""
         slots, labels = self.slots, self.labels(words_for())
         content = [
-            (name, slots[name].kind, getattr(slots[name], "currency", labels.get(name)), value)
+            (name, slots[name].kind, slots[name].meaning or labels.get(name), value)
             for name, value in self.dumped().items()
         ]
         return hashlib.blake2b(json.dumps([self.state.key, content]).encode(), digest_size=12).hexdigest()
@@ -199,6 +208,14 @@ class Form:
         except Invalid:
             return []
 
+    def likely(self, names: Iterable[str]) -> dict[str, Any]:
+        """The values that await a yes for these slots, as far as they are still valid."""
+        found = {}
+        for name in (name for name in names if name in self.state.checks and self.applies(name)):
+            with suppress(Invalid):
+                found[name] = self.slots[name].clean(self.state.checks[name], self.context)
+        return found
+
     def half(self, name: str) -> dt.date | dt.time | None:
         text = self.state.halves.get(name)
         return (dt.time if ":" in text else dt.date).fromisoformat(text) if text else None
@@ -206,14 +223,19 @@ class Form:
     def situation(self) -> Situation:
         asked = self.context.asked if self.context.asked in self.slots else None
         self.context.asked = asked
+        recent = [name for changed in self.state.undo[-1:] for name in changed if name in self.slots]
+        if asked and self.slots[asked].sensitive:  # "oops, I meant 4821" is about the secret itself
+            recent = [name for name in recent if name == asked]
         return Situation(
             slots=self.slots,
             context=self.context,
             values=self.answers,
-            awaiting=Awaiting(self.state.awaiting),
+            awaiting=_AWAITING.get(self.state.phase, Awaiting.ANSWER),
             dormant=frozenset(self.dormant),
             offered=self.candidates(asked) if asked else (),
+            checking=self.likely(self.state.checking),
+            misses=self.state.misses,
             halves={name: half for name in self.state.halves if (half := self.half(name)) is not None},
-            recent=[name for name in self.state.undo[-1] if name in self.slots] if self.state.undo else (),
+            recent=recent,
             purpose=f"{self.spec.title}. {self.spec.description}",
         )

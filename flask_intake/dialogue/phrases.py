@@ -1,38 +1,76 @@
-"""The sentences that replies are made of."""
+"""The sentences that a turn's events and its next question are put into."""
 
 from __future__ import annotations
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..context import Context
-from ..errors import Invalid
 from ..intake import hook
-from ..slots import Choice, Date, DateTime, Number, Slot, Time
-from ..slots.base import Bounded
-from ..slots.choices import MAX_LISTED
+from ..slots import Slot
+from ..text import MAX_MESSAGE
+from ..wording import N_
 from .answers import flatten
+from .events import Note, Noted
 from .form import Form
 from .state import Step
 
-_SELF_EVIDENT = {"email", "phone", "url", "date", "time", "datetime"}  # clear with no label
 _ECHO_LIMIT = 80
 
+APOLOGY = N_("Sorry, something went wrong on our side. Your answers are safe, so please try again.")
+NOTES = {
+    Note.RESTARTED: N_("Let's start over."),
+    Note.UNDONE: N_("Undone."),
+    Note.NOTHING_TO_UNDO: N_("There's nothing to undo."),
+    Note.CLEARED: N_("I've cleared the {label}."),
+    Note.NEEDED: N_("I can't complete this without the {label}."),
+    Note.MAY_SKIP: N_('If you\'re not sure, you can say "skip".'),
+    Note.GAVE_UP: N_("Let's leave that for now."),
+    Note.WAITING: N_("No rush. Take your time."),
+    Note.HELD_BACK: N_("I won't send it until you're sure."),
+    Note.NOT_UNDERSTOOD: N_("Sorry, I didn't catch that."),
+    Note.NOTHING_CHANGED: N_("I haven't changed or sent anything."),
+    Note.OUT_OF_DATE: N_("That summary is out of date, so nothing was sent."),
+    Note.NOBODY_HERE: N_("Sorry, I can't bring in a person here."),
+    Note.CHOSE: N_("The form for that is “{title}”."),
+}
 
-def greeting(form: Form) -> str:
-    words = form.context.words
-    return words(form.spec.greeting) if form.spec.greeting else words("Hello!")
+
+def brief(text: str) -> str:
+    return text if len(text) <= _ECHO_LIMIT else text[: _ECHO_LIMIT - 1] + "…"
 
 
-def apology(context: Context) -> str:
-    return context.words(
-        "Sorry, something went wrong on our side. Your answers are safe, so please try again."
-    )
+def _answer(form: Form, name: str) -> str:
+    return brief(form.slots[name].show(form.answers[name], form.context.words)).rstrip(".")
 
 
-def typed(form: Form, step: Step, asked: Slot | None) -> list[str]:
-    """Typed input as lines of the transcript."""
+def noted(form: Form, event: Noted) -> list[str]:
+    words, slot = form.context.words, form.slots.get(event.slot or "")
+    about = words(slot.description).rstrip(". ") + "." if slot and slot.description else ""
+    no_list = words("There's no fixed list. Answer in your own words.")
+    match event.note:
+        case Note.GREETING:
+            return [words(form.spec.greeting) if form.spec.greeting else words("Hello!")]
+        case Note.HELP:
+            return [about, slot.advice(form.context) or no_list if slot else "", ways_out(form)]
+        case Note.OPTIONS:
+            listed = [slot] if slot else [each for each in form.active if each.option_labels(words)]
+            return [each.advice(form.context) or no_list for each in listed] or [ways_out(form)]
+        case Note.ANSWERS_SO_FAR if not form.values:
+            return [words("I don't have any answers yet.")]
+        case Note.ANSWERS_SO_FAR:  # unless the summary follows
+            return [f"{words('So far I have:')}\n{listing(form, form.values)}\n"] if form.state.asked else []
+    label = words.inline(words(slot.label)) if slot else ""
+    said = words(NOTES.get(event.note, ""), label=label, title=words(form.spec.title))
+    return [said, about if event.note == Note.NEEDED else ""]
+
+
+def opening(form: Form, slot: Slot | None) -> str:
+    return " ".join([*noted(form, Noted(Note.GREETING)), *([question(form, slot)] if slot else [])])
+
+
+def typed(form: Form, step: Step, asked: Slot | None, echo: Callable[[str], str]) -> list[str]:
+    """Typed input as lines of the transcript. What was not taken is shown as `echo` gives it."""
     words, lines = form.context.words, []
     for name, raw in flatten(form.spec, step.values):
         if not (slot := form.slots.get(name)):
@@ -42,10 +80,8 @@ def typed(form: Form, step: Step, asked: Slot | None) -> list[str]:
         elif slot.sensitive or (name in form.answers and name not in form.state.revisit):
             text = slot.show(form.answers.get(name), words)
         else:
-            text = _brief(str(raw))
-        lines.append(
-            text if slot is asked else words("{label}: {value}", label=words(slot.label), value=text)
-        )
+            text = brief(echo(str(raw)[:MAX_MESSAGE]))
+        lines.append(text if slot is asked else labelled(form, name, text))
     if step.confirm is not None and not step.message:
         lines.append(words("Confirm") if step.confirm else words("No"))
     return lines
@@ -53,136 +89,86 @@ def typed(form: Form, step: Step, asked: Slot | None) -> list[str]:
 
 def question(form: Form, slot: Slot) -> str:
     words = form.context.words
-    label = words.inline(words(slot.label))
     if (candidates := form.candidates(slot.name)) and not slot.sensitive:
         options = words.join([slot.format(value, words) for value in candidates], "or")
-        return words("For the {label}, do you mean {options}?", label=label, options=options)
+        return words(
+            "For the {label}, do you mean {options}?", label=words.inline(words(slot.label)), options=options
+        )
     if (half := form.half(slot.name)) is not None and not slot.sensitive:
         if isinstance(half, dt.date):
             return words("What time on {date}?", date=words.date(half))
         return words("At {time} on which day?", time=words.time(half))
-    if isinstance(slot, Choice) and not slot.options:
-        return words("Sorry, there's nothing to choose from for the {label} right now.", label=label)
-    leads = [
-        group.question for group in form.groups_of(slot.name) if form.parts_of(group.name)[0] == slot.name
-    ]
-    return " ".join([*(words(lead) for lead in leads if lead), _own_question(form, slot, label)])
+    opened = [g for g in form.spec.groups_of(slot.name) if form.spec.parts_of(g.name)[0] == slot.name]
+    return " ".join(
+        [*(words(group.question) for group in opened if group.question), slot.own_question(words)]
+    )
 
 
-def _own_question(form: Form, slot: Slot, label: str) -> str:
-    words = form.context.words
-    if slot.question:
-        return words(slot.question)
-    if isinstance(slot, Choice) and 0 < len(slot.options) <= MAX_LISTED // 2:
-        return words("Which {label}: {options}?", label=label, options=slot.listing(words))
-    return slot.default_question(words)
+def check(form: Form) -> str:
+    words, likely = form.context.words, form.likely(form.state.checking)
+    if len(likely) != 1:
+        return f"{words('Have I got these right?')}\n{listing(form, likely, with_old=True)}"
+    [(name, value)] = likely.items()
+    slot = form.slots[name]
+    return slot.check_question(
+        brief(slot.format(value, words)), _answer(form, name) if name in form.answers else None, words
+    )
 
 
 def understood(form: Form, before: Mapping[str, Any], asked: str | None) -> list[str]:
     """Say back what this turn took: new values in one breath, then each correction."""
-    words = form.context.words
-    new = [name for name in form.values if name in before and before[name] is None and name in form.answers]
-    sentences = []
-    if (
-        new
-        and (first := form.slots[new[0]]).kind == "name"
-        and first.label.lower() in ("name", "full name")
-        and not first.sensitive
-    ):
-        sentences.append(words("Thanks, {name}.", name=form.values[new.pop(0)].rstrip(".")))
+    words, sentences = form.context.words, []
+    new = [form.slots[name] for name in form.values if before.get(name, "") is None and name in form.answers]
+    if new and not new[0].sensitive and (thanks := new[0].acknowledgement(form.values[new[0].name], words)):
+        sentences, new = [thanks], new[1:]
     if parts := _value_phrases(form, new, asked):
         sentences.append(words("Got it: {values}.", values=", ".join(parts).rstrip(".")))
     elif new:
         sentences.append(words("Got it."))
     for name, old in before.items():
-        slot = form.spec.fields[name]
-        if old is not None and name in form.answers and name in form.slots:
-            text = _brief(form.slots[name].show(form.answers[name], words)).rstrip(".")
-            sentences.append(words("{label} changed to {value}.", label=words(slot.label), value=text))
+        if old is None or name not in form.answers:
+            continue
+        label = words(form.slots[name].label)
+        if form.slots[name].long and form.answers[name].startswith(str(old).rstrip(".")):
+            sentences.append(words("I've added that."))
+        else:
+            sentences.append(words("{label} changed to {value}.", label=label, value=_answer(form, name)))
     return sentences
 
 
-def _brief(text: str) -> str:
-    return text if len(text) <= _ECHO_LIMIT else text[: _ECHO_LIMIT - 1] + "…"
-
-
-def _value_phrases(form: Form, names: list[str], asked: str | None) -> list[str]:
+def _value_phrases(form: Form, new: list[Slot], asked: str | None) -> list[str]:
     words, parts = form.context.words, []
-    slots = [
-        form.slots[name]
-        for name in names
-        if form.slots[name].kind != "text" and not form.slots[name].sensitive
-    ]
-    kinds = [slot.kind for slot in form.active]
+    slots = [slot for slot in new if not (slot.long or slot.sensitive)]
     while slots:
         slot = slots.pop(0)
         value = form.values[slot.name]
-        if slots and slot.kind == slots[0].kind == "time" and "end" in slots[0].name.lower():
+        if (
+            slots
+            and type(value) is type(form.values[slots[0].name]) is dt.time
+            and "end" in slots[0].name.lower()
+        ):
             parts.append(words.time_range(value, form.values[slots.pop(0).name]))
-            continue
-        if slot.kind == "boolean" and slot.name == asked:
-            continue  # "Got it: No." says nothing more
-        text = _brief(slot.format(value, words))
-        evident = slot.kind in _SELF_EVIDENT and kinds.count(slot.kind) == 1
-        if not (evident or (slot.name == asked and len(names) == 1)):
-            text = words("{label} {value}", label=words.inline(words(slot.label)), value=text)
-        parts.append(text)
+        elif not (isinstance(value, bool) and slot.name == asked):  # "Got it: No." says nothing more
+            text = brief(slot.format(value, words))
+            evident = slot.self_evident and sum(type(each) is type(slot) for each in form.active) == 1
+            bare = evident or (slot.name == asked and len(new) == 1)
+            parts.append(
+                text if bare else words("{label} {value}", label=words.inline(words(slot.label)), value=text)
+            )
     return parts
 
 
-def refusal(form: Form, name: str, error: Invalid, asked: str | None) -> str:
+def labelled(form: Form, name: str, text: str) -> str:
+    words, slot = form.context.words, form.spec.fields.get(name)
+    label = words(slot.label) if slot else brief(name)
+    return text if name in ("", "__all__") else words("{label}: {value}", label=label, value=text)
+
+
+def refusal(form: Form, name: str, reason: str, asked: str | None) -> str:
     """Why a value was refused, naming the slot unless it is the one that was asked for."""
-    words = form.context.words
-    text = words.reason(error)
-    if name and name != asked:
-        slot = form.spec.fields.get(name)
-        text = words("{label}: {value}", label=words(slot.label) if slot else _brief(name), value=text)
-    if name in form.answers and name in form.slots:
-        kept = _brief(form.slots[name].show(form.answers[name], words)).rstrip(".")
-        text += " " + words("I've kept {value}.", value=kept)
-    return text
-
-
-def why_unreadable(form: Form, slot: Slot, message: str) -> Invalid | None:
-    """What is wrong with a message as the answer to `slot`, if the slot can tell."""
-    words = form.context.words
-    if isinstance(slot, Number) and slot.min is not None and slot.max is not None:
-        low, high = slot.format(slot.min, words), slot.format(slot.max, words)
-        return Invalid("I need a number between {min} and {max}.", min=low, max=high)
-    try:
-        slot.clean(message, form.context)
-    except Invalid as error:
-        return error
-    return None
-
-
-def options(form: Form, slot: Slot) -> str:
-    words = form.context.words
-    if isinstance(slot, Choice) and slot.options:
-        label = words.inline(words(slot.label))
-        return words("For the {label}, you can choose {options}.", label=label, options=slot.listing(words))
-    return example(form, slot) or words("There's no fixed list. Answer in your own words.")
-
-
-def example(form: Form, slot: Slot) -> str:
-    context, words = form.context, form.context.words
-    if slot.example:
-        return words("For example: {example}.", example=words(slot.example))
-    if slot.kind == "boolean":
-        return words("A plain yes or no will do.")
-    if not isinstance(slot, Bounded):
-        return ""
-    sample: Any = 2
-    if isinstance(slot, Date):
-        day = context.now.replace(hour=18, minute=30) + dt.timedelta(days=-7 if slot.prefer == "past" else 7)
-        sample = day if isinstance(slot, DateTime) else day.date()
-    elif isinstance(slot, Time):
-        sample = dt.time(18, 30)
-    if slot.min is not None:
-        sample = max(sample, slot.min)
-    if slot.max is not None:
-        sample = min(sample, slot.max)
-    return words("For example: {example}.", example=slot.format(sample, words))
+    reason = reason if name == asked else labelled(form, name, reason)
+    kept = form.context.words("I've kept {value}.", value=_answer(form, name)) if name in form.answers else ""
+    return f"{reason} {kept}".strip()
 
 
 def nudge(form: Form, slot: Slot | None, misses: int) -> str:
@@ -191,12 +177,11 @@ def nudge(form: Form, slot: Slot | None, misses: int) -> str:
     if slot is None:
         return words('You can say "yes" to send it, or tell me what to change.') if misses % 2 == 0 else ""
     if misses < 2:
-        optional = not (form.needs(slot) or slot.name in form.answers)
-        return words('If you\'re not sure, you can say "skip".') if optional else ""
-    if misses % 2 or (isinstance(slot, Choice) and not slot.options):
+        return "" if form.needs(slot) or slot.name in form.answers else words(NOTES[Note.MAY_SKIP])
+    if misses % 2:
         return ways_out(form)
     spelled_out = words('You can write it as "{label}: …".', label=words(slot.label))
-    return options(form, slot) if isinstance(slot, Choice) else example(form, slot) or spelled_out
+    return slot.advice(form.context) or (spelled_out if slot.free_form else ways_out(form))
 
 
 def ways_out(form: Form) -> str:
@@ -205,13 +190,11 @@ def ways_out(form: Form) -> str:
     return f"{text} {words('You can also ask for a person.')}" if hook(form.intake, "handoff") else text
 
 
-def about(form: Form, slot: Slot | None) -> str:
-    return form.context.words(slot.description).rstrip(". ") + "." if slot and slot.description else ""
-
-
-def listing(form: Form) -> str:
-    words = form.context.words
-    return "\n".join(
-        f"- {words(form.slots[name].label)}: {form.slots[name].show(value, words)}".replace("\n", "\n  ")
-        for name, value in form.values.items()
-    )
+def listing(form: Form, values: Mapping[str, Any], with_old: bool = False) -> str:
+    words, lines = form.context.words, []
+    for name, value in values.items():
+        text = form.slots[name].show(value, words)
+        if with_old and name in form.answers:
+            text = words("{new}, in place of {old}", new=text, old=_answer(form, name))
+        lines.append(f"- {words(form.slots[name].label)}: {text}".replace("\n", "\n  "))
+    return "\n".join(lines)

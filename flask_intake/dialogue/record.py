@@ -10,35 +10,21 @@ from typing import Any
 from ..context import Context
 from ..intake import Spec
 from ..slots.base import humanize
-from ..text import MASK, leaves
+from ..text import MASK
 from .answers import nest
+from .privacy import Gate
 from .state import State
-
-
-def is_masked(spec: Spec | None, state: State, name: str) -> bool:
-    slot = spec.fields.get(name) if spec else None
-    return name in state.masked or bool(slot and slot.sensitive)
-
-
-def masked(spec: Spec | None, state: State, values: dict[str, Any]) -> dict[str, Any]:
-    return {name: MASK if is_masked(spec, state, name) else value for name, value in values.items()}
-
-
-def secrets_of(spec: Spec | None, state: State) -> list[str]:
-    """Every sensitive value that the thread holds, earlier ones included."""
-    held = (item for values in (state.values, *state.undo) for item in values.items())
-    return list(leaves([value for name, value in held if is_masked(spec, state, name)]))
 
 
 def rows(spec: Spec | None, state: State, context: Context) -> list[dict[str, Any]]:
     """`slot`, `label` and `text` for each stored answer. `spec` is None if the intake is gone."""
     fields, words = spec.fields if spec else {}, context.words
-    found = []
+    found, gate = [], Gate(spec, state)
     for name in dict.fromkeys([*fields, *state.values]):
         if name not in state.values:
             continue
         slot, raw = fields.get(name), state.values[name]
-        text = MASK if is_masked(spec, state, name) else state.labels.get(name)
+        text = MASK if gate.hides(name) else state.labels.get(name)
         if text is None and slot:
             try:
                 text = slot.format(slot.parse(raw, context), words)

@@ -1,4 +1,4 @@
-"""The reply to a step."""
+"""The reply to a step: a turn's events and the state that it left, in words."""
 
 from __future__ import annotations
 
@@ -8,12 +8,14 @@ from typing import Any
 
 from ..context import Context
 from ..intake import Spec
-from ..reading import Awaiting
 from ..wording import PLACEHOLDER
 from . import controls, phrases, record
 from .answers import nest
-from .state import FINAL, State, Status
-from .turn import Turn
+from .events import Answered, Changed, Event, Failed, Note, Noted, Refused
+from .form import Form
+from .phases import STATUSES, Phase, Status
+from .privacy import Gate
+from .state import State
 
 
 @dataclass
@@ -26,7 +28,7 @@ class StepResult:
     thread_id: str | None = None
     intake: str | None = None
     title: str | None = None
-    echo: str | None = None  # the person's input as the transcript has it, masked where sensitive
+    echo: str | None = None  # the visitor's input as the transcript has it, masked where sensitive
     slots: dict[str, Any] = field(default_factory=dict)
     missing_slots: list[str] = field(default_factory=list)
     invalid_slots: dict[str, list[str]] = field(default_factory=dict)
@@ -42,61 +44,92 @@ class StepResult:
         return dict(vars(self))
 
 
-def _sentences(parts: Iterable[str]) -> str:
-    return " ".join(part for part in parts if part).replace("\n ", "\n")
-
-
-def bare_result(spec: Spec | None, state: State, context: Context, *said: str) -> StepResult:
+def bare_result(spec: Spec | None, state: State, context: Context, said: Iterable[str]) -> StepResult:
     """A reply from the stored state alone."""
-    text = _sentences(said)
+    text = " ".join(dict.fromkeys(filter(None, said))).replace("\n ", "\n")
     result = StepResult(state.status, text, text, state.key, state.revision, context.thread_id, state.intake)
     if spec:
         result.title = context.words(spec.title)
-        result.slots = dict(nest(spec, record.masked(spec, state, state.values)))
+        result.slots = dict(nest(spec, Gate(spec, state).values(state.values)))
     return result
 
 
-def open_result(turn: Turn) -> StepResult:
-    """The reply while there is still something to ask or to confirm."""
-    form, state, words = turn.form, turn.state, turn.words
-    result = bare_result(form.spec, state, form.context, *turn.remarks, turn.question)
-    result.slots = dict(nest(form.spec, record.masked(form.spec, state, form.dumped())))
-    result.missing_slots = form.missing
-    refused = turn.changes.refused.items()
-    result.invalid_slots = {name or "__all__": [words.reason(error)] for name, error in refused}
+def reasons(events: list[Event], gate: Gate, context: Context) -> dict[str, list[str]]:
+    """The app's own refusal may quote any value."""
+    refusals = (event for event in events if isinstance(event, Refused))
+    return {each.slot or "__all__": [gate.text(context.words.reason(each.error))] for each in refusals}
 
+
+def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switch: str = "") -> StepResult:
+    """`asked` is the slot that the visitor was replying to, and `switch` the title of an intake on offer."""
+    state, context, words = form.state, form.context, form.context.words
+    invalid, failed = reasons(events, gate, context), any(isinstance(event, Failed) for event in events)
+    remarks, refusals = [], {}
+    for event in events:
+        match event:
+            case Noted():
+                remarks += phrases.noted(form, event)
+            case Answered(text):
+                remarks.append(gate.text(text) if text else words("Sorry, I don't know the answer to that."))
+            case Refused(name, told=True):
+                refusals[name] = phrases.refusal(form, name, invalid[name or "__all__"][0], asked)
+    if not state.phase.open:
+        return closed_result(form.spec, state, context, remarks, Noted(Note.CANCELLED) in events)
+
+    slot = form.slots.get(state.asked or "") if state.phase != Phase.CHECKING else None
+    at_summary, yes_or_no = state.phase == Phase.REVIEWING, state.phase.yes_or_no
+    question = phrases.question(form, slot) if slot else _question(form, switch)
+    if (slot and list(refusals)[-1:] == [slot.name] and refusals[slot.name].endswith("?")) or (
+        failed and state.phase == Phase.CHANGING
+    ):
+        question = ""  # the app's own message has already asked, or there is nothing to change
+    before = {event.slot: event.before for event in events if isinstance(event, Changed)}
+    if at_summary and len(before) > 3:  # a long list of new values is left to the summary
+        before = {name: old for name, old in before.items() if old is not None}
+    taken = phrases.understood(form, before, asked)
+    lead = remarks[: int(Noted(Note.CHOSE) in events)]
+    nudge = (
+        phrases.nudge(form, slot, state.misses)
+        if state.misses and state.asked == asked and not yes_or_no
+        else ""
+    )
+    apology = words(phrases.APOLOGY) if failed else ""
+    said = [*lead, *taken, *remarks, apology, *refusals.values(), nudge, question]
+
+    result = bare_result(None, state, context, said)
+    result.status = (Status.ERROR if failed else Status.INVALID if invalid else STATUSES[state.phase]).value
+    result.title, result.slots = words(form.spec.title), dict(nest(form.spec, gate.values(form.dumped())))
+    result.missing_slots, result.invalid_slots = form.missing, invalid
     filled = [
         {"slot": name, "label": words(form.slots[name].label), "text": form.slots[name].show(value, words)}
         for name, value in form.values.items()
         if name in form.answers
     ]
     result.progress = {"done": len(filled), "total": len(filled) + len(form.to_ask()), "filled": filled}
-    if state.asked:
-        result.prompt = controls.prompt(form, form.slots[state.asked], turn.question)
-    elif state.awaiting != Awaiting.SUMMARY:
-        cancelling = state.awaiting == Awaiting.CANCEL
-        result.prompt = controls.quick_replies(
-            turn.question, [words("Yes"), words("No")] if cancelling else []
-        )
-    if state.shown and state.awaiting != Awaiting.CANCEL and state.shown == form.digest():
-        result.summary = [controls.describe(form, slot) for slot in form.active]
-    if state.awaiting == Awaiting.SUMMARY:
+    if slot:
+        result.prompt = controls.prompt(form, slot, question)
+    elif not at_summary:
+        result.prompt = controls.quick_replies(question, [words("Yes"), words("No")] if yes_or_no else [])
+    if state.shown and not yes_or_no and state.shown == form.digest():
+        result.summary = [controls.describe(form, each) for each in form.active]
+    if at_summary:
         result.ready_to_confirm = True
-        result.assistant_message += "\n" + phrases.listing(form)
+        result.assistant_message += "\n" + phrases.listing(form, form.values)
     return result
 
 
-def look(turn: Turn) -> StepResult:
-    """The reply to a step with no input. Showing a summary is the only mark that it leaves."""
-    state = turn.state
-    status = state.status
-    turn.look()
-    result = open_result(turn)
-    if state.awaiting == Awaiting.OPENING:
-        state.asked = None
-    if status in (Status.INVALID, Status.ERROR):
-        state.status = status
-    return result
+def _question(form: Form, switch: str) -> str:
+    words = form.context.words
+    match form.state.phase:
+        case Phase.CHECKING:
+            return phrases.check(form)
+        case Phase.REVIEWING:
+            return words("Here's what I have. Shall I send it?")
+        case Phase.CANCELLING:
+            return words("Do you want to cancel this form? Nothing will be sent.")
+        case Phase.SWITCHING:
+            return words("Switch to “{title}”? I'll keep the answers that fit.", title=words(switch))
+    return words("What would you like to change?")
 
 
 def _success_message(spec: Spec | None, state: State, context: Context, rows: list[dict[str, Any]]) -> str:
@@ -111,30 +144,42 @@ def _success_message(spec: Spec | None, state: State, context: Context, rows: li
 
 
 def closed_result(
-    spec: Spec | None, state: State, context: Context, *said: str, again: bool = False
+    spec: Spec | None,
+    state: State,
+    context: Context,
+    remarks: Iterable[str] = (),
+    cancelled: bool = False,
+    again: bool = False,
 ) -> StepResult:
-    """The reply once the person has nothing left to do. `again`: they wrote after it had ended."""
-    words = context.words
+    """The reply once the visitor has nothing left to do.
+
+    `cancelled`: they have just given up answers. `again`: they wrote after it had ended.
+    """
+    words, phase = context.words, state.phase
     rows = record.rows(spec, state, context)
-    match state.status:
-        case Status.EXECUTED:
+    kept = again and phase == Phase.HANDED_OFF and not state.erased
+    match phase:
+        case Phase.SUBMITTED:
             text = _success_message(spec, state, context, rows) or words("Thank you, that's been sent.")
-        case Status.CANCELLED:
+        case Phase.CANCELLED if cancelled:
             text = words("That's cancelled, and nothing was sent.")
-        case Status.HANDED_OFF if again:
+        case Phase.CANCELLED:  # "cancel" may have been about a booking, which still stands
+            text = words("This chat has ended. Nothing was sent or changed.")
+        case Phase.CLOSED:
+            text = words("Our staff have taken this over, so there is nothing more to do here.")
+        case Phase.HANDED_OFF if kept:
             text = words("I've kept that for the person who picks this up.")
-        case Status.HANDED_OFF:
-            text = words("I've passed this on to a person, with your answers so far.")
+        case Phase.HANDED_OFF:
+            text = "" if again else words("I've passed this on to a person, with your answers so far.")
         case _:
             text = words("That's being sent. One moment, please.")
-    anew = again and state.status in FINAL - {Status.HANDED_OFF}
-    closing = (
-        words("This conversation is finished. To make another request, start a new one.") if anew else ""
+    finished = words("This conversation is finished. To make another request, start a new one.")
+    result = bare_result(
+        spec, state, context, [*remarks, text, finished * (again and phase.final and not kept)]
     )
-    result = bare_result(spec, state, context, *said, text, closing)
-    if state.status in (Status.EXECUTED, Status.SUBMITTING) and state.ending != Status.HANDED_OFF:
+    if phase in (Phase.SUBMITTING, Phase.SUBMITTED):
         result.summary, result.ready_to_execute = rows, True
-    if state.status == Status.EXECUTED:
+    if phase == Phase.SUBMITTED:
         result.executed, result.execution_result = True, state.result
     result.progress = {"done": len(rows), "total": len(rows), "filled": rows}
     return result

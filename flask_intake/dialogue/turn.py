@@ -7,248 +7,312 @@ from typing import Any
 
 from ..errors import Invalid
 from ..intake import hook
-from ..reading import Act, Awaiting, Reading
+from ..reading import Act, Proposal, Reading
 from ..slots import Slot
-from . import commands, phrases
+from . import commands
 from .changes import Changes
+from .events import Answered, Changed, Event, Failed, Missed, Note, Noted, Refused
 from .form import Form
-from .state import Status, Step
+from .phases import Move, Phase
+from .privacy import Gate
+from .state import Step
 
 _HARMLESS_BESIDE_A_YES = {Act.AGREE, Act.CHAT}
+_LEAVE_A_CHECK_OPEN = {Act.WAIT, Act.REPEAT, Act.HELP}
+_PATIENCE = 2  # misses at one question, after which the message is offered as it is, or the slot is left
 
 
 class Turn:
-    """Changes `form.state` in place, and gathers what to say. It never calls `submit` itself:
-    it sets the status to `submitting`, and the caller does the rest.
-    """
+    """Moves `form.state` on. It writes no prose, and leaves calling `submit` to its caller."""
 
-    def __init__(self, form: Form) -> None:
-        self.form, self.state, self.words = form, form.state, form.context.words
-        self.changes = Changes(form)
-        self.asked = form.slots.get(form.context.asked or "")
-        self.remarks: list[str] = []  # said before the question
-        self.question = ""
-        self._strays: set[str] = set()  # in a prefill: the developer's mistake, so not read out to a visitor
+    def __init__(self, form: Form, gate: Gate) -> None:
+        self.form, self.state, self.gate = form, form.state, gate
+        self.changes = Changes(form, gate)
+        self.asked = form.slots.get(form.context.asked or "")  # what the visitor is replying to
+        self._events: list[Event] = []
+        self._strays: set[str] = set()
+
+    def events(self) -> list[Event]:
+        changes = self.changes
+        return [
+            *(Changed(name, old) for name, old in changes.before.items()),
+            *self._events,
+            *(Refused(name, error, name not in self._strays) for name, error in changes.refused.items()),
+            *map(Failed, changes.faults),
+        ]
+
+    def note(self, note: Note, slot: Slot | None = None) -> None:
+        self._events.append(Noted(note, slot.name if slot else None))
 
     def prefill(self, values: Mapping[str, Any]) -> None:
-        """Answers that the app already has. They aren't the person's doing, so undo leaves them be."""
+        """Answers that the app already has. They aren't the visitor's doing, so undo leaves them be."""
         if values:
             self.changes.take_typed(values, "prefill")
             self.changes.before.clear()
             self.changes.settled.clear()
             self._strays = self.changes.refused.keys() - self.form.spec.fields.keys()
 
-    def opening(self) -> str:
-        """Put the first question, which a client has shown without anything being stored."""
-        form = self.form
-        self.asked = slot = self._next_slot()
-        self.state.asked = form.context.asked = slot.name if slot else None
-        return f"{phrases.greeting(form)} {phrases.question(form, slot) if slot else ''}".strip()
+    def carry(self, values: Mapping[str, Any]) -> None:
+        """Answers to another intake. Those that this one refuses are dropped without a word."""
+        if values:
+            self.changes.take_typed(values, "earlier")
+            self.changes.refused.clear()
+            self.state.clear_questions()
 
-    def look(self) -> None:
+    def open(self) -> None:
+        """Put the first question, which a client has shown without anything being stored."""
+        self.asked = self._next_slot()
+        self.state.asked = self.form.context.asked = self.asked.name if self.asked else None
+
+    def look(self) -> list[Event]:
         """No input: the prompt as things stand."""
         state = self.state
-        fresh = state.awaiting == Awaiting.OPENING
-        if fresh:
-            self.remarks.append(phrases.greeting(self.form))
         self.changes.drop_lapsed()
-        if state.awaiting == Awaiting.CANCEL:
-            return self._ask_about_cancelling()
-        self._prompt(ask_what_to_change=state.awaiting == Awaiting.CHANGE)
-        if fresh and state.asked and not (state.values or self.changes.refused):
-            state.status, state.awaiting = Status.COLLECTING.value, Awaiting.OPENING.value
-        return None
+        if state.phase == Phase.OPENING:
+            self.note(Note.GREETING)
+            self.open()
+        untouched = state.phase == Phase.OPENING and self.asked and not (state.values or self.changes.refused)
+        if not (untouched or state.phase in (Phase.CANCELLING, Phase.SWITCHING)):
+            self._prompt(ask_what_to_change=state.phase == Phase.CHANGING)
+        return self.events()
 
-    def play(self, step: Step, reading: Reading, answer: str | None = None) -> None:
-        """`answer` is the reply to any question that the person asked along the way."""
+    def play(self, step: Step, reading: Reading, answer: str | None = None) -> list[Event]:
+        """`answer` is the reply to any question that the visitor asked along the way."""
+        phase, acts = self.state.phase, reading.acts
+        if Act.CANCEL in acts or (phase == Phase.CANCELLING and Act.AGREE in acts):
+            self._cancel()
+            return self.events()
+        self._take(step, reading)
+        if reading.question:
+            self._events.append(Answered(answer))
+        if Act.HANDOFF in acts and hook(self.form.intake, "handoff"):
+            self._begin(Move.HAND_OFF)
+        elif (move := self._submits_by(step, reading)) and self._may_submit():
+            self._begin(move)
+        else:
+            if move and self.changes.faults:  # it was confirmed, so staff must get to see it
+                self.state.fail(self.changes.faults[0], values=self.form.dumped())
+            self._go_on(step, reading)
+        return self.events()
+
+    def retry(self, corrections: Mapping[str, Any]) -> list[Event]:
+        """Send what was confirmed, if it is still valid. If not, this turn's state is to be thrown away."""
+        state, changes = self.state, self.changes
+        unchanged = state.shown == self.form.digest()
+        if state.phase == Phase.HANDING_OFF or (
+            state.phase.open and state.failure and state.failure.action == "handoff"
+        ):
+            self._begin(Move.HAND_OFF)
+            return self.events()
+        undeclared = {name: raw for name, raw in state.values.items() if name not in self.form.spec.fields}
+        changes.take_typed(corrections)
+        changes.drop_lapsed()
+        for name in {*self.form.missing, *changes.unclear} - changes.refused.keys():
+            changes.refused[name] = Invalid("I need this one to go on.")
+        if not (unchanged or corrections or changes.refused):
+            changes.refused[""] = Invalid("The form has changed since these answers were confirmed.")
+        if self._may_submit():
+            self._begin(Move.RETRY)
+            state.values |= undeclared
+        return self.events()
+
+    def reopen(self, fault: Exception, refused: bool) -> list[Event]:
+        """`submit` or `handoff` has failed, or has `refused` the answers of a visitor who can mend them."""
+        if refused and isinstance(fault, Invalid):
+            self.changes.refuse_form(fault)
+        else:
+            self.changes.faults.append(fault)
+        self._prompt()
+        return self.events()
+
+    # What the input changes
+
+    def _take(self, step: Step, reading: Reading) -> None:
         state, changes, acts = self.state, self.changes, reading.acts
-        awaiting = state.awaiting
-        if Act.CANCEL in acts or (awaiting == Awaiting.CANCEL and Act.AGREE in acts):
-            return self._cancel()
+        if state.phase == Phase.CHECKING:
+            self._answer_check(step, reading)
         for act, name in acts.items():
-            self.remarks += commands.obey(changes, act, name, self.asked)
+            slot = self.form.slots.get(name or "") or self.asked
+            if note := commands.obey(changes, act, slot, named=name in self.form.slots):
+                self.note(note, slot)
+        # Typing always gets through in the end.
+        stuck = state.phase == Phase.ASKING and state.misses >= _PATIENCE and acts.keys() <= {Act.CHAT}
+        if stuck and self.asked and step.message and not (reading.answered or reading.question):
+            reading = (
+                Reading(checks={self.asked.name: Proposal(step.message)}) if self.asked.free_form else reading
+            )
         changes.take_reading(reading)
         changes.take_typed(step.values)
-        changes.conceal()
+        changes.remove_secrets()
         changes.drop_lapsed()
-        if reading.question:
-            self.remarks.append(answer or self.words("Sorry, I don't know the answer to that."))
-        if Act.HANDOFF in acts and self._hand_off():
-            return None
 
-        agreed = self._agrees(step, reading)
-        if (agreed and self._saw_this(step)) or self._sends_itself(reading):
-            if self._may_submit():
-                return self._begin(Status.EXECUTED)
-        elif agreed and step.revision is not None and step.revision < state.revision:
-            self.remarks.append(self.words("That summary is out of date, so nothing was sent."))
-        self._count_misses(step, reading)
-        objected = step.confirm is False or (Act.REFUSE in acts and awaiting != Awaiting.CANCEL)
-        unnamed_change = Act.CHANGE in acts and acts[Act.CHANGE] is None
-        lost = awaiting == Awaiting.CHANGE and state.misses == 1
-        self._prompt(ask_what_to_change=(objected or unnamed_change or lost) and not changes.settled)
-        return None if Act.UNDO in acts else changes.remember()
-
-    def resume(self) -> None:
-        """A submit was cut short. It goes ahead only if what was confirmed is still the same, and valid."""
-        self.changes.drop_lapsed()
-        if self.state.ending == Status.EXECUTED and not (
-            self.state.shown == self.form.digest() and self._may_submit()
-        ):
-            self._prompt()
-
-    def reopen(self, fault: Exception) -> None:
-        """`submit` or `handoff` refused the values, or failed."""
-        if isinstance(fault, Invalid):
-            self.changes.blame(self.changes.discreet(fault))
-            return self._prompt()
-        ending = self.state.ending
-        self._prompt()
-        self.changes.faults.append(fault)
-        self.state.status, self.state.ending = Status.ERROR.value, ending  # kept until the next turn
-        self.remarks = [phrases.apology(self.form.context)]
-        return None
+    def _answer_check(self, step: Step, reading: Reading) -> None:
+        acts, current = reading.acts.keys(), step.revision in (None, self.state.revision)
+        refused = Act.REFUSE in acts or step.confirm is False
+        agreed = Act.AGREE in acts and not refused
+        aside = not step.message or reading.question or acts & _LEAVE_A_CHECK_OPEN
+        if (agreed or refused) and not current:
+            return  # it was said to an earlier question
+        if agreed or refused or step.values or reading.answered or not aside:
+            self.changes.answer_check(reading, agreed, refused)
 
     # When to submit
 
     def _agrees(self, step: Step, reading: Reading) -> bool:
-        if step.confirm is False or not reading.acts.keys() <= _HARMLESS_BESIDE_A_YES:
+        if step.confirm is False or not reading.acts.keys() <= _HARMLESS_BESIDE_A_YES or reading.checks:
             return False
         return Act.AGREE in reading.acts or (step.confirm is True and reading.complete)
 
-    def _saw_this(self, step: Step) -> bool:
-        """Whether the person has been shown exactly what would be submitted."""
-        state, changes = self.state, self.changes
-        pressed_card = step.confirm and step.revision is not None and state.awaiting != Awaiting.CANCEL
-        return bool(
-            (state.awaiting == Awaiting.SUMMARY or pressed_card)
-            and step.revision in (None, state.revision)
-            and not (changes.before or changes.refused or changes.unclear or changes.faults)
-            and state.shown == self.form.digest()
-        )
-
-    def _sends_itself(self, reading: Reading) -> bool:
-        """With confirmation off, the answer that completes the form submits it."""
-        changes = self.changes
-        return bool(
-            not self.form.spec.confirm_before_submit
-            and changes.settled
-            and not (changes.refused or changes.faults or self._next_slot())
-            and reading.acts.keys() <= {*_HARMLESS_BESIDE_A_YES, Act.SKIP}
-        )
+    def _submits_by(self, step: Step, reading: Reading) -> Move | None:
+        form, state, changes = self.form, self.state, self.changes
+        if changes.refused or changes.unclear or changes.faults:
+            return None
+        # The visitor must have been shown exactly what would be submitted.
+        at_card = state.phase == Phase.REVIEWING or (step.confirm and step.revision is not None)
+        current = step.revision in (None, state.revision) and not changes.before
+        confirms = self._agrees(step, reading) and at_card and current and state.can(Move.CONFIRM)
+        if confirms and state.shown == form.digest():
+            return Move.CONFIRM
+        if (
+            form.spec.confirm_before_submit
+            or not changes.settled
+            or self._next_slot()
+            or form.likely(state.checks)
+        ):
+            return None
+        harmless = {Act.CHAT, Act.SKIP} | (set() if state.phase == Phase.CHECKING else {Act.AGREE})
+        return Move.COMPLETE if reading.acts.keys() <= harmless else None
 
     def _may_submit(self) -> bool:
-        self.changes.check_each()
-        return (
-            not (self.changes.faults or self.changes.refused or self.form.missing)
-            and self.changes.check_together()
-        )
+        changes = self.changes
+        changes.validate_each()
+        return not (changes.faults or changes.refused or self.form.missing) and changes.validate_together()
 
-    def _begin(self, ending: Status) -> None:
+    def _begin(self, move: Move) -> None:
         form, state = self.form, self.state
-        if ending == Status.EXECUTED:
-            state.values = form.dumped()  # from here on, the record is exactly what `submit` is given
-            state.shown, state.awaiting = form.digest(), Awaiting.SUMMARY.value
-            state.undo, state.revisit, state.doubts, state.halves = [], [], {}, {}
-            state.asked = None
-        state.labels = form.labels(self.words)
-        state.status, state.ending, state.misses = Status.SUBMITTING.value, ending.value, 0
-
-    # Other endings
+        if move != Move.HAND_OFF:
+            # From here on, the record is exactly what `submit` is given.
+            state.values, state.shown, state.undo = form.dumped(), form.digest(), []
+            state.clear_questions()
+        state.clear("checks", "checking", "misses", "wary")
+        state.labels = form.labels(form.context.words)
+        state.move(move)
 
     def _cancel(self) -> None:
-        if self.form.answers and self.state.awaiting != Awaiting.CANCEL:
-            self._ask_about_cancelling()
-        else:
-            self.state.status = Status.CANCELLED.value
-
-    def _ask_about_cancelling(self) -> None:
         state = self.state
-        state.status, state.awaiting = Status.NEEDS_CLARIFICATION.value, Awaiting.CANCEL.value
-        state.asked = None
-        self.question = self.words("Do you want to cancel, and lose the answers you've given?")
+        if self.form.answers and state.phase != Phase.CANCELLING:
+            state.clear("asked", "checks", "checking")
+            state.move(Move.ASK_TO_CANCEL)
+            return
+        if self.form.answers:
+            self.note(Note.CANCELLED)
+        state.clear_answers()
+        state.move(Move.CANCEL)
 
-    def _hand_off(self) -> bool:
-        if hook(self.form.intake, "handoff"):
-            self._begin(Status.HANDED_OFF)
-            return True
-        self.remarks.append(self.words("Sorry, I can't bring in a person here."))
-        return False
+    # What to ask next
+
+    def _go_on(self, step: Step, reading: Reading) -> None:
+        state, changes, acts, phase = self.state, self.changes, reading.acts, self.state.phase
+        if Act.HANDOFF in acts:
+            self.note(Note.NOBODY_HERE)
+        stale = step.revision is not None and step.revision < state.revision
+        if stale and self._agrees(step, reading) and phase != Phase.CHECKING:
+            self.note(Note.OUT_OF_DATE)
+        self._count_misses(step, reading)
+        objected = (step.confirm is False or Act.REFUSE in acts) and not phase.yes_or_no
+        unnamed_change = Act.CHANGE in acts and acts[Act.CHANGE] is None
+        asks_once_more = phase == Phase.CHANGING and state.misses == 1
+        shown = state.shown
+        self._prompt(
+            ask_what_to_change=(objected or unnamed_change or asks_once_more) and not changes.settled
+        )
+        same_card = (
+            state.phase == Phase.REVIEWING
+            and shown == state.shown
+            and phase in (Phase.REVIEWING, Phase.CHECKING)
+        )
+        quiet = all(isinstance(event, Missed) for event in self.events())
+        if same_card and quiet and step.message and Act.REPEAT not in acts:
+            self.note(Note.NOTHING_CHANGED)
+        if Act.UNDO not in acts:
+            changes.remember()
 
     def _count_misses(self, step: Step, reading: Reading) -> None:
-        state, changes, slot = self.state, self.changes, self.asked
+        state, changes, slot, acts = self.state, self.changes, self.asked, reading.acts.keys()
         idle = not (
             changes.settled or changes.unclear or changes.refused or changes.faults or reading.question
         )
         # A first message is often just a greeting or a wish, not an attempt at the first question.
-        wish = state.awaiting == Awaiting.OPENING and (not slot or len(step.message.split()) > 3)
-        unread = bool(idle and step.message and not reading.acts and not wish)
-        if unread:
-            if slot and (error := phrases.why_unreadable(self.form, slot, step.message)):
-                changes.refused[slot.name] = error
-            else:
-                self.remarks.append(self.words("Sorry, I didn't catch that."))
+        wish = state.phase == Phase.OPENING and (not slot or len(step.message.split()) > 3)
+        unread = idle and step.message and not acts and not wish
+        if unread and slot and state.phase != Phase.CHECKING:
+            changes.refused |= (
+                {slot.name: e} if (e := slot.objection(step.message, self.form.context)) else {}
+            )
+        if unread and not changes.refused:
+            self.note(Note.NOT_UNDERSTOOD)
         # Chatter that leaves the same question standing counts too, or its reply would never vary.
-        stalled = idle and state.awaiting != Awaiting.OPENING and reading.acts.keys() & {Act.CHAT, Act.UNSURE}
-        missed = unread or stalled or (slot and slot.name in changes.refused)
-        state.misses = state.misses + 1 if missed else 0
-        if slot and state.misses > 2 and (slot.name in self.form.answers or not self.form.needs(slot)):
-            commands.skip(changes, slot)  # never hold someone at a question that the form can do without
-            changes.refused.pop(slot.name, None)
-            changes.settled.clear()  # with confirmation off, giving up must not be what sends the form
-            self.remarks = [self.words("Let's leave that for now.")]
+        stalled = idle and state.phase != Phase.OPENING and acts & {Act.CHAT, Act.UNSURE}
+        said_no = state.phase in (Phase.CHECKING, Phase.SWITCHING) and (
+            Act.REFUSE in acts or step.confirm is False
+        )
+        if unread or stalled or (said_no and not changes.settled) or (slot and slot.name in changes.refused):
+            state.misses += 1
+            self._events.append(Missed(slot.name if slot else None))
+        elif changes.settled or not (Act.WAIT in acts or state.checking):
             state.misses = 0
+        dispensable = slot and (slot.name in self.form.answers or not self.form.needs(slot))
+        if slot and dispensable and state.misses > _PATIENCE and not changes.unclear:
+            self._give_up(slot)
 
-    # What to ask next
+    def _give_up(self, slot: Slot) -> None:
+        """Never hold someone at a question that the form can do without."""
+        commands.obey(self.changes, Act.SKIP, slot, named=True)
+        self.changes.refused.pop(slot.name, None)
+        self._events, self.state.misses = [Missed(slot.name), Noted(Note.GAVE_UP)], 0
 
     def _next_slot(self) -> Slot | None:
         form, state = self.form, self.state
-        state.revisit = [
-            name for name in dict.fromkeys(state.revisit) if name in form.slots and name not in form.dormant
-        ]
+        state.revisit = list(filter(form.applies, dict.fromkeys(state.revisit)))
         return form.slots[state.revisit[0]] if state.revisit else next(iter(form.to_ask()), None)
 
+    def _next_check(self) -> list[str]:
+        """New likely values are asked about together, and those that have had to wait one at a time."""
+        form, state = self.form, self.state
+        if not state.checks or self.changes.refused or self.changes.faults:
+            return []
+        valid = form.likely(state.checks)
+        return [name for name in state.checking if name in valid] or list(valid)[:1]
+
     def _prompt(self, ask_what_to_change: bool = False) -> None:
-        form, state, changes, words = self.form, self.state, self.changes, self.words
-        slot = self._next_slot()
-        if slot or "" in changes.refused:
+        form, state, changes = self.form, self.state, self.changes
+        checking, slot = self._next_check(), self._next_slot()
+        if checking or slot or "" in changes.refused:
             sound = False
         else:  # after a fault, a summary that was sound still stands, so that confirming again retries
-            sound = state.shown == form.digest() if changes.faults else changes.check_together()
-        slot = slot or self._next_slot()  # a check across slots may have reopened one
-        state.ending = None
+            sound = state.shown == form.digest() if changes.faults else changes.validate_together()
+            slot = self._next_slot()  # a validator may have reopened one
         if changes.before:
             state.shown = None
-        revised = bool(changes.before)
-        state.labels = form.labels(self.words)
-        if changes.faults:
-            self.remarks.append(phrases.apology(form.context))
+        revised = bool(changes.before or (checking and (changes.unclear or checking != state.checking)))
+        state.clear("offered", "opening")
+        state.checking, state.labels = checking, form.labels(form.context.words)
 
-        if slot and not (ask_what_to_change and form.answers and not self.asked):
-            state.status, state.awaiting = Status.NEEDS_CLARIFICATION.value, Awaiting.ANSWER.value
-            self.question = phrases.question(form, slot)
+        if checking:
+            slot = form.slots[checking[0]] if len(checking) == 1 else None
+            state.move(Move.CHECK)
+        elif slot and not (ask_what_to_change and form.answers and not self.asked):
+            state.move(Move.ASK)
         elif ask_what_to_change or not sound:
             slot = None
-            state.status, state.awaiting = Status.NEEDS_CLARIFICATION.value, Awaiting.CHANGE.value
-            self.question = "" if changes.faults else words("What would you like to change?")
+            state.move(Move.ASK_WHAT_TO_CHANGE)
         else:
             digest = form.digest()
-            revised = digest != state.shown  # a deploy or a default can change it with no help from anyone
-            state.status, state.awaiting = Status.NEEDS_CONFIRMATION.value, Awaiting.SUMMARY.value
-            state.shown, self.question = digest, words("Here's what I have. Shall I send it?")
+            # A deploy or a default can change it, and a late yes to another question must not confirm it.
+            revised = digest != state.shown or state.phase.yes_or_no
+            state.shown = digest
+            state.move(Move.SHOW_SUMMARY)
         state.revision += revised
         state.asked = slot.name if slot else None
-        if changes.faults or changes.refused:
-            state.status = Status.ERROR.value if changes.faults else Status.INVALID.value
-
-        asked = self.asked.name if self.asked else None
-        told = {name: error for name, error in changes.refused.items() if name not in self._strays}
-        refusals = [phrases.refusal(form, name, error, asked) for name, error in told.items()]
-        # A long list of new values is left to the summary, if that is about to show them.
-        listed = state.awaiting == Awaiting.SUMMARY and len(changes.before) > 3
-        news = {name: old for name, old in changes.before.items() if old is not None or not listed}
-        taken = phrases.understood(form, news, asked)
-        if refusals and slot and refusals[-1].endswith("?") and next(reversed(told)) == slot.name:
-            self.question = ""  # the app's own message has already asked
-        nudge = phrases.nudge(form, slot, state.misses) if state.misses else ""
-        self.remarks = [text for text in (*taken, *self.remarks, *refusals, nudge) if text]
+        touched = [*changes.settled, *changes.refused, *filter(None, [state.asked])]
+        state.wary = any(map(self.gate.hides, touched)) or (state.wary and not changes.before)

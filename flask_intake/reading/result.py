@@ -90,6 +90,12 @@ class Reading:
     def has_answers(self) -> bool:
         return bool(self.answered)
 
+    def drop(self, names: Iterable[str]) -> None:
+        """Say nothing about these slots."""
+        for name in list(names):
+            for found in (self.values, self.checks, self.doubts, self.halves, self.refused):
+                found.pop(name, None)
+
     def update(self, other: Reading) -> None:
         """Take over what another reading says about slots."""
         self.values |= other.values

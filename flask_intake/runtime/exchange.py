@@ -2,55 +2,66 @@
 
 from __future__ import annotations
 
-import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from ..context import Context
-from ..dialogue import Form, State, Status, Step, StepResult, Turn, phrases
+from ..dialogue import Form, Gate, Phase, State, Status, Step, StepResult, Turn, phrases
 from ..dialogue.answers import flatten, nest
-from ..dialogue.record import is_masked, secrets_of
-from ..dialogue.result import bare_result, closed_result, look, open_result
-from ..dialogue.state import CLOSED, FINAL
+from ..dialogue.events import Answered, Event, Failed, Missed, Note, Refused
+from ..dialogue.phases import Move
+from ..dialogue.result import bare_result, closed_result, reasons, render
+from ..errors import Invalid
 from ..intake import Intake, Spec, spec_of
-from ..reading import Act, Awaiting
+from ..reading import Act
 from ..registry import Registry
-from ..text import MASK, MAX_MESSAGE, scrub
-from . import routing
-from .privacy import log_fault, names_a_secret, scrub_result
+from ..text import MASK
 from .results import jsonable
+from .routing import Router
 from .understanding import Heard, Listener
 
 
 def new_state(intake: type[Intake] | None) -> State:
-    """The state of a thread that has not begun. With no intake, the person's words will choose one."""
-    state = State(key=f"intake-{secrets.token_hex(16)}", routed=intake is None)
-    if intake:
-        state.intake, state.version = spec_of(intake).id, spec_of(intake).version
-    return state
+    return State.begin(spec_of(intake) if intake else None)
 
 
 @dataclass
-class Exchange:
-    """Call `play`. If that leaves the state `submitting`, call `perform`, then `succeeded` or `failed`.
+class Outcome:
+    state: State
+    reply: StepResult  # every text in it has passed the privacy gate
+    events: Sequence[Event] = ()
+    faults: list[Exception] = field(default_factory=list)  # raised by the app's code, and already logged
+    greeting: str | None = None  # what a thread's first message was a reply to
+    redact: Callable[[Any], Any] | None = None  # masks a new secret in what was stored before
+    missed: set[str] = field(default_factory=set)  # the slots whose answers were refused or not understood
 
-    `play` never changes the state that it is given, so it can be repeated on a newer one. The message
-    is read only once, against what the person was looking at.
+
+class Exchange:
+    """Call `advance` or `retry`. In a running phase, then call `perform`, and `succeeded` or `failed`.
+
+    None of them changes the state that it is given, so `advance` can be repeated on a newer one. The message
+    is understood only once, against what the visitor was looking at.
     """
 
-    registry: Registry
-    listener: Listener
-    step: Step
-    context: Context
-    may_call: Callable[[], bool] = lambda: True  # asked before each model call
-    state: State = field(default_factory=State)  # after the latest call
-    greeting: str | None = None  # what a thread's first message was a reply to
-    fault: BaseException | None = None  # the latest that the app's code raised
-    _turn: Turn | None = None
-    _heard: Heard | None = None
-    _heard_at: tuple[str, int] | None = None
-    _echo: str | None = None
+    def __init__(
+        self,
+        registry: Registry,
+        listener: Listener,
+        step: Step,
+        context: Context,
+        may_call: Callable[[], bool] = lambda: True,
+        rollback: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`may_call` is asked before each model call. `rollback` follows an exception in the app's code."""
+        self.registry, self.listener, self.step, self.context = registry, listener, step, context
+        self.may_call, self.rollback = may_call, rollback
+        self.state = State()  # the working copy
+        self._turn: Turn | None = None
+        self._heard: dict[str | None, tuple[Heard, Phase, int]] = {}  # for each intake, and where it stood
+        self._echo: str | None = None
+        self._attended = True  # whether a visitor is there to mend an answer that `submit` refuses
 
     @property
     def intake(self) -> type[Intake] | None:
@@ -60,162 +71,223 @@ class Exchange:
     def spec(self) -> Spec | None:
         return spec_of(intake) if (intake := self.intake) else None
 
-    def play(self, state: State) -> StepResult:
-        return self._guarded(state, self._play)
+    def advance(self, state: State) -> Outcome:
+        """Play the step. With no input, this is the prompt as things stand."""
+        outcome = self._guarded(state, self._advance)
+        if self._turn and self.step.has_input and self._turn.state is outcome.state:
+            outcome.redact = self._turn.gate.redactor(state, self.context)
+        return outcome
 
-    def resume(self, state: State) -> StepResult:
-        """Pick up a submit that was begun elsewhere. It stays `submitting` only if it is still sound."""
+    def prefilled(self, state: State) -> State:
+        """The state with the step's prefill, before anything has been shown."""
+        if not state.intake:
+            return state
+        return self._guarded(state, lambda: self._render(self._open(self.step.prefill), [])).state
 
-        def recheck() -> StepResult:
+    def retry(self, state: State, corrections: Mapping[str, Any] | None = None) -> Outcome:
+        """Pick up what was confirmed, after a failure or a crash. If it can't be sent, it is kept whole."""
+
+        def attempt() -> Outcome:
             turn = self._open()
-            turn.resume()
-            return self._reply(turn)
+            events = turn.retry(corrections or {})
+            faults = [event.fault for event in events if isinstance(event, Failed)]
+            invalid = reasons(events, turn.gate, self.context)
+            if not (faults or invalid):
+                return self._render(turn, events)
+            refusals = (phrases.labelled(turn.form, name, said[0]) for name, said in invalid.items())
+            return self._give_up(state, faults, events, invalid, " ".join(refusals))
 
-        return self._guarded(state, recheck)
+        self._attended = False
+        return self._guarded(state.confirmed(), attempt, state)
 
     def perform(self) -> Any:
         """Run the app's `submit`, or its `handoff`."""
         assert self._turn
-        form = self._turn.form
-        name = "handoff" if self.state.ending == Status.HANDED_OFF else "submit"
+        form, name = self._turn.form, "submit" if self._turn.state.phase == Phase.SUBMITTING else "handoff"
         with self.context.trace.span("tool", name):
             return getattr(form.intake, name)(nest(form.spec, form.values), self.context)
 
-    def succeeded(self, returned: Any) -> StepResult:
-        assert self._turn and self.state.ending
-        result = scrub_result(jsonable(returned), self.spec, self.state)
-        self.state = state = replace(self.state, status=self.state.ending, result=result)
-        return self._finish(closed_result(self.spec, state, self.context, *self._turn.remarks))
+    def succeeded(self, returned: Any) -> Outcome:
+        assert self._turn
+        self.state = state = self._turn.state.copy()
+        if state.phase == Phase.SUBMITTING or (state.failure and state.failure.action == "handoff"):
+            state.failure = None
+        state.move(Move.SUCCEED)
+        state.result = self._gate().json(jsonable(returned))
+        answers = [event.text or "" for event in self._turn.events() if isinstance(event, Answered)]
+        return self._finish(
+            Outcome(state, closed_result(self.spec, state, self.context, self._gate().json(answers)))
+        )
 
-    def failed(self, fault: Exception) -> StepResult:
+    def failed(self, fault: Exception) -> Outcome:
         """Nothing was submitted. Every answer is kept, and confirming again retries."""
+        assert self._turn
+        state, refused = self._turn.state.copy(), isinstance(fault, Invalid)
+        if refused and self._attended:
+            state.move(Move.FAIL)
+        else:
+            state.fail(
+                fault,
+                self._gate().text(self.context.words.reason(fault)) if isinstance(fault, Invalid) else "",
+            )
 
-        def reopen() -> StepResult:
+        def reopen() -> Outcome:
             turn = self._open()
-            turn.reopen(fault)
-            return self._reply(turn)
+            return self._render(turn, turn.reopen(fault, refused and self._attended))
 
-        return self._guarded(replace(self.state, status=Status.ERROR.value, result=None), reopen)
+        return self._guarded(state, reopen)
 
     def log(self, fault: BaseException) -> None:
-        self.fault = fault
-        log_fault(fault, self.spec, self.state)
+        self._gate().log(fault)
 
-    def _guarded(self, state: State, act: Callable[[], StepResult]) -> StepResult:
-        """Whatever the app's code raises, the thread stays as it was and the person gets a plain reply."""
+    def _gate(self) -> Gate:
+        """In the one chat, a secret may be for an intake that is yet to be chosen, or that has been left."""
+        state = self.state
+        anywhere = state.routed and (state.masked or state.phase in (Phase.CHOOSING, Phase.OPENING))
+        return Gate(self.spec, state, map(spec_of, self.registry) if anywhere else ())
+
+    def _guarded(self, state: State, act: Callable[[], Outcome], fallback: State | None = None) -> Outcome:
+        """Whatever the app's code raises, the thread stays as it was and the visitor gets a plain reply."""
         self.state, self._turn = state.copy(), None
         self.context.idempotency_key = state.key
         try:
-            return self._finish(act())
+            outcome = act()
         except Exception as fault:
-            self.log(fault)
-            self.state = state.copy()
-            if state.status not in FINAL:
-                self.state.status, self.state.ending = Status.ERROR.value, None
-            self._echo = self._echo or self._conceal(self.step.message, list(self.registry))
-            return self._finish(
-                bare_result(self.spec, self.state, self.context, phrases.apology(self.context))
-            )
+            outcome = self._give_up(fallback or state, [fault])
+        if outcome.faults or (self._turn and self._turn.changes.app_raised):
+            self.rollback()
+        for each in outcome.faults:
+            self.log(each)
+        return self._finish(outcome)
 
-    def _finish(self, result: StepResult) -> StepResult:
-        result.echo = self._echo
-        self.context.trace.note("answer", result.status)
-        return result
+    def _give_up(
+        self,
+        state: State,
+        faults: list[Exception],
+        events: Sequence[Event] = (),
+        invalid: dict[str, list[str]] | None = None,
+        reason: str = "",
+    ) -> Outcome:
+        self.state = state = state.copy()
+        step, fault = self.step, faults[0] if faults else Invalid(reason)
+        confirmed = (
+            step.confirm and state.phase == Phase.REVIEWING and step.revision in (None, state.revision)
+        )
+        if state.phase.running or (confirmed and not (step.message or step.values or state.failure)):
+            state.fail(fault, reason)
+        elif state.failure and not self._attended:
+            state.failure = replace(state.failure, error=type(fault).__name__, reason=reason)
+        if step.message and self._echo is None:  # the gate may itself have run the code that failed
+            self._echo = MASK if self._gate().needed else step.message
+        reply = bare_result(self.spec, state, self.context, [reason or self.context.words(phrases.APOLOGY)])
+        reply.status, reply.invalid_slots = Status.ERROR.value, invalid or {}
+        return Outcome(state, reply, events, faults)
 
-    def _open(self) -> Turn:
+    def _finish(self, outcome: Outcome) -> Outcome:
+        outcome.reply.echo = self._echo
+        self.context.trace.note("answer", outcome.reply.status)
+        return outcome
+
+    def _open(self, prefill: Mapping[str, Any] | None = None) -> Turn:
         assert self.intake
-        self._turn = Turn(Form(self.intake(), self.state, self.context))
+        self._turn = Turn(Form(self.intake(), self.state, self.context), self._gate())
+        self._turn.prefill(prefill or {})
         return self._turn
 
-    def _reply(self, turn: Turn) -> StepResult:
-        for fault in turn.changes.faults:
-            self.log(fault)
-        if self.state.status in (Status.SUBMITTING, Status.CANCELLED):
-            return closed_result(self.spec, self.state, self.context, *turn.remarks)
-        return open_result(turn)
+    def _render(self, turn: Turn, events: list[Event]) -> Outcome:
+        offered = self.registry.get(self.state.offered)
+        asked, switch = turn.asked.name if turn.asked else None, spec_of(offered).title if offered else ""
+        reply = render(turn.form, turn.gate, events, asked, switch)
+        faults = [event.fault for event in events if isinstance(event, Failed)]
+        missed = {event.slot for event in events if isinstance(event, Missed | Refused)}
+        return Outcome(self.state, reply, events, faults, missed={*turn.form.spec.fields.keys() & missed})
 
-    def _play(self) -> StepResult:
-        state, step, intake = self.state, self.step, self.intake
-        if state.status in CLOSED:
-            self._echo = self._conceal(step.message, [intake] if intake else [])
-            again = bool(step.message or step.values) and self._heard is None
-            return closed_result(self.spec, state, self.context, again=again)
-        if intake is None:
-            return self._route()
-        turn = self._open()
-        turn.prefill(step.prefill)
+    def _advance(self) -> Outcome:
+        state, step, context = self.state, self.step, self.context
+        if not state.phase.open:
+            gate, kept = self._gate(), state.phase == Phase.HANDED_OFF
+            self._echo = (
+                gate.echo(step.message, context) if kept or not (gate.needed and step.message) else MASK
+            )
+            again = bool(step.message or step.values) and not self._heard
+            return Outcome(state, closed_result(self.spec, state, context, again=again))
+        if state.phase == Phase.CHOOSING:
+            return self._route({})
+        turn = self._open(step.prefill)
         if not step.has_input:
-            return look(turn)
-        if state.routed and routing.wants_another(step.message, turn.form, self.registry):
-            self._unchoose()
-            return self._route()
-        if state.awaiting == Awaiting.OPENING:
-            self.greeting = turn.opening()
-        return self._take(turn, step, "\n".join([*step.earlier, step.message]).strip())
+            return self._render(turn, turn.look())
+        greeting = None
+        if state.phase == Phase.OPENING:
+            turn.open()
+            greeting = phrases.opening(turn.form, turn.asked)
+        return replace(
+            self._play(turn, step, "\n".join([*step.earlier, step.message]).strip()), greeting=greeting
+        )
 
-    def _take(self, turn: Turn, step: Step, message: str) -> StepResult:
-        position = self.state.awaiting, self.state.revision
-        if self._heard is None:
-            self._heard, self._heard_at = self.listener.hear(turn.form, message, self.may_call), position
-        reading = self._heard.reading
-        if position != self._heard_at:  # another tab moved first, so a yes was to something else
+    def _understand(self, turn: Turn, message: str) -> Heard:
+        state = self.state
+        if state.intake in self._heard:
+            turn.gate.screen(message, self._heard[state.intake][0].reading, self.context)
+        else:
+            heard = self.listener.hear(turn.form, turn.gate, message, self.may_call)
+            self._heard[state.intake] = heard, state.phase, state.revision
+            if heard.fault:
+                self.rollback()
+                turn.gate.log(heard.fault)
+        return self._heard[state.intake][0]
+
+    def _play(self, turn: Turn, step: Step, message: str, chosen: bool = False) -> Outcome:
+        state, heard = self.state, self._understand(turn, message)
+        reading = heard.reading
+        if self._heard[state.intake][1:] != (state.phase, state.revision):
+            # Another tab moved first, so a yes was to something else.
             reading.acts.pop(Act.AGREE, None)
             step = replace(step, confirm=None)
-        self._echo = self._echo or self._heard.echo
-        if Act.RESTART in reading.acts and self.state.routed and not turn.form.answers:
-            self._unchoose()
-            return routing.ask_which(
-                routing.candidates(self.registry, self.context), self.state, self.context
-            )
-        turn.play(step, reading, self._heard.answer)
-        self._echo = "\n".join(filter(None, [self._heard.echo, *phrases.typed(turn.form, step, turn.asked)]))
-        return self._reply(turn)
+        if chosen:  # those words chose a form, and are no command to it
+            reading.acts = {act: name for act, name in reading.acts.items() if act == Act.HANDOFF}
+            turn.note(Note.CHOSE)
+        elif state.routed and (carried := self._router().reconsider(turn, step.message, reading)) is not None:
+            self._echo = turn.gate.echo(step.message, self.context)
+            if state.phase == Phase.SWITCHING:
+                return self._render(turn, [])
+            return self._route(carried) if state.offered else Outcome(state, self._router().ask_which())
+        events = turn.play(step, reading, heard.answer)
+        self._echo = self._echo_of(turn, step)
+        return self._render(turn, events)
 
-    def _unchoose(self) -> None:
-        self.state = State(key=self.state.key, routed=True, revision=self.state.revision + 1)
+    def _echo_of(self, turn: Turn, step: Step) -> str:
+        """The input as the transcript has it. What became an ordinary answer is no secret."""
+        gate, state, reading = turn.gate, self.state, self._heard[self.state.intake][0].reading
+        shown = gate.values(state.values | state.checks)
+        proposed = (reading.values | reading.checks).items()
+        taken = shown.keys() - turn.changes.refused.keys()
+        words = [
+            each.words
+            for name, each in proposed
+            if name in taken and not turn.form.spec.fields[name].free_form
+        ]
+        echo = partial(gate.echo, context=self.context, explained=[shown, words])
+        return "\n".join(
+            filter(None, [echo(step.message), *phrases.typed(turn.form, step, turn.asked, echo)])
+        )
 
-    def _route(self) -> StepResult:
-        state, step, context = self.state, self.step, self.context
-        offered = routing.candidates(self.registry, context)
-        if not step.message:
-            return routing.ask_which(offered, state, context)
-        if state.status == Status.COLLECTING and not state.revision:
-            self.greeting = routing.ask_which(offered, state, context).short_message
-        self._echo = echo = self._conceal(step.message, offered)
-        acts = routing.acts_in(step.message, context)
-        if Act.CANCEL in acts:
-            state.status, state.opening = Status.CANCELLED.value, []
-            return closed_result(None, state, context)
-        said = [*state.opening, *step.earlier]
-        if not (intake := routing.by_title(step.message, offered, context)):
-            said += [] if Act.HANDOFF in acts else [step.message]
-            guesses = (
-                routing.by_description(text, offered, context) for text in (step.message, *step.earlier)
-            )
-            intake = next(filter(None, guesses), None)
-        if not intake and echo != MASK:
-            intake = routing.by_model(echo, offered, context, self.listener, self.may_call)
-        if not intake:
-            state.status, state.opening = Status.NEEDS_CLARIFICATION.value, said[-routing.MAX_CARRIED :]
-            state.misses += 1
-            remark = context.words("Sorry, I can't bring in a person here.") if Act.HANDOFF in acts else ""
-            return routing.ask_which(offered, state, context, remark)
+    def _router(self) -> Router:
+        return Router(self.registry, self.listener, self.state, self.context, self.may_call)
 
-        spec = spec_of(intake)
-        state.intake, state.version, state.opening, state.misses = spec.id, spec.version, [], 0
-        turn = self._open()
-        turn.prefill({name: value for name, value in flatten(spec, step.prefill) if name in spec.fields})
-        # The message chose an intake, so it must not also count as a failed answer.
-        result = self._take(turn, replace(step, message=""), "\n".join(said)[-MAX_MESSAGE:])
-        private = self._heard and self._heard.echo == MASK and step.message in said
-        self._echo = MASK if private else echo
-        return result
-
-    def _conceal(self, message: str, intakes: list[type[Intake]]) -> str:
-        """A message that was not read, as the transcript may keep it."""
-        slots = [slot for intake in intakes for slot in spec_of(intake).fields.values()]
-        asked = None if self.state.status in FINAL else self.state.asked
-        at_secret = asked and is_masked(self.spec, self.state, asked)
-        if message and (at_secret or names_a_secret(message, slots)):
-            return MASK
-        return str(scrub(message, secrets_of(self.spec, self.state)))
+    def _route(self, carried: Mapping[str, Any]) -> Outcome:
+        """`carried` are the answers to an intake that has just been left."""
+        state, step, router, gate = self.state, self.step, self._router(), self._gate()
+        first = step.message and not (state.misses or state.revision)
+        greeting = router.ask_which().short_message if first else None
+        echo = self._echo or gate.echo(step.message, self.context)
+        said, reply = router.choose(step, gate)
+        if reply:
+            self._echo = echo or None
+            return Outcome(state, reply, greeting=greeting)
+        assert self.spec
+        prefill = {name: raw for name, raw in flatten(self.spec, step.prefill) if name in self.spec.fields}
+        turn = self._open(prefill)
+        turn.carry(carried)
+        outcome = self._play(turn, replace(step, message="", revision=None), said, chosen=True)
+        self._echo = self._echo_of(turn, step) if echo != MASK else MASK
+        return replace(outcome, greeting=greeting)

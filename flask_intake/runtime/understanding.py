@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from ..context import Context
-from ..dialogue import Form, phrases
+from ..dialogue import Form, Gate, phrases
 from ..dialogue.answers import flatten, nest
-from ..dialogue.record import secrets_of
 from ..errors import SetupError
 from ..intake import Intake
 from ..reading import Act, Proposal, Reading, read
-from ..text import MASK, scrub
+from ..text import MASK, fold, leaves
 from .matching import best_match
-from .privacy import log_fault, names_a_secret
 
 DEFAULT_TIMEOUT = 8.0
 
@@ -30,9 +28,9 @@ class Adapter(Protocol):
 
 @dataclass
 class Heard:
-    reading: Reading
-    echo: str = ""  # the message as it may be kept and shown
-    answer: str | None = None  # to a question that it asked
+    reading: Reading = field(default_factory=lambda: Reading(complete=True))
+    answer: str | None = None  # to a question that the message asked
+    fault: Exception | None = None  # the adapter's
 
 
 class Listener:
@@ -65,63 +63,73 @@ class Listener:
         """All of a turn's model calls share one deadline."""
         return self.timeout - context.trace.elapsed
 
-    def hear(self, form: Form, message: str, may_call: Callable[[], bool]) -> Heard:
+    def hear(self, form: Form, gate: Gate, message: str, may_call: Callable[[], bool]) -> Heard:
         """`may_call` is asked before each model call, and can refuse it."""
         if not message:
-            return Heard(Reading(complete=True))
-        situation = form.situation()
-        with form.context.trace.span("input", situation.awaiting.value) as span:
-            reading = read(message, situation)
-            span.output = {"complete": reading.complete, "acts": [act.value for act in reading.acts]}
-
-        for act in reading.acts.keys() & {Act.SKIP, Act.CLEAR}:
-            reading.acts[act] = reading.acts[act] or form.context.asked
-
-        touched = {*reading.answered, form.context.asked}
-        if not reading.complete:
-            touched.update(situation.recent)  # it may be a correction that the reader missed
-        private = names_a_secret(message, form.spec.fields.values()) or any(
-            slot.sensitive for name, slot in form.slots.items() if name in touched
-        )
-        secrets = secrets_of(form.spec, form.state)
-        heard = Heard(reading, MASK if private else scrub(message, secrets))
-        for proposal in reading.values.values():
-            proposal.words = "" if private else scrub(proposal.words, secrets)
+            return Heard()
+        context, heard = form.context, Heard(reading := self._read(form, message))
+        gate.screen(message, reading, context)
+        only_a_command = reading.complete and reading.acts and not reading.values
+        consults = self.adapter and (not reading.complete or (self.always and not only_a_command))
+        # Free text could hold anything, so only dates, amounts and the like explain what looks like a secret.
+        explained = [
+            each.words for name, each in reading.values.items() if not form.spec.fields[name].free_form
+        ]
+        sent = gate.for_model(message, context, explained) if consults or reading.question else None
 
         def allowed() -> bool:
-            return not (private or self.paused) and self.seconds_left(form.context) > 0 and may_call()
+            return bool(sent) and not self.paused and self.seconds_left(context) > 0 and may_call()
 
-        only_a_command = reading.complete and reading.acts and not reading.values
-        if self.adapter and (not reading.complete or (self.always and not only_a_command)) and allowed():
-            self._consult(self.adapter, form, heard)
+        if consults and sent and allowed():
+            try:
+                self._consult(form, sent, reading)
+            except Exception as fault:
+                heard.fault = fault
         if reading.question:
-            heard.answer = self._answer(form, scrub(reading.question, secrets), allowed)
+            heard.answer = self._answer(form, gate.text(reading.question), allowed)
         return heard
+
+    def _read(self, form: Form, message: str) -> Reading:
+        situation, words = form.situation(), form.context.words
+        chips = (
+            {fold(words("Yes")): Act.AGREE, fold(words("No")): Act.REFUSE}
+            if form.state.phase.yes_or_no
+            else {}
+        )
+        with form.context.trace.span("input", situation.awaiting.value) as span:
+            pressed = chips and chips.get(fold(message))  # in any language, known to the reader or not
+            reading = Reading(acts={pressed: None}, complete=True) if pressed else read(message, situation)
+            span.output = {"complete": reading.complete, "acts": [act.value for act in reading.acts]}
+        for act in reading.acts.keys() & {Act.SKIP, Act.CLEAR}:
+            reading.acts[act] = reading.acts[act] or form.context.asked
+        return reading
 
     def _public_context(self, form: Form) -> Context:
         context = form.context
         slots = {slot.name: slot for slot in form.slots.values() if not slot.sensitive}
         asked = slots.get(context.asked or "")
-        question = phrases.question(form, asked) if asked else None
+        question = phrases.check(form) if form.state.checking else asked and phrases.question(form, asked)
         values = nest(form.spec, {name: value for name, value in form.values.items() if name in slots})
-        return replace(context, slots=slots, values=values, question=question)
+        return replace(context, slots=slots, values=values, question=question or None)
 
-    def _consult(self, adapter: Adapter, form: Form, heard: Heard) -> None:
-        context, reading = self._public_context(form), heard.reading
-        known = nest(
-            form.spec, {name: value for name, value in form.dumped().items() if name in context.slots}
-        )
-        try:
-            found = adapter.extract(
-                intake=form.intake, message=heard.echo, slots=dict(known), context=context
+    def _consult(self, form: Form, message: str, reading: Reading) -> None:
+        assert self.adapter
+        context = self._public_context(form)
+        known = nest(form.spec, {name: raw for name, raw in form.dumped().items() if name in context.slots})
+        found = self.adapter.extract(intake=form.intake, message=message, slots=dict(known), context=context)
+        if found is None:
+            return
+        if not isinstance(found, Reading):
+            found = Reading(
+                {name: Proposal(value, why="adapter") for name, value in flatten(form.spec, found)}
             )
-            if not isinstance(found, Reading):
-                pairs = flatten(form.spec, found or {})
-                found = Reading({name: Proposal(value, why="adapter") for name, value in pairs})
-        except Exception as fault:
-            return log_fault(fault, form.spec, form.state)
-
-        return reading.merge(found, context.slots)
+        # Where the model saw a mask, the reader saw the words themselves.
+        blind = {
+            name
+            for name, each in (found.values | found.checks).items()
+            if MASK in "".join(leaves(each.value))
+        }
+        reading.merge(found, [name for name in context.slots if name not in blind])
 
     def _answer(self, form: Form, question: str, may_call: Callable[[], bool]) -> str | None:
         context, faq = form.context, form.spec.faq

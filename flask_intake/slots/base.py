@@ -5,13 +5,21 @@ from __future__ import annotations
 import copy
 import datetime as dt
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Self
 
 from ..context import Context, is_dynamic, parameters, resolve
 from ..errors import Invalid, SetupError
-from ..text import MASK
-from ..wording import Words
+from ..text import MASK, leaves
+from ..wording import Words, words_for
+from .paths import Path
+
+# A label that is no singular noun: a question, a phrase or a plural.
+_NO_NOUN = re.compile(
+    r"[?:.]|^(from|to|in|on|at|how|wh(at|en|ere|ich|o|y)|is|are|has|have|do|can|your?|my|the|an?)\b"
+    r"|[^sui\W]s\b|\b(people|children)$|(ed|able)$|(\S+ ){3}",
+    re.IGNORECASE,
+)
 
 
 def humanize(name: str) -> str:
@@ -25,13 +33,23 @@ def start_up_context() -> Context:
 
 
 class Slot:
-    """One answer. A new type overrides `parse`, and `dump` and `format` if its values aren't strings."""
+    """One answer. A new type overrides `parse`, and `dump` and `format` if its values aren't strings.
+
+    `label`, `description`, `question` and `example` are its wording. `default` stands in for an answer, and
+    `ask` has an optional or defaulted slot asked for all the same. While the function `when` is false, the
+    slot does not apply. A `sensitive` value is masked everywhere, and kept from models.
+    """
 
     kind = "string"  # how the reader looks for its values
     control = "text"  # how the widget offers to enter one
     hints: Mapping[str, str] = {}  # attributes for that control
     json_type: Mapping[str, Any] = {"type": "string"}
     example: str | None = None  # shown after repeated misses
+    long = False  # prose, which is kept as written and is too long to say back
+    free_form = True  # takes the visitor's own words, so anything may turn up in it
+    self_evident = False  # its values are clear with no label, as a date is
+    localized = False  # text is read in the visitor's locale, even if it would parse as it is
+    takes_empty = False  # an empty list is an answer
 
     def __init__(
         self,
@@ -53,7 +71,7 @@ class Slot:
             raise SetupError(
                 '`when` must be a function, such as when=lambda values: values["plan"] == "Pro".'
             )
-        self.name = ""
+        self.name, self.path = "", Path()
         self.required = required
         self.label = label or ""
         self.description = description or ""
@@ -67,10 +85,11 @@ class Slot:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"
 
-    def named(self, name: str) -> Self:
+    def named(self, name: str, inside: Path | None = None) -> Self:
         """A copy for one intake, so that a slot object can be shared."""
         slot = copy.copy(self)
-        slot.name = name
+        slot.path = (inside or Path()) / name
+        slot.name = slot.path.key
         slot.label = self.label or humanize(name)
         return slot
 
@@ -109,6 +128,75 @@ class Slot:
     def show(self, value: Any, words: Words) -> str:
         return MASK if self.sensitive else self.format(value, words)
 
+    def walk(self, raw: Any, path: Path) -> Iterator[tuple[Path, Slot, Any]]:
+        """Each single value inside a JSON form, with where it stands and the slot that it belongs to."""
+        yield path, self, raw
+
+    def spellings(self, raw: Any) -> list[str]:
+        """The ways in which a person may write a JSON form, apart from case, spaces and punctuation."""
+        return list(leaves(raw))
+
+    def could_be(self, text: str, context: Context) -> bool:
+        """Whether a few characters from a message have the shape of this slot's values."""
+        try:
+            self.clean(text, context)
+        except Invalid:
+            return False
+        return True
+
+    @property
+    def meaning(self) -> str | None:
+        """What a JSON form leaves unsaid, such as its currency. A summary is out of date if that changes."""
+        return None
+
+    @property
+    def has_computed_labels(self) -> bool:
+        """Whether a value must be kept as it was shown, since nothing stored could tell that later."""
+        return self.dynamic
+
+    def control_details(self, context: Context) -> dict[str, Any]:
+        """What a control needs beside its label: options, or limits."""
+        return {}
+
+    def option_labels(self, words: Words) -> list[str]:
+        """What there is to choose from, if it is a list of choices."""
+        return []
+
+    def advice(self, context: Context) -> str:
+        """A sentence on what an answer looks like, if there is anything to say."""
+        words = context.words
+        return words("For example: {example}.", example=words(self.example)) if self.example else ""
+
+    def objection(self, message: str, context: Context) -> Invalid | None:
+        """What is wrong with a message that was not understood as an answer, if this slot can tell."""
+        try:
+            self.clean(message, context)
+        except Invalid as error:
+            return error
+        return None
+
+    def acknowledgement(self, value: Any, words: Words) -> str | None:
+        """A sentence to say on taking a value, if it is not to be listed with the others."""
+        return None
+
+    def own_question(self, words: Words) -> str:
+        return words(self.question) if self.question else self.default_question(words)
+
+    def check_question(self, new: str, old: str | None, words: Words) -> str:
+        """Asks whether a likely value is right. `old` is the answer that it would replace."""
+        label = words(self.label)
+        if self.long or _NO_NOUN.search(self.label):
+            label = label.rstrip("?:. ")
+            if old:
+                return words("{label}: change it from {old} to {new}?", label=label, old=old, new=new)
+            return words("{label}: {value}. Is that right?", label=label, value=new.rstrip("."))
+        label = words.inline(label)
+        if old:
+            return words("Change the {label} from {old} to {new}?", label=label, old=old, new=new)
+        if f"your {self.label}".lower() in self.own_question(words_for()).lower():
+            return words("Is your {label} {value}?", label=label, value=new)
+        return words("Is the {label} {value}?", label=label, value=new)
+
     def default_question(self, words: Words) -> str:
         label = words.inline(words(self.label))
         if self.plural:
@@ -134,6 +222,8 @@ class Slot:
 
 class Bounded(Slot):
     """A slot whose values have an order. `min` and `max` are inclusive, and may be functions."""
+
+    free_form = False
 
     def __init__(self, *, min: Any = None, max: Any = None, **options: Any) -> None:
         super().__init__(**options)
@@ -170,6 +260,21 @@ class Bounded(Slot):
         if low and high:
             raise Invalid("It needs to be between {min} and {max}.", min=low, max=high)
         raise self.too_low(low) if low else self.too_high(high)
+
+    @property
+    def has_computed_labels(self) -> bool:
+        return False
+
+    def sample(self, context: Context) -> Any:
+        """A typical value, whatever the bounds."""
+        return 2
+
+    def advice(self, context: Context) -> str:
+        sample = self.sample(context)
+        sample = sample if self.min is None else max(sample, self.min)
+        sample = sample if self.max is None else min(sample, self.max)
+        words = context.words
+        return super().advice(context) or words("For example: {example}.", example=self.format(sample, words))
 
     def too_low(self, bound: str | None) -> Invalid:
         return Invalid("It needs to be at least {min}.", min=bound)

@@ -7,8 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from typing import Any, NamedTuple, Self
 
-from babel import Locale
-
 from ..context import Context, is_dynamic, resolve
 from ..errors import Invalid, SetupError
 from ..text import fold
@@ -31,6 +29,7 @@ def _json_value(value: Any) -> Any:
 class Boolean(Slot):
     kind = control = "boolean"
     json_type = {"type": "boolean"}
+    free_form = False
 
     def parse(self, raw: Any, context: Context) -> bool:
         text = str(raw).lower()
@@ -40,6 +39,17 @@ class Boolean(Slot):
 
     def format(self, value: bool, words: Words) -> str:
         return words("Yes") if value else words("No")
+
+    def control_details(self, context: Context) -> dict[str, Any]:
+        return {
+            "options": [{"value": each, "label": self.format(each, context.words)} for each in (True, False)]
+        }
+
+    def advice(self, context: Context) -> str:
+        return super().advice(context) or context.words("A plain yes or no will do.")
+
+    def check_question(self, new: str, old: str | None, words: Words) -> str:
+        return words("{label}: {value}. Is that right?", label=words(self.label).rstrip("?:. "), value=new)
 
     def default_question(self, words: Words) -> str:
         return words("{label}: yes or no?", label=words(self.label).rstrip("?"))
@@ -53,6 +63,7 @@ class Choice(Slot):
 
     kind = control = "choice"
     json_type = {}
+    free_form = False
 
     def __init__(
         self, choices: Any = None, *, synonyms: Mapping[Any, Sequence[str]] | None = None, **options: Any
@@ -88,17 +99,19 @@ class Choice(Slot):
             map(self._option, choices.items() if isinstance(choices, Mapping) else choices)
         )
         self._by_value = {str(_json_value(option.value)): option for option in self.options}
-        self._names: dict[Locale, dict[str, list[Option]]] = {}
+        self._names: dict[
+            str, dict[str, list[Option]]
+        ] = {}  # for each catalogue, however many locales share it
 
     def _by_name(self, words: Words) -> dict[str, list[Option]]:
         """The options under everything that they are called, in the visitor's language too."""
-        if words.locale not in self._names:
+        if words.catalogue not in self._names:
             names: dict[str, list[Option]] = {}
             for value, option in self._by_value.items():
                 for name in set(map(fold, {value, option.label, words(option.label), *option.synonyms})):
                     names.setdefault(name, []).append(option)
-            self._names[words.locale] = names
-        return self._names[words.locale]
+            self._names[words.catalogue] = names
+        return self._names[words.catalogue]
 
     def _option(self, choice: Any) -> Option:
         if isinstance(choice, Enum):
@@ -131,8 +144,39 @@ class Choice(Slot):
     def format(self, value: Any, words: Words) -> str:
         return words(self._by_value[str(_json_value(value))].label)
 
+    def spellings(self, raw: Any) -> list[str]:
+        values = super().spellings(raw)
+        chosen = [self._by_value[value] for value in values if value in self._by_value]
+        return [*values, *(name for option in chosen for name in (option.label, *option.synonyms))]
+
+    def control_details(self, context: Context) -> dict[str, Any]:
+        return {
+            "options": [
+                {"value": _json_value(o.value), "label": context.words(o.label)} for o in self.options
+            ]
+        }
+
+    def option_labels(self, words: Words) -> list[str]:
+        return [words(option.label) for option in self.options]
+
+    def advice(self, context: Context) -> str:
+        words = context.words
+        if not self.options:
+            return ""
+        label = words.inline(words(self.label))
+        return words("For the {label}, you can choose {options}.", label=label, options=self.listing(words))
+
+    def own_question(self, words: Words) -> str:
+        if self.options:
+            return super().own_question(words)
+        label = words.inline(words(self.label))
+        return words("Sorry, there's nothing to choose from for the {label} right now.", label=label)
+
     def default_question(self, words: Words) -> str:
-        return words("Which {label}?", label=words.inline(words(self.label)))
+        label = words.inline(words(self.label))
+        if 0 < len(self.options) <= MAX_LISTED // 2:
+            return words("Which {label}: {options}?", label=label, options=self.listing(words))
+        return words("Which {label}?", label=label)
 
     def constraints(self) -> dict[str, Any]:
         values = [_json_value(option.value) for option in self.options]
@@ -155,6 +199,7 @@ class MultiChoice(Choice):
     def __init__(self, choices: Any = None, *, min: int = 1, max: int | None = None, **options: Any) -> None:
         super().__init__(choices, **options)
         self.min, self.max = min, max
+        self.takes_empty = min == 0
 
     def parse(self, raw: Any, context: Context) -> list[Any]:
         items = raw if isinstance(raw, list | tuple | set) else [raw]

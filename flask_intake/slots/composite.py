@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any, Self
 
@@ -13,6 +13,7 @@ from ..errors import Invalid, SetupError
 from ..wording import Words
 from .base import Slot
 from .choices import check_count
+from .paths import Path
 from .strings import String
 
 
@@ -42,6 +43,7 @@ class List(Slot):
         self.item = String() if item is None else item
         require_instance(self.item, "The item of a List")
         self.min, self.max = min, max
+        self.takes_empty, self.free_form = min == 0, self.item.free_form
         parts = self.item.parts.values() if isinstance(self.item, Object) else ()
         self.sensitive = any(slot.sensitive for slot in (self, self.item, *parts))
         if parts and not self.example:
@@ -71,6 +73,13 @@ class List(Slot):
 
     def dump(self, value: list[Any]) -> list[Any]:
         return [self.item.dump(item) for item in value]
+
+    def walk(self, raw: Any, path: Path) -> Iterator[tuple[Path, Slot, Any]]:
+        for position, item in enumerate(raw if isinstance(raw, list) else [raw]):
+            yield from self.item.walk(item, path / position)
+
+    def could_be(self, text: str, context: Context) -> bool:
+        return self.item.could_be(text, context)
 
     def entry(self, value: list[Any], context: Context) -> str:
         one = partial(self.item.entry, context=context) if isinstance(self.item, Object) else self.item.dump
@@ -130,6 +139,16 @@ class Object(Slot):
 
     def dump(self, value: dict[str, Any]) -> dict[str, Any]:
         return {name: self.parts[name].dump(item) for name, item in value.items()}
+
+    def walk(self, raw: Any, path: Path) -> Iterator[tuple[Path, Slot, Any]]:
+        if not (isinstance(raw, dict) and raw.keys() <= self.parts.keys()):  # stored before a deploy
+            yield path, self, raw
+            return
+        for name, item in raw.items():
+            yield from self.parts[name].walk(item, path / name)
+
+    def could_be(self, text: str, context: Context) -> bool:
+        return any(part.could_be(text, context) for part in self.parts.values())
 
     def format(self, value: dict[str, Any], words: Words) -> str:
         texts = {name: self.parts[name].format(item, words) for name, item in value.items()}

@@ -30,6 +30,7 @@ class Number(Bounded):
     kind = "number"
     hints = {"inputmode": "decimal"}
     json_type = {"type": "number"}
+    localized = True  # "1.200" is no JSON number
 
     def parse(self, raw: Any, context: Context) -> Any:
         return float(_decimal(raw))
@@ -43,6 +44,12 @@ class Number(Bounded):
     def entry(self, value: Any, context: Context) -> str:
         # In the locale that will read it back, which may not be the one that replies are written in.
         return format_decimal(value, "0.###############", context.locale or "en")
+
+    def objection(self, message: str, context: Context) -> Invalid | None:
+        if self.min is None or self.max is None:
+            return super().objection(message, context)
+        low, high = self.format(self.min, context.words), self.format(self.max, context.words)
+        return Invalid("I need a number between {min} and {max}.", min=low, max=high)
 
     def constraints(self) -> dict[str, Any]:
         bounds = {} if self.dynamic else {"minimum": self.min, "maximum": self.max}
@@ -90,6 +97,10 @@ class Money(Number):
     def format(self, value: Any, words: Words) -> str:
         return words.money(value, self.currency)
 
+    @property
+    def meaning(self) -> str:
+        return self.currency
+
 
 class Cents(Money):
     """Money kept as an int of the currency's smallest unit: a person's "$12" is 1200.
@@ -105,6 +116,10 @@ class Cents(Money):
 
     def _amount(self, value: int) -> Decimal:
         return Decimal(value).scaleb(-self.places)
+
+    def spellings(self, raw: Any) -> list[str]:
+        amounts = [f"{self._amount(raw).normalize():f}"] if isinstance(raw, int) else []
+        return [*super().spellings(raw), *amounts]
 
     def entry(self, value: int, context: Context) -> str:
         return super().entry(self._amount(value), context)

@@ -9,11 +9,25 @@ from typing import Any
 from urllib.parse import urlsplit
 from uuid import UUID
 
+import regex
+
 from ..context import Context
 from ..errors import Invalid, SetupError
 from ..text import MAX_MESSAGE, clean
 from ..wording import N_, Words
 from .base import Slot
+
+# Seconds that a declared pattern may take, since one such as `(a|aa)+` can backtrack for years.
+_TIME_TO_TRY, _TIME_TO_CHECK = 0.002, 0.1
+
+
+def _flags(pattern: str | re.Pattern[str]) -> int:
+    """A compiled pattern's flags, which the two libraries number differently."""
+    return (
+        0
+        if isinstance(pattern, str)
+        else sum(getattr(regex, str(f.name)) for f in re.RegexFlag(pattern.flags))
+    )
 
 
 class String(Slot):
@@ -35,8 +49,10 @@ class String(Slot):
         if min_length > self.max_length:
             raise SetupError(f"min_length ({min_length}) is above max_length ({self.max_length}). Raise it.")
         try:
-            self.pattern = re.compile(pattern) if pattern else None
-        except re.error as error:
+            self.pattern = (
+                regex.compile(getattr(pattern, "pattern", pattern), _flags(pattern)) if pattern else None
+            )
+        except regex.error as error:
             raise SetupError(f"Fix the regular expression in pattern={pattern!r}: {error}.") from error
 
     def parse(self, raw: Any, context: Context) -> str:
@@ -52,10 +68,20 @@ class String(Slot):
     def normalize(self, text: str, context: Context) -> str:
         return " ".join(text.split())
 
+    def matches(self, text: str, timeout: float = _TIME_TO_TRY) -> bool:
+        """Whether all of a text fits `pattern`, if there is one. A match that takes too long is none."""
+        try:
+            return not self.pattern or bool(self.pattern.fullmatch(text, concurrent=False, timeout=timeout))
+        except TimeoutError:
+            return False
+
+    def could_be(self, text: str, context: Context) -> bool:
+        return self.matches(text) and super().could_be(text, context)
+
     def check(self, value: str, context: Context) -> None:
         if len(value) < self.min_length:
             raise Invalid("That's too short. It needs at least {min} characters.", min=self.min_length)
-        if self.pattern and not self.pattern.fullmatch(value):
+        if not self.matches(value, _TIME_TO_CHECK):
             if self.example:
                 raise Invalid("It should look like this: {example}.", example=self.example)
             raise Invalid("That isn't in the format I need.")
@@ -71,6 +97,10 @@ class Text(String):
     kind = "text"
     control = "textarea"
     max_length = MAX_MESSAGE
+    long = True
+
+    def could_be(self, text: str, context: Context) -> bool:
+        return False  # prose has no shape
 
     def normalize(self, text: str, context: Context) -> str:
         return text
@@ -80,11 +110,11 @@ class _Personal(String):
     """Asked for as "your ...", unless its label says that it is something more particular."""
 
     own_labels: tuple[str, ...]
-    own_question: str
+    personal_question: str
 
     def default_question(self, words: Words) -> str:
         own = self.label.lower() in self.own_labels
-        return words(self.own_question) if own else super().default_question(words)
+        return words(self.personal_question) if own else super().default_question(words)
 
 
 class Name(_Personal):
@@ -92,12 +122,16 @@ class Name(_Personal):
     hints = {"autocomplete": "name", "autocapitalize": "words"}
     max_length = 200
     own_labels = ("name", "full name", "your name")
-    own_question = N_("What is your name?")
+    personal_question = N_("What is your name?")
 
     def check(self, value: str, context: Context) -> None:
         if not any(map(str.isalpha, value)):
             raise Invalid("That doesn't look like a name.")
         super().check(value, context)
+
+    def acknowledgement(self, value: str, words: Words) -> str | None:
+        own = self.label.lower() in ("name", "full name")
+        return words("Thanks, {name}.", name=value.rstrip(".")) if own else None
 
 
 class Email(_Personal):
@@ -106,8 +140,9 @@ class Email(_Personal):
     json_type = {"type": "string", "format": "email"}
     example = "name@example.com"
     max_length = 254
+    free_form, self_evident = False, True
     own_labels = ("email", "e-mail", "email address", "your email")
-    own_question = N_("What is your email address?")
+    personal_question = N_("What is your email address?")
 
     def normalize(self, text: str, context: Context) -> str:
         return _email_address(text.removeprefix("mailto:").strip("<>.,;"))
@@ -134,8 +169,9 @@ class Phone(_Personal):
     hints = {"autocomplete": "tel", "inputmode": "tel"}
     example = "+1 202 555 0143"
     max_length = 40
+    free_form, self_evident = False, True
     own_labels = ("phone", "phone number", "telephone", "your phone")
-    own_question = N_("What is your phone number?")
+    personal_question = N_("What is your phone number?")
 
     def __init__(self, *, region: str | None = None, **options: Any) -> None:
         super().__init__(**options)
@@ -152,6 +188,11 @@ class Phone(_Personal):
 
     def format(self, value: str, words: Words) -> str:
         return _spaced(value) if value.startswith("+") else value
+
+    def spellings(self, raw: Any) -> list[str]:
+        """Its last digits too, as it may be written with or without its country, area or trunk zero."""
+        digits = re.sub(r"\D", "", str(raw).partition(" x")[0])
+        return [zero + digits[-size:] for size in range(7, len(digits) + 1) for zero in ("", "0", "00")]
 
 
 @lru_cache(maxsize=512)
@@ -195,6 +236,7 @@ class Url(String):
     json_type = {"type": "string", "format": "uri"}
     example = "https://example.com"
     max_length = 2000
+    free_form, self_evident = False, True
 
     def normalize(self, text: str, context: Context) -> str:
         refusal = Invalid("That doesn't look like a web address.")

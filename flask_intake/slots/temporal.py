@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import datetime as dt
+from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
+from babel.dates import format_date
 from dateutil import tz
 
 from ..context import Context
@@ -25,7 +27,24 @@ def _from_iso(kind: type[T], raw: Any, refusal: Invalid) -> T:
         raise refusal from None
 
 
+@lru_cache(maxsize=64)
+def _ways_to_write(day: dt.date) -> list[str]:
+    suffix = "th" if 3 < day.day < 21 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th")
+    days = ["d", "dd", f"d'{suffix}'", f"d'{suffix}' 'of'"]
+    english = [f"{a} {b} y" for d in days for m in ("M", "MM", "MMM", "MMMM") for a, b in ((d, m), (m, d))]
+    return [
+        *{format_date(day, pattern, "en") for pattern in (*english, "dd MM yy", "MM dd yy")},
+        *(format_date(day, "long", language) for language in ("es", "fr", "de")),
+    ]
+
+
 class _Temporal(Bounded):
+    self_evident = True
+
+    def control_details(self, context: Context) -> dict[str, Any]:
+        bounds = {"min": self.min, "max": self.max}
+        return {end: self.entry(value, context) for end, value in bounds.items() if value is not None}
+
     def dump(self, value: Any) -> Any:
         return value.isoformat()
 
@@ -65,6 +84,21 @@ class Date(_Temporal):
     def format(self, value: Any, words: Words) -> str:
         return words.date(value)
 
+    def spellings(self, raw: Any) -> list[str]:
+        try:
+            return [str(raw), *_ways_to_write(dt.date.fromisoformat(str(raw)[:10]))]
+        except ValueError:  # stored before a deploy made this slot a date
+            return super().spellings(raw)
+
+    def control_details(self, context: Context) -> dict[str, Any]:
+        end = "min" if self.require == "future" else "max"
+        present = {end: self.entry(self.present(context), context)} if self.require else {}
+        return present | super().control_details(context)
+
+    def sample(self, context: Context) -> Any:
+        week = dt.timedelta(days=-7 if self.prefer == "past" else 7)
+        return self.parse(context.now.replace(hour=18, minute=30) + week, context)
+
 
 class Time(_Temporal):
     """A time of day, to the minute, with no zone."""
@@ -81,6 +115,9 @@ class Time(_Temporal):
 
     def format(self, value: dt.time, words: Words) -> str:
         return words.time(value)
+
+    def sample(self, context: Context) -> dt.time:
+        return dt.time(18, 30)
 
 
 class DateTime(Date):

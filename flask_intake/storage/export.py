@@ -11,10 +11,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from ..dialogue import record
+from ..dialogue import Gate
 from ..dialogue.answers import nest
 from ..intake import spec_of
-from ..runtime.privacy import scrub_result
 from .inbox import Inbox
 from .threads import Thread
 
@@ -60,8 +59,8 @@ def _entry(inbox: Inbox, thread: Thread, time: Callable[[dt.datetime], str]) -> 
         "status": row["stage"],
         "started_at": time(row["created_at"].replace(tzinfo=dt.UTC)),
         "updated_at": time(row["updated_at"].replace(tzinfo=dt.UTC)),
-        "values": record.masked(spec, state, state.values),
-        "result": scrub_result(state.result, spec, state),
+        "values": Gate(spec, state).values(state.values),
+        "result": Gate(spec, state).json(state.result),
         "tenant_id": row["tenant_id"],
         "actor_id": row["actor_id"],
     }

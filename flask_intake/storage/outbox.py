@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
-from ..dialogue import Status, record
+from ..dialogue import Gate, Phase, record
 from ..dialogue.answers import nest
 from ..intake import hook, spec_of
-from ..runtime.privacy import log_fault
 from . import webhooks
 from .owners import digest
 from .threads import Thread
@@ -35,7 +34,7 @@ class Outbox:
     def _targets(self, thread: Thread) -> list[str]:
         state = thread.state
         intake = self.store.registry.get(state.intake, state.version)
-        if state.ending != Status.EXECUTED or not intake:
+        if state.phase not in (Phase.SUBMITTING, Phase.SUBMITTED) or not intake:
             return []
         hooks = self.store.settings.webhooks.items()
         targets = [
@@ -111,6 +110,6 @@ class Outbox:
             self.threads.session.flush()
         except Exception as fault:
             self.threads.session.rollback()
-            log_fault(fault, spec, state)
+            Gate(spec, state).log(fault)
             return type(fault).__name__[:200]
         return None

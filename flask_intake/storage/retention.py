@@ -15,7 +15,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from ..context import Context
-from ..dialogue import State, Status
+from ..dialogue import Status
 from ..dialogue.state import FINAL
 from ..errors import Invalid
 from ..intake import spec_of
@@ -136,7 +136,7 @@ def remove(
 
 def _tombstone(thread: Thread) -> dict[str, Any]:
     state, version = thread.state, thread.row["version"]
-    bare = State(key=state.key, intake=state.intake, status=state.status, ending=state.ending)
+    bare = state.emptied()
     blank: dict[str, Any] = dict.fromkeys(("name", "actor_id", "missed")) | {
         "about": {},
         "version": version + 1,

@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import re
 
-from ..dialogue import State
-from ..dialogue.record import is_masked
+from ..dialogue import Gate, State
 from ..intake import Spec
 from ..text import clean, fold, leaves
 
@@ -20,7 +19,7 @@ _PHONE = re.compile(r"\+?[\d ().-]{7,}")
 def search_text(state: State, spec: Spec | None = None) -> str:
     """Each distinct word of the unmasked answers. Short answers go first, so that they always fit."""
     answers = (*state.values.items(), *state.labels.items())
-    shown = [value for name, value in answers if not is_masked(spec, state, name)]
+    shown = [value for name, value in answers if not Gate(spec, state).hides(name)]
     words = fold(" ".join(sorted(leaves(shown), key=len))).split()
     return " ".join(dict.fromkeys(words))[:_LONGEST]
 

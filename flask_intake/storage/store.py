@@ -17,7 +17,7 @@ from .. import signals
 from ..dialogue import Status, Step, StepResult
 from ..dialogue.state import CLOSED
 from ..registry import Registry
-from ..runtime.exchange import Exchange
+from ..runtime.exchange import Exchange, Outcome
 from ..runtime.understanding import Listener
 from ..settings import Settings
 from . import attempt, budget
@@ -54,7 +54,12 @@ class Store:
             return budget.spend(self.threads, thread, self.settings)
 
         return Exchange(
-            self.registry, self.listener, step, thread.context(self.settings), may_call, thread.state
+            self.registry,
+            self.listener,
+            step,
+            thread.context(self.settings),
+            may_call,
+            self.db.session.rollback,
         )
 
     def step(
@@ -95,21 +100,21 @@ class Store:
         stores = step.has_input and (for_staff or state.status not in CLOSED)
         if stores and thread.row["turns"] >= self.settings.max_turns + _SPARE_CONFIRMS * bool(state.shown):
             raise TooManyTurns
-        result = exchange.play(state)
+        outcome = exchange.advance(state)
+        result = outcome.reply
         if stores:
-            return self._save(thread, exchange, result, request_key).to_dict()
+            return self._save(thread, exchange, outcome, request_key).to_dict()
         if step.has_input:
             return result.to_dict()
-        if exchange.fault:
-            self.db.session.rollback()
         return result.to_dict() | {"transcript": self.threads.transcript(thread)}
 
     def _save(
-        self, thread: Thread, exchange: Exchange, result: StepResult, request_key: str | None
+        self, thread: Thread, exchange: Exchange, outcome: Outcome, request_key: str | None
     ) -> StepResult:
         session, row, state, trace = self.db.session, thread.row, exchange.state, exchange.context.trace
         used_model = any(span.kind == "model" for span in trace.spans)
-        if exchange.fault or used_model:
+        result = outcome.reply
+        if used_model:
             session.rollback()  # the app's code may have left a failed transaction behind
         if not self.settings.store_transcripts:
             state.opening = []
@@ -125,8 +130,8 @@ class Store:
             **(new_claim(self.settings.submit_lease) if claiming else {}),
         )
         reply = result.to_dict() if request_key else {key: getattr(result, key) for key in _TRANSCRIPT_KEYS}
-        if exchange.greeting and not thread.id:
-            reply["greeting"] = exchange.greeting
+        if outcome.greeting and not thread.id:
+            reply["greeting"] = outcome.greeting
         turn = self._as_kept(reply, [span.to_dict() for span in trace.spans])
         self.threads.add_turn(saved, request_key, **turn)
         if not self.settings.store_transcripts and thread.id:
@@ -167,14 +172,12 @@ class Store:
         if not (thread.id and (thread.abandoned or thread.failed_submit)):
             raise Conflict
         exchange = self.exchange(thread, Step())
-        result = exchange.resume(replace(thread.state, status=Status.SUBMITTING.value))
+        outcome = exchange.retry(thread.state)
+        result, fault = outcome.reply, next(iter(outcome.faults), None)
         sound = exchange.state.status == Status.SUBMITTING
-        columns = new_claim(self.settings.submit_lease) if sound else released(exchange.fault)
-        if exchange.fault:
-            self.db.session.rollback()
-            if is_passing(exchange.fault):
-                raise Busy from exchange.fault
-            exchange.state.ending = thread.state.ending  # still confirmed, so that staff can retry it
+        columns = new_claim(self.settings.submit_lease) if sound else released(fault)
+        if fault and is_passing(fault):
+            raise Busy from fault
         held = self.threads.write(thread, exchange.state, **columns)
         [last] = self.threads.turns(thread.id, thread.row["turns"])
         turn = {"reply": last["reply"], "earlier": last["trace"]}

@@ -9,11 +9,11 @@ from __future__ import annotations
 import logging
 import secrets
 import time
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from .. import signals
 from ..dialogue import Status, StepResult
+from ..dialogue.phases import Move
 from ..errors import Invalid
 from ..runtime.exchange import Exchange
 from .attempt import Attempt, watching
@@ -51,7 +51,7 @@ class Submission:
                 returned = exchange.perform()
             self.session.flush()  # so that a returned model has its key, and a broken one fails here
             if not self.attempt.committed:
-                result = exchange.succeeded(returned)
+                result = exchange.succeeded(returned).reply
                 self._record(self.claimed, result, queue=True)
         except Exception as fault:
             self.session.rollback()
@@ -66,13 +66,14 @@ class Submission:
 
     def _mark_done(self) -> None:
         """`submit` is committing by itself. The claim stays until its result is known."""
-        state = self.claimed.state
-        self.marked = self.threads.write(self.claimed, replace(state, status=state.ending or state.status))
+        state = self.claimed.state.copy()
+        state.move(Move.SUCCEED)
+        self.marked = self.threads.write(self.claimed, state)
         self.store.outbox.queue(self.marked)
 
     def _record_late(self, returned: Any) -> StepResult:
         """Commit what `submit` wrote after its first commit, and its result. Neither can undo it."""
-        result = self.exchange.succeeded(returned)
+        result = self.exchange.succeeded(returned).reply
         try:
             self._record(self.marked, result)
         except Exception as fault:
@@ -98,7 +99,7 @@ class Submission:
             self.threads.write(self.claimed, self.claimed.state, lease_until=0)
             self.session.commit()
             raise Busy from fault
-        result = exchange.failed(fault)
+        result = exchange.failed(fault).reply
         self.session.rollback()
         refused = isinstance(fault, Invalid)
         self._record(self.claimed, result, fault=None if refused else fault)

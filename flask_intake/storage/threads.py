@@ -71,7 +71,7 @@ class Thread:
     @property
     def failed_submit(self) -> bool:
         """Confirmed, then `submit` raised, and the visitor has said nothing since."""
-        return self.state.status == Status.ERROR and self.state.ending == Status.EXECUTED
+        return self.state.can_retry
 
     def set(self, **columns: Any) -> None:
         changed = {name: value for name, value in columns.items() if self.row.get(name) != value}

@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..context import Context
-from ..dialogue import State, record
+from ..dialogue import Gate, State
 from ..dialogue.answers import nest
 from ..intake import Spec
 
@@ -29,7 +29,7 @@ def submitted(spec: Spec, state: State, context: Context, when: dt.datetime) -> 
             "idempotency_key": state.key,
             "tenant_id": context.tenant_id,
             "actor_id": context.actor_id,
-            "values": nest(spec, record.masked(spec, state, state.values)),
+            "values": nest(spec, Gate(spec, state).values(state.values)),
             "result": state.result,
         },
     }

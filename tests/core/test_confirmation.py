@@ -115,7 +115,7 @@ def test_an_ending_is_final(intake, ending, status, sent):
         talk.step(message)
     for message in ("guest count: 4", "yes", "start over", "undo", "ok"):
         reply = talk.step(message)
-        assert (reply.status, reply.slots) == (status, BOOKING)
+        assert (reply.status, reply.slots) == (status, BOOKING if sent else {})
         assert "start a new one" in reply.assistant_message
     assert len(intake.sent) == sent
 

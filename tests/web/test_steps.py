@@ -53,7 +53,10 @@ def test_the_one_chat_speaks_in_types_and_takes_a_list_of_messages(site):
         return reply
 
     first = say("a new lead please, name: Mina Park")
-    assert (first["type"], first["text"]) == ("assistant", "Thanks, Mina Park. What is your email address?")
+    assert (first["type"], first["text"]) == (
+        "assistant",
+        "The form for that is “Lead”. Thanks, Mina Park. What is your email address?",
+    )
     say("mina@example.com")
     done = say("yes")
     assert (done["type"], done["tool_name"], done["result"]) == ("tool_ran", "lead", {"id": 1})

@@ -1,0 +1,70 @@
+"""What happened in a turn. `phrases.py` words these, and reports count them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from ..errors import Invalid
+
+
+class Note(Enum):
+    """Something to tell the visitor, other than a value or a question."""
+
+    GREETING = auto()
+    CHOSE = auto()
+    RESTARTED = auto()
+    UNDONE = auto()
+    NOTHING_TO_UNDO = auto()
+    CLEARED = auto()
+    NEEDED = auto()
+    MAY_SKIP = auto()
+    GAVE_UP = auto()
+    HELP = auto()
+    OPTIONS = auto()
+    ANSWERS_SO_FAR = auto()
+    WAITING = auto()
+    HELD_BACK = auto()
+    NOT_UNDERSTOOD = auto()
+    NOTHING_CHANGED = auto()
+    OUT_OF_DATE = auto()
+    NOBODY_HERE = auto()
+    CANCELLED = auto()
+
+
+@dataclass(frozen=True)
+class Changed:
+    slot: str
+    before: Any  # its JSON form, which may be a secret, or None
+
+
+@dataclass(frozen=True)
+class Refused:
+    slot: str  # empty for the form as a whole
+    error: Invalid
+    told: bool = True  # a stray name in a prefill is the developer's mistake, and isn't read out
+
+
+@dataclass(frozen=True)
+class Missed:
+    slot: str | None  # what had been asked for, when a message got nowhere
+
+
+@dataclass(frozen=True)
+class Noted:
+    note: Note
+    slot: str | None = None
+
+
+@dataclass(frozen=True)
+class Answered:
+    text: str | None  # the reply to the visitor's own question, if one is known
+
+
+@dataclass(frozen=True)
+class Failed:
+    fault: Exception  # raised by the app's code
+
+
+Event = Changed | Refused | Missed | Noted | Answered | Failed

@@ -1,0 +1,116 @@
+"""The phases of a conversation, and every way from one to another. Only `State.move` follows them."""
+
+from __future__ import annotations
+
+from enum import StrEnum, auto
+
+
+class Phase(StrEnum):
+    CHOOSING = auto()  # the one chat for everything has yet to choose an intake
+    OPENING = auto()  # a first message may answer the first question, or ignore it
+    ASKING = auto()
+    CHECKING = auto()  # "Is your insurer Cigna?"
+    REVIEWING = auto()  # "Shall I send it?"
+    CHANGING = auto()  # "What would you like to change?"
+    CANCELLING = auto()  # "Do you want to cancel?"
+    SWITCHING = auto()  # "Switch to another form?"
+    SUBMITTING = auto()
+    HANDING_OFF = auto()
+    SUBMITTED = auto()
+    HANDED_OFF = auto()
+    CANCELLED = auto()
+    CLOSED = auto()  # by staff, after a submit had failed
+
+    @property
+    def running(self) -> bool:
+        """Whether the app's `submit` or `handoff` is due."""
+        return self in (Phase.SUBMITTING, Phase.HANDING_OFF)
+
+    @property
+    def final(self) -> bool:
+        return self in (Phase.SUBMITTED, Phase.HANDED_OFF, Phase.CANCELLED, Phase.CLOSED)
+
+    @property
+    def open(self) -> bool:
+        """Whether the visitor can still change anything."""
+        return not (self.running or self.final)
+
+    @property
+    def yes_or_no(self) -> bool:
+        """Whether a yes would answer something other than the summary."""
+        return self in (Phase.CHECKING, Phase.CANCELLING, Phase.SWITCHING)
+
+
+class Move(StrEnum):
+    CHOOSE = auto()
+    UNCHOOSE = auto()
+    ASK = auto()
+    CHECK = auto()
+    SHOW_SUMMARY = auto()
+    ASK_WHAT_TO_CHANGE = auto()
+    ASK_TO_CANCEL = auto()
+    ASK_TO_SWITCH = auto()
+    CONFIRM = auto()  # a yes to the summary
+    COMPLETE = auto()  # the last answer, where confirmation is off
+    RETRY = auto()  # by staff, or after a crash
+    HAND_OFF = auto()
+    SUCCEED = auto()
+    FAIL = auto()
+    CANCEL = auto()
+    CLOSE = auto()
+
+
+# The phases in which a form is being filled in.
+FILLING = tuple(phase for phase in Phase if phase.open and phase != Phase.CHOOSING)
+
+TRANSITIONS: list[tuple[tuple[Phase, ...], Move, Phase]] = [
+    ((Phase.CHOOSING,), Move.CHOOSE, Phase.OPENING),
+    ((Phase.CHOOSING,), Move.CANCEL, Phase.CANCELLED),
+    (FILLING, Move.UNCHOOSE, Phase.CHOOSING),
+    (FILLING, Move.ASK, Phase.ASKING),
+    (FILLING, Move.CHECK, Phase.CHECKING),
+    (FILLING, Move.SHOW_SUMMARY, Phase.REVIEWING),
+    (FILLING, Move.ASK_WHAT_TO_CHANGE, Phase.CHANGING),
+    (FILLING, Move.ASK_TO_CANCEL, Phase.CANCELLING),
+    (FILLING, Move.ASK_TO_SWITCH, Phase.SWITCHING),
+    # The card's button also works while a question about one of its rows is open.
+    ((Phase.REVIEWING, Phase.ASKING, Phase.CHANGING), Move.CONFIRM, Phase.SUBMITTING),
+    (FILLING, Move.COMPLETE, Phase.SUBMITTING),
+    (FILLING, Move.RETRY, Phase.SUBMITTING),
+    (FILLING, Move.HAND_OFF, Phase.HANDING_OFF),
+    (FILLING, Move.CANCEL, Phase.CANCELLED),
+    (FILLING, Move.CLOSE, Phase.CLOSED),
+    ((Phase.SUBMITTING,), Move.RETRY, Phase.SUBMITTING),
+    ((Phase.SUBMITTING,), Move.SUCCEED, Phase.SUBMITTED),
+    ((Phase.SUBMITTING,), Move.FAIL, Phase.REVIEWING),
+    ((Phase.HANDING_OFF,), Move.HAND_OFF, Phase.HANDING_OFF),
+    ((Phase.HANDING_OFF,), Move.SUCCEED, Phase.HANDED_OFF),
+    ((Phase.HANDING_OFF,), Move.FAIL, Phase.ASKING),
+]
+NEXT = {(phase, move): to for phases, move, to in TRANSITIONS for phase in phases}
+
+
+class Status(StrEnum):
+    """What a client is told. It follows from the phase, unless the turn refused a value or met a fault."""
+
+    COLLECTING = auto()
+    NEEDS_CLARIFICATION = auto()
+    INVALID = auto()
+    NEEDS_CONFIRMATION = auto()
+    SUBMITTING = auto()
+    ERROR = auto()
+    EXECUTED = auto()
+    CANCELLED = auto()
+    HANDED_OFF = auto()
+
+
+STATUSES = dict.fromkeys(Phase, Status.NEEDS_CLARIFICATION) | {
+    Phase.OPENING: Status.COLLECTING,
+    Phase.REVIEWING: Status.NEEDS_CONFIRMATION,
+    Phase.SUBMITTING: Status.SUBMITTING,
+    Phase.HANDING_OFF: Status.SUBMITTING,
+    Phase.SUBMITTED: Status.EXECUTED,
+    Phase.HANDED_OFF: Status.HANDED_OFF,
+    Phase.CANCELLED: Status.CANCELLED,
+    Phase.CLOSED: Status.CANCELLED,
+}

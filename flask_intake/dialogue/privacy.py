@@ -1,0 +1,261 @@
+"""The gate that all text passes on its way to storage, a screen, a log or a provider.
+
+It knows a secret in three ways, none of which needs the message to be understood: the thread holds it, the
+message names its slot or replies to its question, or it has the shape of that slot's values.
+"""
+
+from __future__ import annotations
+
+import logging
+import re
+import traceback
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from ..context import Context
+from ..intake import Spec
+from ..reading import Reading
+from ..slots import Slot
+from ..spotting import codes, cover, has_digit, is_phone, names_in, occurrences, said_to_be, squeeze
+from ..text import MASK, leaves
+from .state import State
+
+log = logging.getLogger("flask_intake")
+
+_SHORTEST = 3  # a shorter secret turns up in ordinary text
+_NO_COINCIDENCE = 8  # a code this long is in another answer only if it was copied there
+_ANY_SECRET = {
+    "pin",
+    "password",
+    "passcode",
+    "contrasena",
+    "motdepasse",
+    "passwort",
+    "kennwort",
+    "geheimzahl",
+}
+_ANY_CODE = {"code", "codigo", "clave", "secret"}
+_CORRECTION = re.compile(r"\b(o+ps|meant?|sorry|typo|actually|perd[oó]n|decir|pardon|dire|meinte)\b", re.I)
+# Answers that may well hold the same number or word as a secret, as a street does a PIN.
+_SHARING = re.compile(r"name|mail|address|street|location|venue|place|where|house|zip|post(al|code)", re.I)
+
+
+class Gate:
+    """For one thread. `others` are further intakes whose secrets may turn up in it."""
+
+    def __init__(self, spec: Spec | None, state: State, others: Iterable[Spec] = ()) -> None:
+        self.state, self.fields = state, spec.fields if spec else {}
+        declared = [slot for each in (spec, *others) if each for slot in each.fields.values()]
+        self.slots = [slot for slot in declared if slot.sensitive]
+        self.needed = bool(self.slots or state.masked)
+        self.private = False  # whether this turn's message is masked whole
+        self._given: set[str] = set()  # what this turn gave as a secret, taken or not
+        self._suspect: set[str] = set()  # what it may have meant as one
+        self._names: set[str] = set()  # what it may call a sensitive slot
+        self._message = ""
+
+    def hides(self, name: str) -> bool:
+        return name in self.state.masked or (name in self.fields and self.fields[name].sensitive)
+
+    def keys(self, name: str, raw: Any) -> set[str]:
+        """What to look for, to find a JSON value in a text."""
+        slot = self.fields.get(name)
+        parts = [each.spellings(item) for _, each, item in slot.walk(raw, slot.path)] if slot else [raw]
+        return {key for key in map(squeeze, leaves(parts)) if len(key) >= _SHORTEST} if raw else set()
+
+    def secrets(self) -> set[str]:
+        """Every sensitive value that the thread holds, earlier ones included."""
+        state = self.state
+        held = (state.values, state.defaults, *state.undo, state.failure.values if state.failure else {})
+        return {
+            key for each in held for name in each if self.hides(name) for key in self.keys(name, each[name])
+        }
+
+    def _to_mask(self) -> set[str]:
+        """To mask a PIN that is also the house number would give it away, so that is left as it is."""
+        if not (secrets := self.needed and self.secrets()):
+            return set()
+        shown = [name for name, slot in self.fields.items() if not (slot.long or self.hides(name))]
+        answers = _as_text([self.state.values.get(name) for name in shown])
+        return secrets - {key for key, _ in occurrences(answers, secrets)}
+
+    # On the way out
+
+    def text(self, text: str) -> str:
+        return str(self.json(text))
+
+    def json(self, value: Any) -> Any:
+        """Text or JSON with each secret masked, and whatever is under a sensitive slot's name."""
+        return _masked(value, self._to_mask() | self._given, self.hides) if self.needed else value
+
+    def values(self, values: dict[str, Any]) -> dict[str, Any]:
+        return {name: MASK if self.hides(name) else value for name, value in values.items()}
+
+    def redactor(self, before: State, context: Context) -> Callable[[Any], Any] | None:
+        """If the thread has learnt a secret, what masks it in the messages and replies from before."""
+        values = self.state.values
+        new = [name for name in values if self.hides(name) and values[name] != before.values.get(name)]
+        if not new:
+            return None
+        # With only the chosen option masked, an earlier list of them would show which it was.
+        options = [self.fields[name].option_labels(context.words) for name in new if name in self.fields]
+        keys = self._to_mask() | {key for key in map(squeeze, leaves(options)) if len(key) >= _SHORTEST}
+        return lambda value: _masked(value, keys)
+
+    def log(self, fault: BaseException) -> None:
+        """Log an exception from the app's code. Its text may quote any value, a refused one too."""
+        if not self.needed:
+            return log.error("The code of intake %r failed", self.state.intake, exc_info=fault)
+        frames = "".join(traceback.format_tb(fault.__traceback__)) + type(fault).__name__
+        note = "(its message is withheld, as this intake has sensitive slots)"
+        return log.error("The code of intake %r failed\n%s %s", self.state.intake, frames, note)
+
+    # On the way in
+
+    def screen(self, message: str, reading: Reading, context: Context) -> None:
+        """Note the secrets that a message may hold, and take from its reading what a secret would explain."""
+        if not (self.needed and message):
+            return
+        state, self._message = self.state, message
+        at_secret = state.phase.open and self.hides(state.asked or "")
+        for name, proposal in (*reading.values.items(), *reading.checks.items()):
+            if self.hides(name):
+                self.withhold(proposal.value)
+        named = self._look_for_names(message, context)
+        shaped = set(map(squeeze, self._shaped(message, context)))
+        if at_secret or (state.wary and _CORRECTION.search(message)):
+            self._given |= shaped
+        elif state.wary and not any(slot.name in state.values for slot in self.slots):
+            self._suspect |= shaped
+        follows = state.wary and (not (reading.complete and reading.answered) and not reading.acts)
+        self.private = (
+            at_secret or named or follows or bool(self._given) or any(map(self.hides, reading.answered))
+        )
+        if at_secret or (state.wary and _CORRECTION.search(message)):
+            reading.drop(
+                name for name in reading.answered if not (self.hides(name) or self._is_named(name, context))
+            )
+
+    def withhold(self, raw: Any) -> None:
+        """Treat what was offered for a sensitive slot as a secret, even if it is refused."""
+        self._given |= {key for key in map(squeeze, leaves(raw)) if len(key) >= _SHORTEST}
+
+    def _look_for_names(self, text: str, context: Context) -> bool:
+        """Whether a text names a sensitive slot. What it gives as that slot's value is noted."""
+
+        def names(slots: Iterable[Slot]) -> set[str]:
+            labels = (label for slot in slots for label in (slot.name, slot.label, context.words(slot.label)))
+            return {name for label in labels for name in names_in(label)}
+
+        own = {squeeze(label) for s in self.slots for label in (s.name, s.label, context.words(s.label))}
+        public = " ".join(slot.label for slot in self.fields.values() if not slot.sensitive)
+        loose = names(self.slots) | _ANY_SECRET | _ANY_CODE
+        self._names = own | (loose - {key for key, _ in occurrences(public, loose)})
+        named = False
+        for name, span in occurrences(text, self._names):
+            found = said_to_be(text, span, lambda words: self._fits(words, context))
+            if name in _ANY_CODE - own:  # "the error code is 500"
+                found = [each for each in found if has_digit(squeeze(each)) and self._fits(each, context)]
+            self.withhold(found)
+            named = named or name in own or bool(found) or name in _ANY_SECRET
+        return named
+
+    def _fits(self, text: str, context: Context) -> bool:
+        forms = {text, text.upper(), squeeze(text).upper()}
+        return any(slot.dynamic or slot.could_be(form, context) for slot in self.slots for form in forms)
+
+    def _shaped(self, text: str, context: Context) -> list[str]:
+        """The codes in a text that a sensitive slot would take. Free text claims no phone number."""
+        found = [code for code in codes(text) if self._fits(code, context)]
+        return [code for code in found if not (is_phone(code) and self._fits("any text", context))]
+
+    def _is_named(self, name: str, context: Context) -> bool:
+        label = self.fields[name].label if name in self.fields else name
+        return any(
+            occurrences(self._message, {*names_in(label), *names_in(context.words(label))} - self._names)
+        )
+
+    def admit(self, slot: Slot, raw: Any, context: Context, deliberate: bool = False) -> Any:
+        """A JSON value for an ordinary slot without the secrets in it, or None if that leaves no answer.
+
+        A `deliberate` value was put in that very slot, so it may be the same as a short secret.
+        """
+        if not self.needed or slot.sensitive:
+            return raw
+        asked, text = slot.name == self.state.asked, _as_text(raw)
+        named = slot.free_form and self._look_for_names(text, context)
+        given = self._given if named or not deliberate else set()
+        # After a secret was passed over, a bare number may still be the answer to a question about one.
+        doubted = self._to_mask() | (self._suspect if slot.free_form or not asked else set())
+        if named and not slot.long:
+            doubted |= self._names
+        if asked and not has_digit(text):  # someone may well live in the town where they were born
+            doubted -= {squeeze(text)} - self._names
+        return _without(slot, raw, given, doubted, deliberate or self._is_named(slot.name, context))
+
+    def readmit(self, slot: Slot, raw: Any) -> Any:
+        """The same for an answer that was given before the secret was."""
+        secrets = self._to_mask() if slot.long else self.secrets()
+        return raw if slot.sensitive else _without(slot, raw, set(), secrets, squeeze(str(raw)) in secrets)
+
+    def echo(self, text: str, context: Context, explained: Iterable[Any] = ()) -> str:
+        """A visitor's words as they may be kept. `explained` are the parts that are ordinary answers."""
+        if not (self.needed and text):
+            return text
+        if (self.private and text in self._message) or self._look_for_names(text, context):
+            return MASK
+        text = self.text(text)
+        shaped = set(map(squeeze, self._shaped(text, context)))
+        shaped -= {key for key, _ in occurrences(_as_text(list(explained)), shaped)}
+        return cover(text, (span for _, span in occurrences(text, shaped)))
+
+    def for_model(self, message: str, context: Context, explained: Iterable[Any] = ()) -> str | None:
+        """A message as it may be sent, or None if it may hold a secret that the thread doesn't."""
+        echo = self.echo(message, context, explained)
+        return echo if echo == self.text(message) != MASK else None
+
+
+def _as_text(value: Any) -> str:
+    return " and ".join(leaves(value))
+
+
+def _without(slot: Slot, raw: Any, certain: set[str], doubted: set[str], meant: bool) -> Any:
+    """Prose has a secret masked, a list loses the item, and any other answer is lost."""
+    if slot.control != "text" and not slot.free_form:  # a date or a choice has no room for one
+        return raw
+    if isinstance(raw, list):
+        items = [item for item in raw if _without(slot, item, certain, doubted, meant and len(raw) == 1)]
+        return items if items or not raw else None
+    text = _as_text(raw)
+    if slot.long:
+        return masked if squeeze(masked := _masked(text, certain | doubted)) or masked == text else None
+    meant = meant or slot.self_evident or bool(_SHARING.search(f"{slot.name} {slot.label}"))
+    for key, _ in occurrences(text, certain | doubted):
+        copied = has_digit(key) and len(key) >= _NO_COINCIDENCE and key != squeeze(text)
+        if key in certain or not meant or (copied and slot.free_form):
+            return None
+    return raw
+
+
+def _masked(value: Any, keys: set[str], hides: Callable[[str], bool] = lambda name: False) -> Any:
+    if isinstance(value, dict):
+        return {name: MASK if hides(name) else _masked(item, keys, hides) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_masked(item, keys, hides) for item in value]
+    if isinstance(value, str):
+        return cover(value, (span for _, span in occurrences(value, keys))) if keys else value
+    return MASK if type(value) is int and value > 9999 and str(value) in keys else value  # less may be an id
+
+
+def forget_secrets(spec: Spec | None, state: State) -> State:
+    """A finished thread without its secrets. The digest goes too, since a PIN could be found from it."""
+    gate, failure = Gate(spec, state), state.failure
+    if not (gate.needed and state.phase.final):
+        return state
+    bare = state.copy()
+    bare.clear_questions()
+    bare.clear("undo", "defaults", "shown")
+    bare.values, bare.result = gate.values(state.values), gate.json(state.result)
+    bare.failure = failure and replace(failure, values=gate.values(failure.values), digest=None)
+    return state if bare == state else bare

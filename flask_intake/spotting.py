@@ -1,0 +1,127 @@
+"""Where in a text a secret stands, or may stand. `dialogue/privacy.py` decides what to do about it."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+
+from .text import MASK, fold
+
+Span = tuple[int, int]
+
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # where a word may begin at any character
+_DIGITS = {
+    word: str(digit)
+    for language in (
+        "zero one two three four five six seven eight nine",
+        "cero uno dos tres cuatro cinco seis siete ocho nueve",
+        "zéro un deux trois quatre cinq six sept huit neuf",
+        "null eins zwei drei vier fünf sechs sieben acht neun",
+    )
+    for digit, word in enumerate(language.split())
+}
+# A generated key is one token, so that a PIN is not found in the middle of it.
+_TOKEN = re.compile(rf"(?=\d*[a-f])[0-9a-f]{{24,64}}|\d+|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
+_WITH_DIGIT = r"[A-Za-z]*\d[A-Za-z\d]*"
+_DIGIT_WORD = f"(?:{'|'.join(_DIGITS)})"
+_CODE = re.compile(
+    rf"(?<![A-Za-z\d])(?:\+?(?:[A-Za-z]{{1,3}}-)?{_WITH_DIGIT}(?:[ ./()-]{{1,2}}{_WITH_DIGIT})*"
+    rf"|(?:{_DIGIT_WORD}[ ,-]+){{2,20}}{_DIGIT_WORD}\b)",
+    re.IGNORECASE,
+)
+_CLAUSE_END = re.compile(r"[,;.!?](?=\s|$)|[\n，。；]|\s(?:and|but|y|pero|et|mais|und|aber)\s|$")
+_LINK = re.compile(
+    r"(?:[\s:=：'’\"“.?-]|\b(?:s|is|was|to|be|should|will|now|number|es|a|est|à|ist|lautet|auf|zu)\b|[是はを])*",
+    re.IGNORECASE,
+)
+# What people say about a secret, as opposed to the secret itself.
+_REMARK = re.compile(
+    r"(?:not?|wrong|right|correct|fine|ok|expired|lost|stolen|missing|invalid|reset|again|please|too|"
+    r"doesn|isn|won|didn|still|\w+ed|\w+ing|incorrect[ao]?|faux|perdu|ne|falsch|nicht|abgelaufen)\b",
+    re.IGNORECASE,
+)
+_PHONE = re.compile(r"\+[\d ().-]{9,20}|\d{2,5}(?:[ ().-]{1,2}\d{2,8}){1,4}")
+
+
+def _key(token: str) -> str:
+    if token.isdecimal():
+        return token if token.isascii() else "".join(str(unicodedata.digit(char)) for char in token)
+    return _DIGITS.get(token.lower()) or (token.lower() if token.isascii() else fold(token))
+
+
+def squeeze(text: str) -> str:
+    """A key under which case, accents, spaces, punctuation and digits in words make no difference."""
+    return "".join(map(_key, _TOKEN.findall(text)))
+
+
+def occurrences(text: str, keys: Iterable[str]) -> Iterator[tuple[str, Span]]:
+    """Each squeezed key, wherever it stands whole in the text."""
+    starts, ends, parts, length = {}, {}, [], 0
+    for token in _TOKEN.finditer(text):
+        parts.append(part := _key(token[0]))
+        starts[length], length = token.start(), length + len(part)
+        ends[length] = token.end()
+    squeezed = "".join(parts)
+    for key in keys:
+        at = squeezed.find(key) if key else -1
+        while at >= 0:
+            if whole := at in starts and at + len(key) in ends:
+                yield key, (starts[at], ends[at + len(key)])
+            at = squeezed.find(key, at + (len(key) if whole else 1))
+
+
+def cover(text: str, spans: Iterable[Span]) -> str:
+    """The text with a mask over each span. Spans that overlap share one."""
+    parts, done = [], 0
+    for start, end in sorted(spans):
+        if start >= done:
+            parts += [text[done:start], MASK]
+        done = max(done, end)
+    return "".join([*parts, text[done:]])
+
+
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def _is_code(text: str) -> bool:
+    digits = sum(map(str.isdigit, key := squeeze(text)))
+    return digits >= 3 or (digits > 0 and len(key) >= 6)
+
+
+def codes(text: str) -> list[str]:
+    """Each stretch that looks like a code or a long number: "4821", "XK 4471 902", "four eight two"."""
+    found: list[str] = []
+    for match in _CODE.finditer(text):
+        # Two numbers side by side may be one code or two, but the parts of a phone number are not codes.
+        parts = [] if is_phone(match[0]) else match[0].split()
+        if not re.match(r"@\w", text[match.end() : match.end() + 2]):
+            found += filter(_is_code, [match[0], *parts])
+    return list(dict.fromkeys(found))
+
+
+def is_phone(code: str) -> bool:
+    return bool(_PHONE.fullmatch(code)) and 10 <= len(squeeze(code)) <= 13
+
+
+def said_to_be(text: str, name: Span, takes_words: Callable[[str], bool]) -> list[str]:
+    """What a text gives as the value of something that it names: the 5937 of "my PIN is 5937"."""
+    after, before = text[name[1] : name[1] + 120], text[max(0, name[0] - 40) : name[0]]
+    link = _LINK.match(after)
+    rest = after[link.end() :] if link else after
+    clause = _CLAUSE_END.split(rest, maxsplit=1)[0].strip()
+    found = codes(clause)
+    words = clause.split()
+    if words and (len(words) <= 2 or has_digit(words[0])) and not _REMARK.match(clause):
+        found += filter(takes_words, [words[0]] if found else [clause])
+    return found or codes(_CLAUSE_END.split(before)[-2])[-1:]
+
+
+@lru_cache(maxsize=1024)
+def names_in(label: str) -> tuple[str, ...]:
+    """What a visitor may call a slot: its whole label, or the main word ("PIN" for "Door PIN")."""
+    plain = {"number", "no", "nr", "id", "name", "code", "date", "of", "the", "your", "digits", "s"}
+    words = [word for word in map(squeeze, re.split(r"[\W_]+", label)) if len(word) > 2 and word not in plain]
+    return squeeze(label), *words[-1:]
