@@ -10,11 +10,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from babel import Locale, UnknownLocaleError, dates, lists, numbers
+from babel import Locale, UnknownLocaleError, dates, lists, localedata, numbers
 
 from .errors import Invalid
 
 CATALOGUES = Path(__file__).parent / "locales"
+MAX_LOCALES = 48  # in memory at once: each takes about 400 KB, and a caller can name a thousand
 PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
 
 
@@ -23,9 +24,13 @@ def N_(message: str) -> str:
     return message
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=MAX_LOCALES)
 def parse_locale(tag: str | None) -> Locale | None:
     """The closest known locale to a tag such as `en-GB`, or None."""
+    # Babel keeps every locale that it has read, and has no public way to let one go.
+    with localedata._cache_lock:
+        if len(localedata._cache) > MAX_LOCALES:
+            localedata._cache.clear()
     parts = re.split("[-_]", tag or "")[:3]
     while parts:
         try:
@@ -35,7 +40,7 @@ def parse_locale(tag: str | None) -> Locale | None:
     return None
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=MAX_LOCALES)
 def words_for(locale: Locale | None = None, translations: str | None = None) -> Words:
     return Words(locale, translations)
 

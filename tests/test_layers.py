@@ -1,6 +1,7 @@
-"""Imports point down only."""
+"""Imports point down only and form no circle, and the phase moves only as its table says."""
 
 import ast
+import graphlib
 import subprocess
 import sys
 from importlib.util import resolve_name
@@ -8,11 +9,24 @@ from pathlib import Path
 
 import pytest
 
+from scripts import diagram
+
 PACKAGE = Path(__file__).parent.parent / "flask_intake"
 
 # From the bottom up. A module may import its own layer and those before it.
 LAYERS = [
-    {"errors", "text", "spotting", "wording", "tracing", "context", "slots", "intake", "registry"},
+    {
+        "errors",
+        "text",
+        "spotting",
+        "patterns",
+        "wording",
+        "tracing",
+        "context",
+        "slots",
+        "intake",
+        "registry",
+    },
     {"reading"},
     {"dialogue"},
     {"llm", "agents"},
@@ -55,6 +69,38 @@ def test_imports_point_down():
         if forbidden(path.relative_to(PACKAGE).parts[0].removesuffix(".py"), name)
     ]
     assert upward == []
+
+
+def module_name(path):
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
+
+
+def test_imports_form_no_circle():
+    """Those inside functions, and those that are only for annotations, count too."""
+    modules = {module_name(path): path for path in MODULES}
+    graph = {
+        own: {name if name in modules else name.rpartition(".")[0] for name in imports(path)} - {own}
+        for own, path in modules.items()
+    }
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) >= len(modules)
+
+
+def sets_the_phase(node):
+    match node:
+        case ast.Attribute(attr="phase", ctx=ast.Store()) | ast.keyword(arg="phase"):
+            return True
+        case ast.Call(func=ast.Name(id="setattr") | ast.Attribute(attr="clear"), args=args):
+            return any(getattr(arg, "value", None) == "phase" for arg in args)
+    return False
+
+
+def test_only_the_state_machine_assigns_the_phase():
+    assigning = [path for path in MODULES if any(map(sets_the_phase, ast.walk(ast.parse(path.read_text()))))]
+    assert assigning == [PACKAGE / "dialogue" / "state.py"]
+
+
+def test_the_diagram_is_that_of_the_table():
+    assert diagram.diagram() in diagram.PAGE.read_text("utf-8"), "Run `python -m scripts.diagram`."
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from flask import current_app
 
 from demo_app.models import BookingLead, db
@@ -9,7 +11,7 @@ class BookingLeadIntake(Intake):
 
     name = slots.Name()
     email = slots.Email()
-    event_date = slots.Date(prefer="future")
+    event_date = slots.Date(require="future")
     start_time = slots.Time(question="What time does it start?")
     end_time = slots.Time(question="And when does it end?")
     location = slots.String(question="Where is the event?")
@@ -32,6 +34,14 @@ class BookingLeadIntake(Intake):
     def validate_event_date(self, value, context):
         if (value.month, value.day) == (12, 25):
             raise Invalid("We're closed that day. Could you pick another?")
+
+    def validate(self, values, context):
+        day, start = values["event_date"], values["start_time"]
+        if datetime.combine(day, start, context.now.tzinfo) < context.now:
+            raise Invalid("That time has already passed.", "start_time")
+        overnight = start.hour >= 12 and values["end_time"].hour < 5
+        if values["end_time"] <= start and not overnight:
+            raise Invalid("It has to end after it starts.", "end_time")
 
     def submit(self, values, context):
         lead = BookingLead(**values, key=context.idempotency_key)

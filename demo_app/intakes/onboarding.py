@@ -8,7 +8,7 @@ class OnboardingIntake(Intake):
     """Onboarding for a new employee who is starting a job."""
 
     name = slots.Name()
-    start_date = slots.Date(prefer="future", question="When do you start?")
+    start_date = slots.Date(require="future", question="When do you start?")
     remote = slots.Boolean(question="Will you work from home?")
     address = slots.Object(
         street=slots.String(

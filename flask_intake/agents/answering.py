@@ -64,6 +64,7 @@ def answer_question(
         context.trace,
         max_iterations=MAX_ITERATIONS,
         allowance=allowance,
+        deadline=deadline,
         reveal_errors=False,  # What the model is told, the visitor can get out of it.
     )
     answer = clean(engine.run(question))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import logging
+import math
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -35,10 +37,12 @@ class Engine(ABC):
         *,
         max_iterations: int,
         allowance: Callable[[], float | None] = lambda: None,
+        deadline: float = math.inf,
         reveal_errors: bool = True,
         recording: Session | None = None,
     ) -> None:
-        """`allowance` gives the seconds for the next model call, or raises `Stop`.
+        """`allowance` gives the seconds for the next model call, or raises `Stop`. No tool is started
+        after `deadline`, which is on the clock of `time.monotonic`.
 
         With a `recording`, its replies and observations stand in for the model and the tools.
         """
@@ -47,7 +51,7 @@ class Engine(ABC):
         self.failed = False
         self._model, self._allowance, self._reveal_errors = model, allowance, reveal_errors
         self._left = {"model": max_iterations, "tool": max_iterations * TOOL_CALLS_PER_ITERATION}
-        self._answered = False
+        self._answered, self._deadline = False, deadline
         self._tape = (
             None if recording is None else (span for span in recording.spans if span.kind in self._left)
         )
@@ -90,6 +94,8 @@ class Engine(ABC):
         """The tool's result as text. A bad call or a failure is described, so that the model can recover."""
         from pydantic_core import to_jsonable_python
 
+        if time.monotonic() >= self._deadline:
+            raise Stop("The time is up.")
         recorded, as_saved = self._spend("tool"), to_jsonable_python(arguments, fallback=str)
         if recorded and (recorded.name, recorded.input) != (name, as_saved):
             raise Stop("The run has left the recording.")

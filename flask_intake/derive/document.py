@@ -9,6 +9,7 @@ from typing import Any
 
 from jsonschema import (
     Draft3Validator,
+    Draft7Validator,
     Draft202012Validator,
     FormatChecker,
     SchemaError,
@@ -20,6 +21,7 @@ from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012
 
 from ..errors import SetupError
+from ..patterns import Pattern
 
 Schema = dict[str, Any]
 MAX_DEPTH = 20
@@ -30,6 +32,20 @@ def _multiple_of(validator: Any, step: Any, instance: Any, schema: Any) -> Itera
     """In binary floating point, 19.99 is no multiple of 0.01."""
     if validator.is_type(instance, "number") and Fraction(str(instance)) % Fraction(str(step)):
         yield ValidationError("not a multiple")
+
+
+def _pattern(validator: Any, pattern: str, instance: Any, schema: Any) -> Iterator[ValidationError]:
+    if validator.is_type(instance, "string") and not Pattern(pattern).search(instance):
+        yield ValidationError("does not match")
+
+
+# A keyword from another draft would be ignored, and a schema with no `$schema` may be in any.
+_KEYWORDS = {
+    "multipleOf": _multiple_of,
+    "pattern": _pattern,
+    "dependencies": Draft7Validator.VALIDATORS["dependencies"],
+    **{name: Draft202012Validator.VALIDATORS[name] for name in ("dependentRequired", "dependentSchemas")},
+}
 
 
 class Document:
@@ -51,7 +67,8 @@ class Document:
         registry: Registry[Any] = Registry()  # an empty one retrieves nothing; the default would fetch URLs
         self._resolver = registry.resolver_with_root(resource)
         self._prepare(resource)
-        exact = validators.extend(dialect, {"multipleOf": _multiple_of})  # type: ignore[no-untyped-call]
+        self.root.pop("$schema", None)  # or jsonschema would go back to that draft's own keywords
+        exact = validators.extend(dialect, _KEYWORDS)  # type: ignore[no-untyped-call]
         formats = FormatChecker(())  # but for "time": a pattern beside it may ask for a shorter form
         formats.checkers = {
             name: each for name, each in dialect.FORMAT_CHECKER.checkers.items() if name != "time"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -16,6 +17,7 @@ from .. import slots as kinds
 from ..context import Context
 from ..errors import Invalid, SetupError
 from ..intake import Intake, validator_name
+from ..patterns import Pattern
 from ..slots import Slot
 from . import names
 from .building import Handler, build, check_fields, check_handler
@@ -105,7 +107,10 @@ class _Source:
     def _filled(self, values: Mapping[str, Any]) -> Any:
         """The form as if a browser had posted `values`."""
         posted = {field.name: _as_posted(field, values.get(key)) for key, field in self.fields.items()}
-        return self.form(formdata=MultiDict[str, str](self.blank | posted), meta={"csrf": False})
+        form = self.form(formdata=MultiDict[str, str](self.blank | posted), meta={"csrf": False})
+        for field in form:
+            field.validators = list(map(_with_time_limit, field.validators))
+        return form
 
     def validated(self, values: Mapping[str, Any]) -> dict[str, Any]:
         form = self._filled(values)
@@ -171,6 +176,13 @@ class _Source:
             kind = kinds.String  # a Phone is rewritten as E.164, which the pattern may refuse
         secret = isinstance(field, wtforms.PasswordField) or names.is_secret(key)
         return kind(min_length=flags.minlength or 1, max_length=flags.maxlength, sensitive=secret, **options)
+
+
+def _with_time_limit(rule: Any) -> Any:
+    if type(rule) is validators.Regexp:
+        rule = copy.copy(rule)  # the app's own form shares it
+        rule.regex = Pattern(rule.regex)
+    return rule
 
 
 def _offered(field: Any) -> list[tuple[Any, str]]:

@@ -29,6 +29,7 @@ class StepResult:
     intake: str | None = None
     title: str | None = None
     echo: str | None = None  # the visitor's input as the transcript has it, masked where sensitive
+    has_sensitive: bool = False  # if so, a client waits for `echo` before it shows what was typed
     slots: dict[str, Any] = field(default_factory=dict)
     missing_slots: list[str] = field(default_factory=list)
     invalid_slots: dict[str, list[str]] = field(default_factory=dict)

@@ -185,6 +185,7 @@ class Exchange:
 
     def _finish(self, outcome: Outcome) -> Outcome:
         outcome.reply.echo = self._echo
+        outcome.reply.has_sensitive = (self._turn.gate if self._turn else self._gate()).needed
         self.context.trace.note("answer", outcome.reply.status)
         return outcome
 
@@ -231,8 +232,9 @@ class Exchange:
         else:
             heard = self.listener.hear(turn.form, turn.gate, message, self.may_call)
             self._heard[state.intake] = heard, state.phase, state.revision
+            if heard.fault or any(span.kind == "tool" for span in self.context.trace.spans):
+                self.rollback()  # a failed statement would fail every validator's after it
             if heard.fault:
-                self.rollback()
                 turn.gate.log(heard.fault)
         return self._heard[state.intake][0]
 

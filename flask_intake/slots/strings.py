@@ -9,25 +9,12 @@ from typing import Any
 from urllib.parse import urlsplit
 from uuid import UUID
 
-import regex
-
 from ..context import Context
 from ..errors import Invalid, SetupError
+from ..patterns import TIME_TO_TRY, Pattern
 from ..text import MAX_MESSAGE, clean
 from ..wording import N_, Words
 from .base import Slot
-
-# Seconds that a declared pattern may take, since one such as `(a|aa)+` can backtrack for years.
-_TIME_TO_TRY, _TIME_TO_CHECK = 0.002, 0.1
-
-
-def _flags(pattern: str | re.Pattern[str]) -> int:
-    """A compiled pattern's flags, which the two libraries number differently."""
-    return (
-        0
-        if isinstance(pattern, str)
-        else sum(getattr(regex, str(f.name)) for f in re.RegexFlag(pattern.flags))
-    )
 
 
 class String(Slot):
@@ -48,12 +35,7 @@ class String(Slot):
         self.max_length = self.max_length if max_length is None else max_length
         if min_length > self.max_length:
             raise SetupError(f"min_length ({min_length}) is above max_length ({self.max_length}). Raise it.")
-        try:
-            self.pattern = (
-                regex.compile(getattr(pattern, "pattern", pattern), _flags(pattern)) if pattern else None
-            )
-        except regex.error as error:
-            raise SetupError(f"Fix the regular expression in pattern={pattern!r}: {error}.") from error
+        self.pattern = Pattern(pattern) if pattern else None
 
     def parse(self, raw: Any, context: Context) -> str:
         if isinstance(raw, bool) or not isinstance(raw, str | int | UUID):
@@ -68,12 +50,9 @@ class String(Slot):
     def normalize(self, text: str, context: Context) -> str:
         return " ".join(text.split())
 
-    def matches(self, text: str, timeout: float = _TIME_TO_TRY) -> bool:
-        """Whether all of a text fits `pattern`, if there is one. A match that takes too long is none."""
-        try:
-            return not self.pattern or bool(self.pattern.fullmatch(text, concurrent=False, timeout=timeout))
-        except TimeoutError:
-            return False
+    def matches(self, text: str) -> bool:
+        """Whether all of a text fits `pattern`, if there is one. It gives up sooner than `check` does."""
+        return not self.pattern or bool(self.pattern.fullmatch(text, TIME_TO_TRY))
 
     def could_be(self, text: str, context: Context) -> bool:
         return self.matches(text) and super().could_be(text, context)
@@ -81,7 +60,7 @@ class String(Slot):
     def check(self, value: str, context: Context) -> None:
         if len(value) < self.min_length:
             raise Invalid("That's too short. It needs at least {min} characters.", min=self.min_length)
-        if not self.matches(value, _TIME_TO_CHECK):
+        if self.pattern and not self.pattern.fullmatch(value):
             if self.example:
                 raise Invalid("It should look like this: {example}.", example=self.example)
             raise Invalid("That isn't in the format I need.")

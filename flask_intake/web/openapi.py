@@ -104,6 +104,9 @@ def _reply() -> Schema:
         "intake": _a("string null", "The intake's id, once it is known."),
         "title": _a("string null"),
         "echo": _a("string null", "The person's input as the transcript has it, masked where sensitive."),
+        "has_sensitive": _a(
+            "boolean", "Any input may hold a secret, so show its `echo` and not what was typed."
+        ),
         "slots": _a("object", "The valid answers, by slot name."),
         "missing_slots": _a("array", items=text),
         "invalid_slots": _a(

@@ -146,7 +146,10 @@ class IntakeChat extends HTMLElement {
   #send(input, text) {
     const [thread, view, seen] = [this.#thread, this.#view, this.#reply];
     if (!thread) return;
-    const bubble = view.say(text);
+    // Only the server can tell whether typed words hold a secret, so they wait for its echo.
+    const offered = seen?.prompt?.options?.some(({ label }) => label === text) || input.confirm;
+    const shown = seen?.has_sensitive && !offered && text !== MASK ? "…" : text;
+    const bubble = view.say(shown);
     this.#retryNow();
     // The revision is the one on show now, so that a "yes" can't agree to a summary that comes later.
     const post = (revision) => this.#request(thread, { ...input, revision, request_id: randomId() });
@@ -165,7 +168,7 @@ class IntakeChat extends HTMLElement {
         return bubble.remove();
       }
       if (isFinal(reply)) thread.keep(1); // a receipt doesn't wait a week for the computer's next user
-      bubble.textContent = reply.echo || text;
+      bubble.textContent = reply.echo || shown;
       const submitted = reply.executed && !this.#reply.executed;
       view.show(reply, bubble);
       this.#shown(reply);

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import threading
+import time
 
 import pytest
 
@@ -108,3 +109,19 @@ def test_the_model_can_neither_submit_nor_pick_the_context_and_a_tool_changes_no
     assert [span.status for span in context.trace.spans if span.kind == "tool"] == ["error", "error", "ok"]
     assert context.values == {"guests": ["Mina"]}
     assert list(model.tools[0]["parameters"]["properties"]) == ["package"]
+
+
+def test_no_tool_is_started_after_the_deadline(monkeypatch):
+    clock, started = [time.monotonic()], []
+    monkeypatch.setattr(time, "monotonic", lambda: clock[0])
+
+    class Slow(Hall):
+        @tool("Look something up")
+        def look_up(self) -> str:
+            started.append(True)
+            clock[0] += 20
+            return "nothing"
+
+    calls = [{"id": str(n), "name": "look_up", "arguments": {}} for n in range(10)]
+    assert ask(ScriptedWithTools({"tool_calls": calls}), Slow, timeout=30) is None
+    assert len(started) == 2

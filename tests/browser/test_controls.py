@@ -98,6 +98,11 @@ def test_a_secret_is_never_shown_or_stored(host, page):
     expect(chat.field("Pin")).to_have_value("")
     chat.field("Pin").fill("zq9977")
     chat.press("Save")
+    page.route("**/step", lambda route: held.append(route), times=1)
+    chat.type("my pin is zq9977")
+    expect(chat.element.locator(".typing")).to_be_visible()
+    expect(chat.said.last).to_have_text("…")
+    chat.then_wait(held[1].continue_)
     chat.press("Confirm")
     everything = "e => e.shadowRoot.innerHTML + JSON.stringify([localStorage, sessionStorage, events])"
     assert "zq" not in chat.element.evaluate(everything)

@@ -1,7 +1,7 @@
 import datetime as dt
 from zoneinfo import ZoneInfo
 
-from flask_intake import Conversation, Intake, Invalid, slots
+from flask_intake import Conversation, Intake, Invalid, Proposal, Reading, slots
 
 NOW = dt.datetime(2027, 3, 10, 9, tzinfo=ZoneInfo("Europe/London"))  # a Wednesday
 
@@ -47,3 +47,9 @@ def talk_to(intake, **options):
     talk = Conversation(intake, **{"now": NOW} | options)
     talk.step()
     return talk
+
+
+def reading(values=(), checks=(), act=None, **more):
+    """A reading made by hand, from slot-to-value dicts."""
+    proposed = [{name: Proposal(value) for name, value in dict(each).items()} for each in (values, checks)]
+    return Reading(*proposed, acts={act: None} if act else {}, **more)

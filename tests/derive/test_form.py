@@ -1,4 +1,5 @@
 import datetime as dt
+import re
 from decimal import Decimal
 
 import pytest
@@ -128,3 +129,11 @@ def test_mistakes_fail_at_start_up():
             from_form(StayForm, fields)
     with pytest.raises(SetupError, match="def submit"):
         Conversation(from_form(StayForm, ["username"]))
+
+
+def test_a_regexp_that_backtracks_refuses_and_does_not_hang():
+    class FirmForm(wtforms.Form):
+        firm = wtforms.StringField(validators=[v.Regexp("^(a|aa)+$", re.IGNORECASE)])
+
+    chat = Chat(from_form(FirmForm, fields=["firm"], handler=lambda values, context: None))
+    chat.fill(firm="a" * 80 + "&").expect("invalid").fill(firm="AAA").expect("needs_confirmation")

@@ -349,3 +349,25 @@ flask_intake.derive.from_schema("t", schema={"properties": {"x": {}}}, handler=l
 assert not {"flask", "sqlalchemy", "wtforms"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("draft", [{}, {"$schema": "http://json-schema.org/draft-07/schema#"}])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"dependencies": {"card": ["expiry"]}},
+        {"dependencies": {"card": {"required": ["expiry"]}}},
+        {"dependentRequired": {"card": ["expiry"]}},
+        {"dependentSchemas": {"card": {"required": ["expiry"]}}},
+    ],
+)
+def test_a_dependent_property_is_needed_in_any_drafts_words(draft, rule):
+    intake = tool({"card": STRING, "expiry": STRING}, ["card"], **draft, **rule)
+    chat = Chat(intake).fill(card="Visa").expect(asks="expiry")
+    assert not chat.step(confirm=True).executed
+    assert sent(chat.fill(expiry="May")) == {"card": "Visa", "expiry": "May"}
+
+
+@pytest.mark.parametrize("pattern", ["^([A-Za-z]+ ?)+$", "^(a|aa)+$|^x"])
+def test_a_pattern_that_backtracks_refuses_and_does_not_hang(pattern):
+    Chat(tool({"firm": STRING | {"pattern": pattern}})).fill(firm="a" * 80 + " & Co").expect("invalid")

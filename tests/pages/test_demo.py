@@ -2,8 +2,10 @@ import flask_migrate.cli
 import pytest
 
 from demo_app import create_app
+from demo_app.intakes.booking_lead import BookingLeadIntake
 from demo_app.models import db
 from demo_app.showcase import EXAMPLES
+from flask_intake.testing import Chat
 
 ANSWERS = {
     "booking_lead": {
@@ -84,3 +86,18 @@ def test_a_key_in_the_environment_turns_a_model_on_unless_a_config_is_given(monk
     assert config["INTAKE_MODEL"].startswith("claude-")
     assert config["INTAKE_ALLOWED_ORIGINS"] == ["https://example.com"]
     assert "INTAKE_MODEL" not in create_app({"SQLALCHEMY_DATABASE_URI": "sqlite://"}).config
+
+
+@pytest.mark.parametrize(
+    ("changed", "refused"),
+    [
+        ({"event_date": "2020-06-20"}, ["event_date"]),
+        ({"event_date": "2027-03-10", "start_time": "09:00"}, ["start_time"]),
+        ({"end_time": "17:00"}, ["end_time"]),
+        ({"end_time": "18:00"}, ["end_time"]),
+        ({"end_time": "01:00"}, []),
+    ],
+)
+def test_a_booking_is_in_the_future_and_ends_after_it_starts(changed, refused):
+    chat = Chat(BookingLeadIntake, submit=False).fill(**ANSWERS["booking_lead"] | changed)
+    assert list(chat.reply.invalid_slots) == refused
