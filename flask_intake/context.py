@@ -7,15 +7,12 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from babel import Locale
 
 from .tracing import Session
 from .wording import Words, words_for
-
-if TYPE_CHECKING:
-    from .slots import Slot
 
 
 @dataclass
@@ -35,7 +32,7 @@ class Context:
     trace: Session = field(default_factory=Session)
     # For adapters: the question as it was put, and the slots that a model may fill.
     question: str | None = None
-    slots: Mapping[str, Slot] = field(default_factory=dict)
+    slots: Mapping[str, Any] = field(default_factory=dict)  # `Slot` itself imports this module
 
 
 @lru_cache(maxsize=1024)
