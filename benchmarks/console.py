@@ -22,7 +22,7 @@ from flask_sqlalchemy import SQLAlchemy
 from flask_intake import Intake, IntakeBlueprint, slots
 from flask_intake.storage.owners import digest
 from flask_intake.storage.retention import purge
-from flask_intake.storage.threads import state_columns, state_of, utcnow
+from flask_intake.storage.threads import Thread, state_columns, utcnow
 from tests.servers import DATABASES
 
 LIMIT = 0.3  # seconds for a page
@@ -95,7 +95,7 @@ def play_scripts(app, store):
             assert client.post("/intakes/booking/step", json=body).status_code == 200
     with app.app_context():
         rows = store.threads.execute(store.tables.threads.select().order_by("id")).mappings().all()
-        return [(row, store.threads.turns(row["id"])) for row in rows]
+        return [(row, [turn._asdict() for turn in store.turns.of(row["id"])]) for row in rows]
 
 
 def fill(app, store, count):
@@ -105,7 +105,7 @@ def fill(app, store, count):
         threads, turns = [], []
         for id in ids[start : start + 500]:
             [(row, its_turns)] = chance.choices(played, weights)
-            first, last, state = chance.choice(FIRST), chance.choice(LAST), state_of(row)
+            first, last, state = chance.choice(FIRST), chance.choice(LAST), Thread.read(row).state
             person = {"name": f"{first} {last}", "email": f"{first}{id}@example.com".lower()}
             values = {name: person.get(name, value) for name, value in state.values.items()}
             began = now - dt.timedelta(days=28 * (1 - id / count), minutes=10)

@@ -23,11 +23,12 @@ class Host:
         self.environment["no_proxy"] = "127.0.0.1"
 
     @contextmanager
-    def serving(self, workers, threads, preload=True):
+    def serving(self, workers, threads, preload=True, gevent=False):
         # The socket listens from the start, so a request simply waits for the first worker.
         with socket.create_server(("127.0.0.1", 0)) as listener, tempfile.NamedTemporaryFile("a") as log:
             self.port, self.log = listener.getsockname()[1], Path(log.name)
-            options = [f"--bind=fd://{listener.fileno()}", f"--workers={workers}", f"--threads={threads}"]
+            options = [f"--bind=fd://{listener.fileno()}", f"--workers={workers}"]
+            options.append("--worker-class=gevent" if gevent else f"--threads={threads}")
             options += ["--graceful-timeout=1", "--no-control-socket", *["--preload"] * preload]
             self.process = subprocess.Popen(
                 [sys.executable, "-m", "gunicorn", *options, self.app],

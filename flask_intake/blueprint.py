@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime as dt
 import importlib
 import inspect
 import pkgutil
@@ -13,11 +14,13 @@ from flask.blueprints import BlueprintSetupState
 from flask_sqlalchemy import SQLAlchemy
 
 from . import cli, console
+from .console.access import served_elsewhere
 from .context import Context, parameters
 from .errors import SetupError
 from .intake import Intake
 from .registry import Registry
 from .runtime.understanding import Adapter
+from .storage import retention
 from .storage.store import Store
 from .storage.tables import tables_for
 from .web import api, openapi, pages, widget
@@ -102,14 +105,60 @@ class IntakeBlueprint(Blueprint):
         return hook
 
     def staff(self, hook: Hook) -> Hook:
-        """Decorate a function that opens the console: it returns True, `{"tenant_id": ...}`, or False."""
+        """Decorate a function that opens the console: it returns False, True or a dict.
+
+        The dict has `tenant_id`, to show that tenant's threads only, or `staff`, to say who this is, or both.
+        """
         self.hooks.staff = _checked_hook(hook)
         return hook
+
+    def purge(
+        self,
+        older_than: dt.timedelta,
+        *,
+        intake: str | None = None,
+        tenant_id: Any = None,
+        dry_run: bool = False,
+        drop_undelivered: bool = False,
+    ) -> retention.Removal:
+        """Delete this blueprint's threads that have been idle for that long. Commits `db.session`."""
+        return retention.purge(
+            self.store,
+            older_than,
+            intake=intake,
+            tenant_id=tenant_id,
+            hidden=served_elsewhere(self._service),
+            dry_run=dry_run,
+            drop_undelivered=drop_undelivered,
+        )
+
+    def erase(
+        self,
+        *,
+        actor_id: Any = None,
+        value: str | None = None,
+        tenant_id: Any = None,
+        dry_run: bool = False,
+        drop_undelivered: bool = False,
+    ) -> retention.Removal:
+        """Delete one person's threads, by actor id or by an email or phone number. Commits `db.session`."""
+        return retention.erase(
+            self.store,
+            actor_id=actor_id,
+            value=value,
+            tenant_id=tenant_id,
+            dry_run=dry_run,
+            drop_undelivered=drop_undelivered,
+        )
 
     @property
     def store(self) -> Store:
         """This blueprint's stored conversations, in the current app."""
-        return next(service.store for service in services().values() if service.hooks is self.hooks)
+        return self._service.store
+
+    @property
+    def _service(self) -> Service:
+        return next(service for service in services().values() if service.hooks is self.hooks)
 
     def _attach(self, setup: BlueprintSetupState) -> None:
         app: Any = setup.app

@@ -3,9 +3,8 @@ import os
 from contextlib import ExitStack
 
 import pytest
-import sqlalchemy as sa
 
-from tests.servers import DATABASES, NotInstalled, Redis
+from tests.servers import DATABASES, NotInstalled, Redis, empty_database
 
 
 @pytest.fixture(autouse=True)
@@ -33,21 +32,11 @@ def server():
 
 @pytest.fixture(params=DATABASES)
 def database_url(request, server):
-    """An empty database of each kind. Engines that the test connects are closed after it.
+    """An empty database of each kind.
 
     For fewer kinds: `@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)`.
     """
-    engines = set()
-
-    def note(connection):
-        engines.add(connection.engine)
-
-    with server(request.param).database() as url:
-        sa.event.listen(sa.Engine, "engine_connect", note)
-        yield url
-        sa.event.remove(sa.Engine, "engine_connect", note)
-        for engine in engines:
-            engine.dispose()
+    yield from empty_database(server(request.param))
 
 
 @pytest.fixture

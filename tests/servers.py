@@ -17,6 +17,7 @@ from pathlib import Path
 import psycopg
 import pymysql
 import redis
+import sqlalchemy as sa
 
 _FOLDERS = [*sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True), *os.get_exec_path(), "/usr/sbin"]
 
@@ -193,6 +194,21 @@ class SQLite:
             with closing(sqlite3.connect(f"{folder}/app.db")) as connection:
                 connection.execute(f"PRAGMA journal_mode={self.journal}")
             yield f"sqlite:///{folder}/app.db"
+
+
+def empty_database(server):
+    """For a fixture: yields a URL, and afterwards closes the engines that were connected meanwhile."""
+    engines = set()
+
+    def note(connection):
+        engines.add(connection.engine)
+
+    with server.database() as url:
+        sa.event.listen(sa.Engine, "engine_connect", note)
+        yield url
+        sa.event.remove(sa.Engine, "engine_connect", note)
+        for engine in engines:
+            engine.dispose()
 
 
 DATABASES = {

@@ -5,7 +5,7 @@ import sys
 import time
 from collections import Counter
 
-from benchmarks.faults.scenarios import FULL, SHORT, scenarios_for
+from benchmarks.faults.scenarios import FULL, SETUPS, SHORT, scenarios_for
 from benchmarks.faults.trial import FAULTS, audit, running
 from tests.servers import DATABASES
 
@@ -22,10 +22,12 @@ def main():
     parser.add_argument("--short", action="store_true", help="the size that the tests run")
     options = parser.parse_args()
     size, total = SHORT if options.short else FULL, Counter()
-    for name in options.database or DATABASES:
-        show(f"\n{name:36}", dict(zip(COLUMNS, COLUMNS, strict=True)))
-        with DATABASES[name]() as server, running(server, size.lease) as site:
-            for scenario in scenarios_for(name):
+    for name, gevent in SETUPS:
+        if options.database and name not in options.database:
+            continue
+        show(f"\n{name + ', gevent' * gevent:36}", dict(zip(COLUMNS, COLUMNS, strict=True)))
+        with DATABASES[name]() as server, running(server, size.lease, gevent) as site:
+            for scenario in scenarios_for(name, gevent):
                 began = time.monotonic()
                 tally = audit(site, scenario(site, size))
                 tally["seconds"] = round(time.monotonic() - began)

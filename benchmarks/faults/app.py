@@ -20,6 +20,11 @@ class Sale(db.Model):
     answers = db.Column(db.JSON)
 
 
+class Audit(db.Model):
+    id = db.Column(db.Integer, primary_key=True)
+    thread = db.Column(db.String(40))
+
+
 def first_time(context, event):
     """True once for a thread, across workers and their deaths. The mark also proves that it happened."""
     try:
@@ -60,6 +65,11 @@ class Order(Intake):
     def submit(self, values, context):
         style, session = context.client.get("style", ""), db.session
         sale = Sale(thread=context.thread_id, answers=dict(values))
+        if "audits" in style:
+            session.add(Audit(thread=context.thread_id))
+            session.commit()
+        if "empty commit" in style:
+            session.commit()
         if "rolls back" in style:
             session.add(Sale(thread=context.thread_id))
             session.flush()

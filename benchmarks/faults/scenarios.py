@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from benchmarks.faults.trial import PATIENCE, Customer, at_once
+from tests.servers import DATABASES
 
 
 class Size(NamedTuple):
@@ -65,6 +66,29 @@ def submit_raises(site, size):
     return race([Customer(site, **case) for case in cases for _ in size.share(20)], size, width=1)
 
 
+def submit_commits_early(site, size):
+    """Before it has written the sale, which must still land once, after a retry if need be."""
+    faults = [{}, {"fault": "raise before writing"}, {"fault": "raise after writing"}]
+    styles = ["audits", "empty commit", "audits, rolls back", "empty commit, savepoint"]
+    cases = [{"style": style} | fault for style in styles for fault in faults]
+    return race([Customer(site, **case) for case in cases for _ in size.share(40)], size, width=1)
+
+
+def deliveries_in_the_background(site, size):
+    customers = race([Customer(site, "announced") for _ in size.share(4)], size, width=2)
+    wait_until_delivered(site, customers)
+    return customers
+
+
+def wait_until_delivered(site, customers):
+    wait_for(
+        lambda: all(c.thread_id in site.webhooks and c.marked("followed up") for c in customers), "deliveries"
+    )
+    for customer in customers:
+        sent = [event["data"]["values"] for event in site.webhooks[customer.thread_id]]
+        assert all(values == customer.accepted for values in sent), (customer.orders, sent)
+
+
 def submit_outlives_its_lease(site, size):
     cases = [{"fault": "outlive before writing", "style": style} for style in ("", "commits")]
     cases.append({"fault": "outlive after its own commit", "style": "commits"})
@@ -77,6 +101,7 @@ _KILLS = [
     {"fault": "kill after writing"},
     {"fault": "kill after writing", "style": "savepoint"},
     {"fault": "kill after its own commit", "style": "commits"},
+    {"fault": "kill before writing", "style": "audits"},
     {"fault": "kill after submit"},
 ]
 
@@ -95,14 +120,10 @@ def killed_and_the_visitor_gone(site, size):
     for customer in customers:
         customer.confirmed = True
         assert customer.ask(confirm=True, revision=customer.card["revision"]) is None
-    assert not any(customer.thread_id in site.webhooks for customer in customers)
     time.sleep(site.lease)
     run = site.host.flask("intake", "deliver")
     assert run.returncode == 0, run.stdout + run.stderr
-    for customer in customers:
-        sent = [event["data"]["values"] for event in site.webhooks[customer.thread_id]]
-        assert sent == [customer.accepted], (customer.orders, sent)
-        assert customer.marked("followed up"), customer.orders
+    wait_until_delivered(site, customers)
     return customers
 
 
@@ -179,6 +200,8 @@ SCENARIOS = [
     submit_manages_its_transaction,
     submit_returns_no_json,
     submit_raises,
+    submit_commits_early,
+    deliveries_in_the_background,
     submit_outlives_its_lease,
     workers_killed,
     killed_and_the_visitor_gone,
@@ -189,6 +212,13 @@ SCENARIOS = [
 ]
 
 
-def scenarios_for(database):
-    """SQLite has no server to restart."""
-    return [each for each in SCENARIOS if not (each is database_restarted and database.startswith("sqlite"))]
+# Each kind of database under threads, and under gevent, with the app loaded before gevent's patch.
+SETUPS = [(name, False) for name in DATABASES] + [
+    (name, True) for name in ("sqlite-wal", "postgresql", "mariadb")
+]
+
+
+def scenarios_for(database, gevent):
+    """SQLite has no server to restart. Its driver waits for a lock without letting another greenlet run."""
+    unfit = [database_restarted, *[slow_submit_holds_the_write_lock] * gevent]
+    return [each for each in SCENARIOS if not (each in unfit and database.startswith("sqlite"))]

@@ -43,7 +43,7 @@ class Site:
 
 
 @contextmanager
-def running(server, lease):
+def running(server, lease, gevent=False):
     with ExitStack() as stack:
         url = stack.enter_context(server.database())
         engine = sa.create_engine(url, poolclass=sa.NullPool)
@@ -62,7 +62,7 @@ def running(server, lease):
             INTAKE_SUBMIT_LEASE=lease,
             INTAKE_WEBHOOKS={"crm": hook},
         )
-        stack.enter_context(host.serving(workers=4, threads=5))
+        stack.enter_context(host.serving(workers=4, threads=5, gevent=gevent))
         yield Site(server, engine, host, Path(marks), receiver.events, lease)
 
 

@@ -20,7 +20,7 @@ from ..storage.threads import Thread
 from ..text import MAX_MESSAGE, clean
 from ..web.service import Service, services
 from .common import Rehearsal, find_intake, harmless, printable
-from .inspection import table_problems
+from .inspection import table_problem
 
 Talk = Callable[[str], dict[str, Any]]
 
@@ -79,18 +79,17 @@ def _rehearsed(service: Service, intake: type[Intake] | None, owner: Owner, loca
 def _stored(service: Service, intake: type[Intake] | None, owner: Owner, locale: str | None) -> Talk:
     """Through the store, as over HTTP: it submits once, and is delivered and shown to staff."""
     store, name, blank = service.store, f"terminal-{secrets.token_hex(8)}", new_state(intake)
-    if problems := table_problems(store):
-        raise click.ClickException(problems[0])
+    if problem := table_problem(store):
+        raise click.ClickException(problem)
 
     def load() -> Thread:
-        thread = store.threads.find(name, owner, None) or store.threads.begin(name, blank)
+        thread = store.threads.find(name, owner, None) or Thread.begin(name, blank)
         thread.introduce(owner, client={}, locale=locale, timezone=None)
         return thread
 
     def talk(message: str) -> dict[str, Any]:
-        thread = load()
         try:
-            return store.step(thread, store.exchange(thread, Step(message)), None, load)
+            return store.step(load, Step(message))
         finally:
             store.db.session.rollback()  # hold no transaction while the person types
 

@@ -14,18 +14,21 @@ import sqlalchemy as sa
 from flask import current_app, url_for
 from flask.cli import with_appcontext
 
+from ..console.access import served_elsewhere
 from ..intake import spec_of
 from ..llm import as_model
 from ..llm.providers import resolve
 from ..llm.result import Outage
 from ..settings import Settings
+from ..storage.inbox import Inbox, Selection
+from ..storage.outbox import LOOK_EVERY
 from ..storage.store import Store
 from ..web.service import Service, services
 from .common import printable
 
 Finding = tuple[str, str]  # "ok", "note" or "FAIL", and a sentence
 _COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
-_MIGRATE = "Run `flask db migrate`, then `flask db upgrade`."
+_OVERDUE = 2 * LOOK_EVERY  # seconds; an app that is serving would have tried it by then
 _SHORTEST_KEY = 20
 
 
@@ -54,12 +57,12 @@ def list_intakes() -> None:
 )
 @with_appcontext
 def doctor(call_model: bool) -> None:
-    """Check the tables, the settings and the model. Fails if something needs fixing."""
+    """Check the tables, what is owed, the settings and the model. Fails if something needs fixing."""
     failed = False
     for name, service in services().items():
         if len(services()) > 1:
             click.secho(name, bold=True)
-        checks = _intakes(service), _tables(service.store), _settings(service), _model(service, call_model)
+        checks = _intakes(service), _database(service), _settings(service), _model(service, call_model)
         for verdict, text in (finding for check in checks for finding in check):
             click.echo(f"{click.style(f'{verdict:4}', fg=_COLOURS[verdict])}  {printable(text)}")
             failed |= verdict == "FAIL"
@@ -67,19 +70,12 @@ def doctor(call_model: bool) -> None:
         sys.exit(1)
 
 
-def table_problems(store: Store) -> list[str]:
+def table_problem(store: Store) -> str | None:
     try:
-        if missing := store.missing_tables():
-            return [f"Missing tables: {', '.join(missing)}. {_MIGRATE}"]
-        inspector, problems = sa.inspect(store.db.engine), []
-        for table in store.tables:
-            present = {column["name"] for column in inspector.get_columns(table.name, table.schema)}
-            if missing := [column.name for column in table.columns if column.name not in present]:
-                problems.append(f"{table.name} lacks columns: {', '.join(missing)}. {_MIGRATE}")
+        return store.tables.unmigrated(store.db.engine)
     except sa.exc.DBAPIError as error:
         cause = str(error.orig).partition("\n")[0]
-        return [f"The database can't be reached ({cause}). Check SQLALCHEMY_DATABASE_URI."]
-    return problems
+        return f"The database can't be reached ({cause}). Check SQLALCHEMY_DATABASE_URI."
 
 
 def _intakes(service: Service) -> Iterator[Finding]:
@@ -89,9 +85,27 @@ def _intakes(service: Service) -> Iterator[Finding]:
     )
 
 
-def _tables(store: Store) -> Iterator[Finding]:
-    problems = [("FAIL", problem) for problem in table_problems(store)]
-    yield from problems or [("ok", f"The tables are up to date ({store.db.engine.dialect.name}).")]
+def _database(service: Service) -> Iterator[Finding]:
+    store = service.store
+    if problem := table_problem(store):
+        yield "FAIL", problem
+        return
+    yield "ok", f"The tables are up to date ({store.db.engine.dialect.name})."
+    inbox, owed = Inbox(store, Selection(hidden=served_elsewhere(service))), store.outbox.owed()
+    overdue = sum(row.due < time.time() - _OVERDUE for row in owed)
+    deliver = "Run `flask intake deliver`."
+    counts = [
+        ("FAIL", overdue, f"Deliveries that are overdue: {{}}. {deliver}"),
+        ("FAIL", inbox.count(store.threads.cut_short()), f"Submits that were cut short: {{}}. {deliver}"),
+        (
+            "note",
+            sum(bool(row.error) for row in owed),
+            "Deliveries that have failed, and will be retried: {}.",
+        ),
+        ("note", inbox.count(inbox.table.c.failure.is_not(None)), "Threads that wait under Failed: {}."),
+    ]
+    findings = [(verdict, text.format(count)) for verdict, count, text in counts if count]
+    yield from findings or [("ok", "Nothing is overdue or has failed.")]
 
 
 def _settings(service: Service) -> Iterator[Finding]:

@@ -14,7 +14,6 @@ import click
 from flask.cli import with_appcontext
 
 from ..console.access import served_elsewhere
-from ..dialogue import Status
 from ..storage import retention
 from ..storage.export import FORMATS
 from ..storage.inbox import Inbox, Selection, Stage, days
@@ -56,10 +55,15 @@ _drop = click.option(
 def _stores() -> list[Store]:
     stores = [service.store for service in services().values()]
     for store in stores:
-        if missing := store.missing_tables():
-            raise click.ClickException(
-                f"The table {missing[0]} is missing. Run `flask db migrate`, then `flask db upgrade`."
-            )
+        if problem := store.tables.unmigrated(store.db.engine):
+            raise click.ClickException(problem)
+    return stores
+
+
+def _stores_for(intake: str | None) -> list[Store]:
+    """A misspelt intake must not pass for one with no threads."""
+    if not (stores := [store for store in _stores() if not intake or store.knows(intake)]):
+        raise click.UsageError(f"There is no intake {intake!r}. `flask intake list` shows their ids.")
     return stores
 
 
@@ -109,7 +113,7 @@ def export(
     output: IO[bytes],
 ) -> None:
     """Write threads as CSV or JSON Lines, with sensitive values masked."""
-    _stores()
+    _stores_for(intake)
     found = list(services().values())
     service = next((each for each in found if each.registry.get(intake)), found[0])
     if not intake and served_elsewhere(service):
@@ -117,8 +121,6 @@ def export(
     period = days(first, last, service.settings.timezone)
     inbox = Inbox(service.store, Selection(tenant_id, intake, Stage(status) if status else None, **period))
     total, show = inbox.count(), _progress()
-    if intake and not total and not service.registry.get(intake):
-        raise click.UsageError(f"There is no intake {intake!r}. `flask intake list` shows their ids.")
 
     def batches() -> Iterator[list[Thread]]:
         done = 0
@@ -136,7 +138,7 @@ def export(
 def _remove(action: Callable[..., retention.Removal], **options: Any) -> int:
     """Run it on each database and say what happened. Returns how many threads were kept back."""
     kept = 0
-    for store in {store.db: store for store in _stores()}.values():
+    for store in {store.db: store for store in _stores_for(options.get("intake"))}.values():
         outcome = action(store, progress=_progress(), **options)
         click.echo(f"{'Would delete' if options['dry_run'] else 'Deleted'} {_threads(outcome.removed)}.")
         for count, reason in (
@@ -146,6 +148,7 @@ def _remove(action: Callable[..., retention.Removal], **options: Any) -> int:
                 "not yet delivered. Run `flask intake deliver`, or add --drop-undelivered.",
             ),
             (outcome.changed, "in use just now."),
+            (outcome.failed, "waiting under Failed. Retry or close them in the console."),
         ):
             if count:
                 click.echo(f"Kept {_threads(count)}: {reason}")
@@ -170,7 +173,7 @@ def purge(**options: Any) -> None:
 @click.command()
 @click.option("--actor", "actor_id", type=_not_blank, metavar="ID", help="The person’s actor id.")
 @click.option(
-    "--value", type=_not_blank, metavar="TEXT", help="A whole answer of theirs, such as an email address."
+    "--value", type=_not_blank, metavar="TEXT", help="Their email or phone number, or a whole answer."
 )
 @_tenant
 @_dry_run
@@ -190,12 +193,13 @@ def deliver() -> None:
     """Finish submits that a crash left behind, and try the deliveries that are due."""
     counts: Counter[str] = Counter()
     for store in _stores():
-        for result in store.finish_abandoned():
-            counts["finished" if result.status in (Status.EXECUTED, Status.HANDED_OFF) else "unfinished"] += 1
-        for target, error in store.outbox.deliver():
+        for outcome in store.finish_cut_short():
+            counts["finished" if outcome.state.phase.final else "unfinished"] += 1
+        for target, error in store.outbox.deliver_due():
             counts["failed" if error else "delivered"] += 1
             if error:
                 click.echo(f"{target}: {error}", err=True)
+        store.forget_old_secrets()
     click.echo(f"Submits: {counts['finished']} finished, {counts['unfinished']} failed.")
     click.echo(f"Deliveries: {counts['delivered']} delivered, {counts['failed']} failed.")
     if counts["failed"] or counts["unfinished"]:

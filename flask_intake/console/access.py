@@ -12,7 +12,8 @@ from werkzeug.wrappers import Response as AnyResponse
 
 from ..intake import spec_of
 from ..storage.inbox import Selection
-from ..web import origins
+from ..text import clean
+from ..web import callers, origins
 from ..web.assets import STATIC
 from ..web.refusals import Refusal, as_refusal, log
 from ..web.service import Service, current_service, services
@@ -45,6 +46,12 @@ def permitted() -> Selection:
     return selection
 
 
+def staff_name() -> str | None:
+    """Who is acting, for the thread's record: the staff hook's word, or else the signed-in user's id."""
+    name = g.intake_staff_name or callers.signed_in(current_service())[1]
+    return None if name is None else clean(str(name))[:200]
+
+
 def served_elsewhere(service: Service) -> list[str]:
     """The intakes of the app's other blueprints, which share the tables but have staff of their own."""
     ids = (spec_of(intake).id for other in services().values() for intake in other.registry)
@@ -67,6 +74,7 @@ def _admit() -> AnyResponse | None:
     if isinstance(answer, AnyResponse):
         return answer
     g.intake_staff = Selection(_tenant(answer), hidden=served_elsewhere(service))
+    g.intake_staff_name = answer.get("staff") if isinstance(answer, Mapping) else None
     return None
 
 
@@ -75,13 +83,19 @@ def _tenant(answer: Any) -> str | None:
     if answer is True:
         return None
     # No other key: an `identify` hook's answer, given here by mistake, must not make every customer staff.
-    if isinstance(answer, Mapping) and answer.keys() == {"tenant_id"}:
-        tenant_id = answer["tenant_id"]
-        if isinstance(tenant_id, str | int | UUID) and not isinstance(tenant_id, bool) and tenant_id != "":
-            return str(tenant_id)
+    known = isinstance(answer, Mapping) and answer and answer.keys() <= {"tenant_id", "staff"}
+    if known and all(map(_is_id, answer.values())):
+        return str(answer["tenant_id"]) if "tenant_id" in answer else None
     if answer:
-        log.warning('The staff hook must return True, False or {"tenant_id": <an id>}. Access was refused.')
+        log.warning(
+            'The staff hook must return True, False, or a dict of "tenant_id", "staff" or both, '
+            "each an id. Access was refused."
+        )
     raise Refusal(403, "not_staff", "The console is for staff. Sign in with a staff account, and try again.")
+
+
+def _is_id(value: Any) -> bool:
+    return isinstance(value, str | int | UUID) and not isinstance(value, bool) and value != ""
 
 
 def _protect(response: Response) -> Response:

@@ -9,10 +9,11 @@ from typing import Any
 from babel.dates import format_timedelta
 from flask import render_template
 
-from ..dialogue import Status, record
+from ..dialogue import State, Status, record
 from ..intake import Spec
 from ..slots.base import humanize
-from ..storage.inbox import Inbox, Stage
+from ..storage.inbox import Stage
+from ..storage.store import Store
 from ..storage.threads import Thread, utcnow
 from ..text import MASK
 from ..wording import words_for
@@ -29,11 +30,8 @@ class Card:
     answers: list[dict[str, Any]]
 
     @classmethod
-    def of(cls, inbox: Inbox, thread: Thread) -> Card:
-        settings, spec = inbox.store.settings, inbox.spec(thread.state)
-        # In the app's own language, whichever the visitor spoke.
-        context = replace(thread.context(settings), words=words_for(None, settings.translations))
-        return cls(thread, spec, record.rows(spec, thread.state, context))
+    def of(cls, store: Store, thread: Thread) -> Card:
+        return cls(thread, store.spec(thread.state), answers(store, thread, thread.state.confirmed()))
 
     @property
     def intake(self) -> str:
@@ -41,25 +39,19 @@ class Card:
 
     @property
     def stage(self) -> str:
-        return (
-            "Submitting"
-            if self.thread.state.status == Status.SUBMITTING
-            else STAGES[self.thread.row["stage"]]
-        )
+        return "Submitting" if self.thread.running else STAGES[self.thread.row["stage"]]
 
     @property
     def gist(self) -> list[str]:
         """The answers that can be shown, led by whichever best says who this is."""
-        fields = self.spec.fields if self.spec else {}
+        fields, values = self.spec.fields if self.spec else {}, self.thread.state.confirmed().values
 
         def rank(answer: dict[str, Any]) -> int:
             slot = fields.get(answer["slot"])
             return {"name": 0, "email": 1, "phone": 2}.get(slot.kind if slot else "", 3)
 
         def text(answer: dict[str, Any]) -> str:
-            bare = isinstance(
-                self.thread.state.values[answer["slot"]], int | float
-            )  # "Yes" or "4" says little
+            bare = isinstance(values.get(answer["slot"]), int | float)  # "Yes" or "4" says little
             return f"{answer['label']}: {answer['text']}" if bare else answer["text"]
 
         shown = [text(answer) for answer in sorted(self.answers, key=rank) if answer["text"] != MASK]
@@ -74,6 +66,12 @@ class Card:
         if state.asked:
             return label(self.spec, state.asked)
         return "Summary" if state.status == Status.NEEDS_CONFIRMATION else None
+
+
+def answers(store: Store, thread: Thread, state: State) -> list[dict[str, Any]]:
+    """In the app's own language, whichever the visitor spoke."""
+    context = replace(thread.context(store.settings), words=words_for(None, store.settings.translations))
+    return record.rows(store.spec(state), state, context)
 
 
 def label(spec: Spec | None, name: str) -> str:

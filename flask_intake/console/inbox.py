@@ -33,8 +33,8 @@ def inbox() -> str:
     shown = threads[:PAGE]
     return page(
         "inbox",
-        cards=[Card.of(found, thread) for thread in shown],
-        failing={row.thread_id for row in found.deliveries(shown) if row.error},
+        cards=[Card.of(store, thread) for thread in shown],
+        failing={row.thread_id for row in store.deliveries.of([thread.id for thread in shown]) if row.error},
         # None for a search: only the threads on a page are checked for matching a masked value.
         counts=None if selection.query else _counts(Inbox(store, replace(selection, stage=None))),
         older=f"{shown[-1].row['updated_at'].isoformat()}_{shown[-1].id}" if len(threads) > PAGE else None,
@@ -48,7 +48,7 @@ def inbox() -> str:
 def _counts(found: Inbox) -> dict[str, int]:
     counts = found.count_by_stage()
     counts["all"] = counts.total()
-    counts[Stage.FAILED] += found.count_failing_deliveries()
+    counts[Stage.FAILED] = found.count(found.failed)
     return counts
 
 

@@ -4,31 +4,33 @@ from __future__ import annotations
 
 import datetime as dt
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from flask import Blueprint, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from ..dialogue import Gate, Status
-from ..storage.faults import Busy, Conflict
+from ..dialogue import Gate, Phase
+from ..storage.errors import Busy, Conflict
 from ..storage.inbox import Inbox
 from ..storage.retention import Removal, remove
+from ..storage.store import Store
 from ..storage.threads import Thread
+from ..storage.turns import Message, messages_of
 from ..tracing import Span
 from ..web.refusals import Refusal
 from ..web.service import current_service
-from . import filters
-from .access import permitted
+from . import failures, filters
+from .access import permitted, staff_name
 from .display import Card, page
 
 # The outcome of an action comes back in the address as one of these keys, so no session is needed.
 _NOTICES = {
     "submitted": ("good", "It has been submitted."),
+    "handed_off": ("good", "It has been handed off."),
     "failed": ("bad", "It failed again. The app’s log has the error."),
-    "reopened": (
-        "bad",
-        "Nothing was submitted: the answers are no longer valid, so the visitor must review them.",
-    ),
+    "refused": ("bad", "Nothing was submitted, as an answer is not valid. Correct it, and retry."),
+    "closed": ("good", "It has been closed, and is no longer under Failed."),
     "delivered": ("good", "It has been delivered."),
     "undelivered": ("bad", "It still could not be delivered."),
     "changed": ("bad", "Nothing was done, as the thread has changed. This is how it stands now."),
@@ -40,16 +42,22 @@ def register(console: Blueprint) -> None:
     path = f"/threads/<int(max={filters.MAX_ID}):id>"
     console.add_url_rule(path, view_func=thread)
     console.add_url_rule(f"{path}/retry", view_func=retry, methods=["POST"])
+    console.add_url_rule(f"{path}/close", view_func=close, methods=["POST"])
     console.add_url_rule(f"{path}/deliver", view_func=deliver, methods=["POST"])
     console.add_url_rule(f"{path}/delete", view_func=confirm_delete)
     console.add_url_rule(f"{path}/delete", view_func=delete, methods=["POST"])
 
 
-def _find(id: int) -> tuple[Inbox, Thread]:
-    inbox = Inbox(current_service().store, permitted())
-    if not (found := inbox.get(id)):
+def _find(id: int) -> tuple[Store, Thread]:
+    store = current_service().store
+    if not (found := Inbox(store, permitted()).get(id)):
         raise Refusal(404, "unknown_thread", "There is no such thread. It may have been deleted.")
-    return inbox, found
+    return store, found
+
+
+def _has_changed(found: Thread) -> bool:
+    """Whether the thread has moved on from the page on which staff made up their minds."""
+    return bool(request.form.get("version", found.row["version"], type=int) != found.row["version"])
 
 
 def _go(endpoint: str, **values: Any) -> Response:
@@ -63,66 +71,88 @@ def _as_text(value: Any, indent: int | None = None) -> str:
     return json.dumps(value, ensure_ascii=False, indent=indent)
 
 
-def _can_retry(inbox: Inbox, found: Thread) -> bool:
-    return found.failed_submit and inbox.spec(found.state) is not None
-
-
 def thread(id: int) -> str:
-    inbox, found = _find(id)
-    card, turns = Card.of(inbox, found), inbox.store.threads.turns(id)
-    # Masked again, since a slot may have been made sensitive after these were stored.
-    gate = Gate(card.spec, found.state)
+    return _page(id, request.args.get("done", ""), {}, {})
 
-    def text(value: Any) -> str:
-        return _as_text(gate.json(value))
+
+def _page(id: int, done: str, typed: Mapping[str, Any], invalid: Mapping[str, list[str]]) -> str:
+    store, found = _find(id)
+    card, turns, state = Card.of(store, found), store.turns.of(id), found.state
+    gate = Gate(card.spec, state)  # again, since a slot may have been made sensitive after these were stored
+
+    def text(value: Any, indent: int | None = None) -> str:
+        return _as_text(gate.json(value), indent)
 
     return page(
         "thread",
         card=card,
-        notice=_NOTICES.get(request.args.get("done", "")),
-        can_retry=_can_retry(inbox, found),
-        result=_as_text(gate.json(found.state.result), indent=2),
+        notice=_NOTICES.get(done),
+        can_retry=store.can_retry(found),
+        since=failures.changes(store, found, state) if state.phase.open else [],
+        typed=typed,
+        invalid=invalid,
+        result=text(state.result, indent=2),
         client=text(found.row["about"].get("client")),
-        transcript=[line | {"text": text(line["text"])} for line in inbox.store.threads.transcript(found)],
-        turns=[(turn, [Span(**span) for span in turn["trace"]]) for turn in turns],
+        transcript=[(message, turn.created_at) for turn in turns for message in messages_of(turn)],
+        turns=[(turn, [Span(**span) for span in turn.trace]) for turn in turns if turn.trace],
         text=text,
         deliveries=[
-            (row, row.due and dt.datetime.fromtimestamp(row.due, dt.UTC)) for row in inbox.deliveries([found])
+            (row, row.due and dt.datetime.fromtimestamp(row.due, dt.UTC)) for row in store.deliveries.of([id])
         ],
     )
 
 
-def retry(id: int) -> Response:
-    inbox, found = _find(id)
-    if not _can_retry(inbox, found):
+def retry(id: int) -> Response | str:
+    store, found = _find(id)
+    if _has_changed(found) or not (spec := store.spec(found.state)):
+        return _go(".thread", id=id, done="changed")
+    typed, name = failures.corrections(spec, request.form), staff_name()
+    try:
+        outcome = store.retry(
+            found, typed, lambda after: Message("staff", failures.retry_note(store, found, after), True, name)
+        )
+    except (Conflict, Busy) as fault:
+        store.session.rollback()
+        return _go(".thread", id=id, done="changed" if isinstance(fault, Conflict) else "busy")
+    state = outcome.state
+    store.outbox.hurry()
+    if state.phase.final:
+        return _go(".thread", id=id, done="submitted" if state.phase is Phase.SUBMITTED else "handed_off")
+    if state.failure and state.failure.reason:  # at once, so that what staff typed stays in its box
+        return _page(id, "refused", typed, outcome.reply.invalid_slots)
+    return _go(".thread", id=id, done="failed")
+
+
+def close(id: int) -> Response:
+    store, found = _find(id)
+    if _has_changed(found):
         return _go(".thread", id=id, done="changed")
     try:
-        status = inbox.store.finish(found).status
-    except (Conflict, Busy) as fault:
-        inbox.store.db.session.rollback()
-        return _go(".thread", id=id, done="changed" if isinstance(fault, Conflict) else "busy")
-    outcomes = {Status.EXECUTED.value: "submitted", Status.ERROR.value: "failed"}
-    return _go(".thread", id=id, done=outcomes.get(status, "reopened"))
+        store.close(found, Message("staff", "Closed the failure.", True, staff_name()))
+    except Conflict:
+        store.session.rollback()
+        return _go(".thread", id=id, done="changed")
+    return _go(".thread", id=id, done="closed")
 
 
 def deliver(id: int) -> Response:
-    inbox, _ = _find(id)
-    errors = [error for _, error in inbox.store.outbox.deliver(id)]
+    store, _ = _find(id)
+    owed = [row for row in store.deliveries.of([id]) if row.due is not None]
+    errors = [error for _, error in store.outbox.deliver(owed)]
     return _go(".thread", id=id, done="undelivered" if any(errors) else "delivered" if errors else "changed")
 
 
 def confirm_delete(id: int) -> str:
-    inbox, found = _find(id)
-    owed = [row.target for row in inbox.deliveries([found]) if row.due is not None]
-    return page("delete", card=Card.of(inbox, found), owed=owed)
+    store, found = _find(id)
+    owed = [row.target for row in store.deliveries.of([id]) if row.due is not None]
+    return page("delete", card=Card.of(store, found), owed=owed)
 
 
 def delete(id: int) -> Response:
-    inbox, found = _find(id)
-    # A thread that has been submitted since staff were asked is not the one that they agreed to delete.
-    if request.form.get("version", found.row["version"], type=int) != found.row["version"]:
+    store, found = _find(id)
+    if _has_changed(found):
         return _go(".thread", id=id, done="changed")
-    outcome = remove(inbox, [found], Removal(), drop_undelivered="drop_undelivered" in request.form)
+    outcome = remove(store, [found], Removal(), drop_undelivered="drop_undelivered" in request.form)
     if outcome.removed:
         return _go(".inbox", deleted=1)
     return _go(".thread", id=id, done="busy" if outcome.submitting else "changed")

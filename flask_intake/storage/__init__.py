@@ -1,1 +1,3 @@
-"""Tables, one step as a short transaction, and submitting once. Nothing here reads a request."""
+"""Conversations in the database. `Store` coordinates; `threads`, `turns`, `deliveries` and `counters` hold
+the SQL for a table each, and never commit. Nothing here reads a request.
+"""

@@ -52,15 +52,16 @@ def cell(value: Any) -> str:
 
 
 def _entry(inbox: Inbox, thread: Thread, time: Callable[[dt.datetime], str]) -> dict[str, Any]:
-    row, state, spec = thread.row, thread.state, inbox.spec(thread.state)
+    row, state = thread.row, thread.state
+    gate = Gate(inbox.store.spec(state), state)
     return {
         "thread_id": row["name"],
         "intake": state.intake,
         "status": row["stage"],
         "started_at": time(row["created_at"].replace(tzinfo=dt.UTC)),
         "updated_at": time(row["updated_at"].replace(tzinfo=dt.UTC)),
-        "values": Gate(spec, state).values(state.values),
-        "result": Gate(spec, state).json(state.result),
+        "values": gate.values(thread.state.confirmed().values),
+        "result": gate.json(state.result),
         "tenant_id": row["tenant_id"],
         "actor_id": row["actor_id"],
     }
@@ -69,7 +70,7 @@ def _entry(inbox: Inbox, thread: Thread, time: Callable[[dt.datetime], str]) -> 
 def json_lines(inbox: Inbox, batches: Batches) -> Iterator[bytes]:
     def line(thread: Thread) -> str:
         entry = _entry(inbox, thread, lambda moment: moment.isoformat(timespec="seconds"))
-        if spec := inbox.spec(thread.state):
+        if spec := inbox.store.spec(thread.state):
             entry["values"] = nest(spec, entry["values"])
         return json.dumps(entry) + "\n"  # escaped, as some readers end a line at U+2028
 

@@ -13,12 +13,11 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
-from ..dialogue import State, Status
-from ..intake import Spec, spec_of
+from ..dialogue import Status
 from ..text import clean
 from .search import readings, search_text
 from .store import Store
-from .threads import Thread, state_of, utcnow
+from .threads import Thread, utcnow
 
 IDLE = dt.timedelta(hours=1)  # after this, an open thread counts as abandoned
 BATCH = 500
@@ -36,13 +35,14 @@ class Stage(StrEnum):
     OPEN = "open"
     ABANDONED = "abandoned"
     CANCELLED = "cancelled"
+    CLOSED = "closed"  # by staff, after a failure
 
 
 _STAGES = {
-    Status.EXECUTED: Stage.SUBMITTED,
-    Status.HANDED_OFF: Stage.HANDED_OFF,
-    Status.CANCELLED: Stage.CANCELLED,
-    Status.SUBMITTING: Stage.OPEN,
+    Status.HANDED_OFF.value: Stage.HANDED_OFF.value,
+    Status.CANCELLED.value: Stage.CANCELLED.value,
+    Status.SUBMITTING.value: Stage.OPEN.value,
+    "closed": Stage.CLOSED.value,
 }
 
 
@@ -52,7 +52,7 @@ class Selection:
 
     tenant_id: Any = None
     intake: str | None = None
-    stage: Stage | None = None  # `failed` also takes in a submitted thread whose delivery is failing
+    stage: Stage | None = None  # `failed` also takes in a submitted thread with something else amiss
     query: str = ""
     since: dt.datetime | None = None  # when it began, in UTC
     before: dt.datetime | None = None
@@ -83,13 +83,15 @@ class Inbox:
         self.table = threads = store.tables.threads
         deliveries = store.tables.deliveries
         self.stage = sa.case(
-            *((threads.c.status == status.value, stage.value) for status, stage in _STAGES.items()),
-            ((threads.c.status == Status.ERROR.value) & threads.c.failure.is_not(None), Stage.FAILED.value),
+            (threads.c.status == Status.EXECUTED.value, Stage.SUBMITTED.value),
+            (threads.c.failure.is_not(None) | store.threads.cut_short(), Stage.FAILED.value),
+            *((threads.c.status == status, stage) for status, stage in _STAGES.items()),
             (threads.c.updated_at < utcnow() - IDLE, Stage.ABANDONED.value),
             else_=Stage.OPEN.value,
         )
-        self._failing = sa.select(deliveries.c.thread_id).where(
-            deliveries.c.due.is_not(None), deliveries.c.error.is_not(None)
+        failing = sa.select(deliveries.c.thread_id).where(deliveries.c.error.is_not(None))
+        self.failed = (
+            (self.stage == Stage.FAILED.value) | threads.c.failure.is_not(None) | threads.c.id.in_(failing)
         )
         self._select = sa.select(threads, self.stage.label("stage"))
         self._query, self._readings = clean(selection.query), readings(selection.query)
@@ -115,25 +117,23 @@ class Inbox:
             )
             yield sa.or_(*by_words, c.name == self._query, c.actor_id == self._query)
         if wanted.stage:
-            at_stage = self.stage == wanted.stage.value
-            yield at_stage | c.id.in_(self._failing) if wanted.stage == Stage.FAILED else at_stage
+            yield self.failed if wanted.stage == Stage.FAILED else self.stage == wanted.stage.value
 
-    def spec(self, state: State) -> Spec | None:
-        intake = self.store.registry.get(state.intake, state.version)
-        return spec_of(intake) if intake else None
-
-    def _fetch(self, query: sa.Executable) -> list[Thread]:
-        return [Thread(state_of(row), dict(row)) for row in self.execute(query).mappings()]
+    def _fetch(self, ids: list[int], *conditions: Condition) -> list[Thread]:
+        """In that order. Only ids are ever sorted: MySQL can't sort rows with much JSON."""
+        rows = self.execute(self._select.where(self.table.c.id.in_(ids), self.where, *conditions)).mappings()
+        found = {row["id"]: Thread.read(row) for row in rows}
+        return [found[id] for id in ids if id in found]
 
     def _visibly_matches(self, thread: Thread) -> bool:
         """The `search` column may hold the value of a slot that has been made sensitive since."""
         if self._query in ("", thread.row["name"], thread.row["actor_id"]):
             return True
-        text = search_text(thread.state, self.spec(thread.state))
+        text = search_text(thread.state, self.store.spec(thread.state))
         return any(all(word in text for word in words) for words in self._readings)
 
     def get(self, id: int) -> Thread | None:
-        return next(iter(self._fetch(self._select.where(self.where, self.table.c.id == id))), None)
+        return next(iter(self._fetch([id])), None)
 
     def latest(self, count: int, after: Position | None = None) -> list[Thread]:
         """The most recently active threads, going on from an earlier page's last."""
@@ -146,9 +146,8 @@ class Inbox:
             query = sa.select(c.id).where(self.where).order_by(*order).limit(size)
             if after:
                 query = query.where(c.updated_at <= after[0], (c.updated_at < after[0]) | (c.id < after[1]))
-            # Ids first: a database that sorts whole rows moves all their JSON about.
             found = self.execute(query.add_columns(c.updated_at)).all()
-            yield from self._fetch(self._select.where(c.id.in_([row.id for row in found])).order_by(*order))
+            yield from self._fetch([row.id for row in found])
             if len(found) < size:
                 return
             after, size = (found[-1].updated_at, found[-1].id), BATCH
@@ -156,10 +155,10 @@ class Inbox:
     def batches(self, *conditions: Condition) -> Iterator[list[Thread]]:
         """All of them, oldest first. No cursor stays open between batches, so the caller may commit."""
         c, last = self.table.c, 0
-        query = self._select.where(self.where, *conditions).order_by(c.id).limit(BATCH)
-        while batch := self._fetch(query.where(c.id > last)):
-            last = batch[-1].row["id"]
-            yield [thread for thread in batch if self._visibly_matches(thread)]
+        query = sa.select(c.id).where(self.where, *conditions).order_by(c.id).limit(BATCH)
+        while ids := list(self.execute(query.where(c.id > last)).scalars()):
+            last = ids[-1]
+            yield list(filter(self._visibly_matches, self._fetch(ids, *conditions)))
 
     def count(self, *conditions: Condition) -> int:
         """For a search this is an upper bound, and not for showing to staff."""
@@ -170,11 +169,3 @@ class Inbox:
         staged = sa.select(self.stage.label("stage")).where(self.where).subquery()
         query = sa.select(staged.c.stage, sa.func.count().label("threads")).group_by(staged.c.stage)
         return Counter({row.stage: row.threads for row in self.execute(query)})
-
-    def count_failing_deliveries(self) -> int:
-        return self.count(self.table.c.id.in_(self._failing))
-
-    def deliveries(self, threads: Collection[Thread]) -> list[sa.Row[Any]]:
-        table = self.store.tables.deliveries
-        theirs = table.c.thread_id.in_([thread.id for thread in threads])
-        return list(self.execute(sa.select(table).where(theirs).order_by(table.c.target)))

@@ -2,114 +2,157 @@
 
 from __future__ import annotations
 
+import datetime as dt
 import logging
+import threading
 import time
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import sqlalchemy as sa
+from flask import Flask, request_started
+from flask_sqlalchemy import SQLAlchemy
 
-from ..dialogue import Gate, Phase, record
+from ..dialogue import Gate, Phase, State, record
 from ..dialogue.answers import nest
 from ..intake import hook, spec_of
+from ..registry import Registry
+from ..settings import Settings
 from . import webhooks
+from .deliveries import Deliveries
 from .owners import digest
-from .threads import Thread
-
-if TYPE_CHECKING:
-    from .store import Store
+from .threads import Thread, Threads
 
 log = logging.getLogger("flask_intake")
 
 AFTER_SUBMIT = "after_submit"
 BACKOFF = (5, 60, 300, 1800, 7200, 21600, 86400)  # seconds; the last is repeated until it gets through
+LOOK_EVERY = 15  # seconds between looks, while requests come, for what another process left
+_WORKERS, _ROUND = 4, 10  # threads at once, and the deliveries that one takes before it looks again
 
 
 class Outbox:
-    def __init__(self, store: Store) -> None:
-        self.store, self.threads, self.table = store, store.threads, store.tables.deliveries
-        self._workers = ThreadPoolExecutor(4, "intake-outbox")  # its threads start on first use
+    """No thread or lock is made before it is needed: that may be after a fork, or after gevent's patch."""
 
-    def _targets(self, thread: Thread) -> list[str]:
-        state = thread.state
-        intake = self.store.registry.get(state.intake, state.version)
-        if state.phase not in (Phase.SUBMITTING, Phase.SUBMITTED) or not intake:
-            return []
-        hooks = self.store.settings.webhooks.items()
-        targets = [
-            f"webhook:{name}" for name, to in hooks if state.intake in to.get("intakes", [state.intake])
-        ]
-        return [AFTER_SUBMIT, *targets] if hook(intake, AFTER_SUBMIT) else targets
+    def __init__(
+        self,
+        app: Flask,
+        db: SQLAlchemy,
+        registry: Registry,
+        settings: Settings,
+        threads: Threads,
+        deliveries: Deliveries,
+    ) -> None:
+        self.app, self.db, self.registry, self.settings = app, db, registry, settings
+        self.threads, self.deliveries = threads, deliveries
+        self._workers: list[threading.Thread] = []
+        self._alarm: threading.Timer | None = None
+        self._next_look = 0.0
+        request_started.connect(self._look, app)
 
-    def queue(self, thread: Thread) -> None:
+    def queue(self, thread: Thread, state: State, when: dt.datetime) -> None:
         """Part of the submit's own transaction."""
-        due = {"thread_id": thread.id, "attempts": 0, "due": time.time()}
-        if rows := [due | {"target": target} for target in self._targets(thread)]:
-            self.threads.execute(self.table.insert(), rows)
+        if state.phase is Phase.SUBMITTED and (events := self._events(thread, state, when)):
+            self.deliveries.add(thread.id, events)
 
-    def hurry(self, thread: Thread) -> None:
-        """Try a new submission's deliveries now, without keeping the visitor waiting."""
-        if not self._targets(thread):
-            return
-        if isinstance(self.store.db.engine.pool, sa.StaticPool):
-            self._deliver_for(thread.id)  # an in-memory database has one connection, which can't be shared
-        else:
-            self._workers.submit(self._deliver_for, thread.id)
+    def _events(self, thread: Thread, state: State, when: dt.datetime) -> dict[str, Any]:
+        intake = self.registry.get(state.intake, state.version)
+        assert intake
+        events = {AFTER_SUBMIT: state.to_dict()} if hook(intake, AFTER_SUBMIT) else {}
+        for name, to in self.settings.webhooks.items():
+            if state.intake in to.get("intakes", [state.intake]):
+                context = thread.context(self.settings)
+                events[f"webhook:{name}"] = webhooks.submitted(spec_of(intake), state, context, when)
+        return events
 
-    def close(self) -> None:
-        """Wait for the deliveries that are under way."""
-        self._workers.shutdown()
+    def owed(self, limit: int | None = None) -> list[sa.Row[Any]]:
+        """Another blueprint, on the same database, delivers for its own intakes."""
+        return self.deliveries.owed([spec_of(intake).id for intake in self.registry], limit)
 
-    def _deliver_for(self, thread_id: int | None) -> None:
-        with self.store.app.app_context():
-            try:
-                list(self.deliver(thread_id))
-            except Exception:
-                log.exception("A delivery could not be recorded. `flask intake deliver` will try it again.")
+    def deliver_due(self, limit: int | None = None) -> Iterator[tuple[str, str | None]]:
+        return self.deliver([row for row in self.owed(limit) if row.due <= time.time()])
 
-    def deliver(self, thread_id: int | None = None) -> Iterator[tuple[str, str | None]]:
-        """Try what is due, or all that one thread still owes. Yields each target, with any error."""
-        table = self.table
-        owed = (
-            table.c.due <= time.time()
-            if thread_id is None
-            else table.c.due.is_not(None) & (table.c.thread_id == thread_id)
-        )
-        for row in self.threads.execute(sa.select(table).where(owed).order_by(table.c.due)).all():
-            this = table.update().where(table.c.thread_id == row.thread_id, table.c.target == row.target)
-            lease = {"attempts": row.attempts + 1, "due": time.time() + self.store.settings.submit_lease}
-            claim = this.where(table.c.attempts == row.attempts, table.c.due.is_not(None)).values(lease)
-            thread = self.threads.get(row.thread_id)
-            # An intake that isn't ours may be another blueprint's, on the same database.
-            ready = thread and not thread.running and self.store.registry.get(thread.state.intake)
-            claimed = ready and self.threads.execute(claim).rowcount
-            self.threads.session.commit()
-            if thread and claimed:
-                error = self._attempt(thread, row.target)
-                retry_at = time.time() + BACKOFF[min(row.attempts, len(BACKOFF) - 1)]
-                outcome = this.where(table.c.due.is_not(None))  # a rival's success stands
-                self.threads.execute(outcome.values(error=error, due=retry_at if error else None))
-                self.threads.session.commit()
+    def deliver(self, rows: Iterable[sa.Row[Any]]) -> Iterator[tuple[str, str | None]]:
+        """Try each that no rival has taken. Yields its target, with any error."""
+        session = self.db.session
+        for row in rows:
+            session.rollback()
+            claimed = self.deliveries.claim(row, time.time() + self.settings.submit_lease)
+            thread, event = self.threads.get(row.thread_id), self.deliveries.event(row)
+            session.commit()
+            if claimed and thread:
+                error = self._attempt(thread, row.target, event)
+                self.deliveries.settle(row, error, time.time() + BACKOFF[min(row.attempts, len(BACKOFF) - 1)])
+                session.commit()
                 yield row.target, error
 
-    def _attempt(self, thread: Thread, target: str) -> str | None:
-        state, settings = thread.state, self.store.settings
-        intake = self.store.registry.get(state.intake, state.version)
-        assert intake
-        spec, context = spec_of(intake), thread.context(settings)
+    def _attempt(self, thread: Thread, target: str, event: Any) -> str | None:
+        state, context = thread.state, thread.context(self.settings)
+        if not (intake := self.registry.get(state.intake, state.version)):
+            return "No longer configured"
+        # Stored format 1 kept no event.
+        event = event or self._events(thread, state, thread.row["updated_at"]).get(target)
         try:
-            if to := settings.webhooks.get(target.partition(":")[2]):
-                event = webhooks.submitted(spec, state, context, thread.row["updated_at"])
+            if event and (to := self.settings.webhooks.get(target.partition(":")[2])):
                 return webhooks.post(to, f"msg_{digest(state.key, target)}", event)
             if not (after_submit := hook(intake(), target)):
                 return "No longer configured"
-            context.values = nest(spec, record.python_values(spec, state, context))
-            context.result = state.result
+            spec, state = spec_of(intake), State.from_dict(event)
+            context.values, context.result = (
+                nest(spec, record.python_values(spec, state, context)),
+                state.result,
+            )
             after_submit(context.values, context)
-            self.threads.session.flush()
+            self.db.session.flush()
         except Exception as fault:
-            self.threads.session.rollback()
-            Gate(spec, state).log(fault)
+            self.db.session.rollback()
+            Gate(spec_of(intake), state).log(fault)
             return type(fault).__name__[:200]
         return None
+
+    # In the background
+
+    def _look(self, app: Flask) -> None:
+        if time.monotonic() >= self._next_look:
+            self._next_look = time.monotonic() + LOOK_EVERY
+            self.hurry()
+
+    def hurry(self) -> None:
+        """Try what is due now, without keeping a visitor waiting."""
+        if not (self.settings.webhooks or any(hook(intake, AFTER_SUBMIT) for intake in self.registry)):
+            return
+        if isinstance(self.db.engine.pool, sa.StaticPool):
+            self._work(again=False)  # an in-memory database has one connection, which can't be shared
+        else:
+            self._start_worker()
+
+    def _start_worker(self) -> None:
+        self._workers = [worker for worker in self._workers if worker.is_alive()]
+        if len(self._workers) < _WORKERS:  # or else one of them finds it, when it looks again
+            worker = threading.Thread(target=self._work, name="intake-outbox", daemon=False)
+            worker.start()
+            self._workers.append(worker)
+
+    def _work(self, again: bool = True) -> None:
+        with self.app.app_context():
+            try:
+                list(self.deliver_due(_ROUND))
+                following = self.owed(1)
+            except sa.exc.SQLAlchemyError as error:
+                return log.warning("Deliveries must wait for the database (%s)", type(error).__name__)
+        if following and again:
+            if self._alarm:
+                self._alarm.cancel()
+            self._alarm = alarm = threading.Timer(
+                max(following[0].due - time.time(), 0.05), self._start_worker
+            )
+            alarm.daemon = True
+            alarm.start()
+        return None
+
+    def close(self) -> None:
+        """Wait for the deliveries that are under way, and leave the rest."""
+        for worker in self._workers:
+            worker.join()
+        if self._alarm:
+            self._alarm.cancel()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -39,3 +40,8 @@ class Owner:
     @property
     def token_key(self) -> str | None:
         return digest("token", self.token) if self.token else None
+
+    def holds(self, anonymous: Mapping[str, Any]) -> bool:
+        """Whether this caller has the token of an anonymous thread's row."""
+        same_tenant = anonymous["tenant_id"] in (None, str(self.tenant_id))
+        return same_tenant and self.token is not None and self.token_key == anonymous["token_key"]

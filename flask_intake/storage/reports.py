@@ -11,7 +11,6 @@ import sqlalchemy as sa
 
 from ..dialogue import Status
 from .inbox import Inbox, Selection, Stage, days
-from .misses import missed_slots
 from .store import Store
 
 AT_SUMMARY = " summary"  # in place of a slot's name, which has no leading space
@@ -63,7 +62,7 @@ def report(store: Store, selection: Selection, starts: list[dt.date]) -> Report:
             period.turns += int(row.turns)
             period.model_turns += int(row.model_turns)
             period.tokens += int(row.tokens)
-            found.asked_again.update(dict.fromkeys(missed_slots(row.missed), row.threads))
+            found.asked_again.update(dict.fromkeys((row.missed or "").splitlines(), row.threads))
             if row.stage == Stage.SUBMITTED:
                 period.submitted += row.threads
             elif row.stage == Stage.ABANDONED:

@@ -1,6 +1,7 @@
 """The tables, defined on the app's own metadata so that a stock `flask db migrate` finds them.
 
-Only stock column types are used: anything else breaks the generated migration.
+That migration can't move data, and breaks on any but stock column types. So a new format only adds
+columns, which are NULL in the rows of an earlier one.
 """
 
 from __future__ import annotations
@@ -8,10 +9,12 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
+from sqlalchemy.orm import scoped_session
 from sqlalchemy.schema import conv
 
 from ..errors import SetupError
-from . import misses
+
+LONGEST_MISSED = 500  # characters; on anything much longer, MariaDB groups on disk
 
 # MariaDB and MySQL would otherwise refuse emoji, and take tenant "Acme" for "acme".
 _OPTIONS: dict[str, Any] = {
@@ -27,13 +30,35 @@ class Tables(NamedTuple):
     deliveries: sa.Table
     counters: sa.Table
 
+    def unmigrated(self, engine: sa.Engine) -> str | None:
+        """What the database lacks, as a sentence that names the fix."""
+        inspector, fix = sa.inspect(engine), "Run `flask db migrate`, then `flask db upgrade`."
+        for table in self:
+            if not inspector.has_table(table.name, table.schema):
+                return f"The table {table.name} is missing. {fix}"
+            present = {column["name"] for column in inspector.get_columns(table.name, table.schema)}
+            if missing := [column.name for column in table.columns if column.name not in present]:
+                return f"The table {table.name} lacks columns: {', '.join(missing)}. {fix}"
+        return None
+
+
+class Repository:
+    """The SQL for one table. It goes through the app's `db.session`, and so shares its transaction."""
+
+    def __init__(self, session: scoped_session[Any], tables: Tables, table: sa.Table) -> None:
+        self.session, self.tables, self.table = session, tables, table
+        self._insert = table.insert()  # what a step sends is built once
+
+    def execute(self, statement: sa.Executable, parameters: Any = None) -> sa.CursorResult[Any]:
+        connection: sa.Connection = self.session().connection()
+        return connection.execute(statement, parameters)
+
 
 def tables_for(metadata: sa.MetaData) -> Tables:
     """Define the tables, once for each metadata however many blueprints and apps share it."""
     if "flask_intake" not in metadata.info:
-        if taken := [
-            t.name for t in metadata.tables.values() if t.name in (f"intake_{n}" for n in Tables._fields)
-        ]:
+        ours = [f"intake_{name}" for name in Tables._fields]
+        if taken := [table.name for table in metadata.tables.values() if table.name in ours]:
             raise SetupError(f"flask-intake needs the table name {taken[0]!r}. Rename the app's table.")
         metadata.info["flask_intake"] = _define(metadata)
     tables: Tables = metadata.info["flask_intake"]
@@ -56,7 +81,7 @@ def _define(metadata: sa.MetaData) -> Tables:
         sa.Column("intake_id", sa.String(100)),
         sa.Column("status", sa.String(20), nullable=False),
         sa.Column("asked", sa.String(200)),
-        sa.Column("missed", sa.String(misses.LONGEST)),  # the slots that had to be asked for again
+        sa.Column("missed", sa.String(LONGEST_MISSED)),  # the slots that had to be asked for again
         sa.Column("search", sa.Text),  # the words of the unmasked answers: see `search_text`
         sa.Column("state", sa.JSON, nullable=False),  # the slot values, and the rest of the dialogue's State
         sa.Column("about", sa.JSON, nullable=False),  # enough to rebuild a Context with no request
@@ -66,50 +91,48 @@ def _define(metadata: sa.MetaData) -> Tables:
         sa.Column("tokens", sa.Integer, nullable=False),
         sa.Column("claim", sa.String(32)),  # held while `submit` runs
         sa.Column("lease_until", sa.Double),  # seconds since the epoch
-        sa.Column("failure", sa.String(200)),  # the type of the app's latest exception
+        sa.Column("failure", sa.String(200)),  # the type of the app's exception, until that is put right
         sa.Column("created_at", sa.DateTime, nullable=False),  # UTC, as are all times here
         sa.Column("updated_at", sa.DateTime, nullable=False),
+        sa.Column("outline", sa.JSON),  # see `replies`; NULL until a thread is written in format 2
         sa.UniqueConstraint("name_key", "realm_key", name=conv("uq_intake_threads_name")),
         sa.Index(conv("ix_intake_threads_created"), "created_at"),  # written once, so later steps don't pay
         sqlite_autoincrement=True,  # a deleted thread's id must never name another
         **_OPTIONS,
     )
+
+    def thread_key(table: str) -> sa.Column[Any]:
+        key = sa.ForeignKey(threads.c.id, name=conv(f"fk_intake_{table}_thread"))
+        return sa.Column("thread_id", key, primary_key=True)
+
     turns = sa.Table(
         "intake_turns",
         metadata,
-        sa.Column(
-            "thread_id", sa.ForeignKey(threads.c.id, name=conv("fk_intake_turns_thread")), primary_key=True
-        ),
+        thread_key("turns"),
         sa.Column("request_key", sa.String(32), primary_key=True),  # a digest of `request_id`, else `number`
-        sa.Column("number", sa.Integer, nullable=False),
-        # `echo` and `short_message` are the two sides of the transcript, with `greeting` on a first turn.
-        # With a `request_id` it is the whole reply, to be given again.
-        sa.Column("reply", sa.JSON, nullable=False),
+        sa.Column("number", sa.Integer, nullable=False),  # the thread's version, so it rises with gaps
+        sa.Column("reply", sa.JSON, nullable=False),  # for a `request_id` that comes again: see `replies`
         sa.Column("trace", sa.JSON, nullable=False),  # a list of spans
         sa.Column("created_at", sa.DateTime, nullable=False),
+        sa.Column("messages", sa.JSON),  # a list of `Message`
         **_OPTIONS,
     )
     deliveries = sa.Table(
         "intake_deliveries",
         metadata,
-        sa.Column(
-            "thread_id",
-            sa.ForeignKey(threads.c.id, name=conv("fk_intake_deliveries_thread")),
-            primary_key=True,
-        ),
+        thread_key("deliveries"),
         sa.Column("target", sa.String(100), primary_key=True),  # "after_submit", or "webhook:<name>"
         sa.Column("attempts", sa.Integer, nullable=False),
         sa.Column("due", sa.Double),  # seconds since the epoch; NULL once delivered
         sa.Column("error", sa.String(200)),  # of the latest attempt; NULL once delivered
+        sa.Column("event", sa.JSON),  # what is to be delivered, until it has been
         sa.Index(conv("ix_intake_deliveries_due"), "due"),
         **_OPTIONS,
     )
     counters = sa.Table(
         "intake_counters",
         metadata,
-        sa.Column(
-            "scope", sa.String(80), primary_key=True
-        ),  # "day:<date>", or "thread:<name_key><realm_key>"
+        sa.Column("scope", sa.String(80), primary_key=True),  # "day:<date>", or `Thread.counter`
         sa.Column("model_calls", sa.Integer, nullable=False),
         **_OPTIONS,
     )

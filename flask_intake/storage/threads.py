@@ -1,12 +1,12 @@
-"""Reading and writing one thread. Statements are built once, and go through the app's `db.session`."""
+"""A thread's row: who owns it, the dialogue's state, and any claim to submit it."""
 
 from __future__ import annotations
 
 import datetime as dt
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -14,15 +14,15 @@ import sqlalchemy as sa
 from sqlalchemy.orm import scoped_session
 
 from ..context import Context
-from ..dialogue import State, Status
+from ..dialogue import Phase, State, Status
+from ..dialogue.state import FINAL
 from ..settings import Settings
 from ..wording import parse_locale, words_for
-from .faults import Conflict, NotYours
+from .errors import Conflict, NotYours
 from .owners import VISITORS, Owner, digest
 from .search import search_text
-from .tables import Tables
+from .tables import Repository, Tables
 
-_AS_COLUMNS = {"intake": "intake_id", "status": "status", "asked": "asked"}
 _ID_TYPES: dict[str, Any] = {"int": int, "UUID": UUID}  # ids are stored as text, and come back as they were
 
 
@@ -30,33 +30,46 @@ def utcnow() -> dt.datetime:
     return dt.datetime.now(dt.UTC).replace(tzinfo=None)
 
 
-def state_of(row: Mapping[Any, Any]) -> State:
-    return State.from_dict(row["state"] | {name: row[column] for name, column in _AS_COLUMNS.items()})
-
-
 def state_columns(state: State) -> dict[str, Any]:
-    rest = {name: value for name, value in state.to_dict().items() if name not in _AS_COLUMNS}
-    return {"state": rest, "search": search_text(state)} | {
-        column: getattr(state, name) for name, column in _AS_COLUMNS.items()
+    """The state, and what queries need to know of it."""
+    return {
+        "state": state.to_dict(),
+        "intake_id": state.intake,
+        "status": "closed" if state.phase is Phase.CLOSED else state.status,
+        "asked": state.asked,
+        "failure": state.failure and state.failure.error,
+        "search": search_text(state),
     }
 
 
 @dataclass
 class Thread:
-    """A thread's row as it was last read or written. One that isn't stored yet has no `id`."""
+    """A row as it was last read or written. One that isn't stored yet has the `id` 0."""
 
     state: State
     row: dict[str, Any]
-    replay: dict[str, Any] | None = None  # the reply that this same request was already given
+    repeats: int | None = None  # the number of the turn that this same request already made
     unsaved: dict[str, Any] = field(default_factory=dict)  # columns to write with the next turn
 
-    @property
-    def id(self) -> int | None:
-        return self.row.get("id")
+    @classmethod
+    def begin(cls, name: str, state: State) -> Self:
+        row = {"name": name, "name_key": digest(name), "about": {}, "created_at": utcnow()}
+        zeros = dict.fromkeys(("version", "turns", "model_turns", "tokens"), 0)
+        blanks = dict.fromkeys(("realm_key", "tenant_id", "actor_id", "claim", "missed", "outline"))
+        return cls(state, row | zeros | blanks)
+
+    @classmethod
+    def read(cls, row: Mapping[Any, Any]) -> Self:
+        # Stored format 1 had these only as columns.
+        beside = {"intake": row["intake_id"], "status": row["status"], "asked": row["asked"]}
+        state = State.from_dict(row["state"] | beside | {"erased": row["name"] is None})
+        if state.failure and row["failure"]:
+            state.failure = replace(state.failure, error=row["failure"])
+        return cls(state, dict(row))
 
     @property
-    def erased(self) -> bool:
-        return self.row["name"] is None
+    def id(self) -> int:
+        return int(self.row.get("id", 0))
 
     @property
     def running(self) -> bool:
@@ -64,19 +77,15 @@ class Thread:
         return bool(self.row["claim"]) and time.time() <= self.row["lease_until"]
 
     @property
-    def abandoned(self) -> bool:
+    def cut_short(self) -> bool:
         """Confirmed, with nothing committed and nobody at work on it."""
-        return self.state.status == Status.SUBMITTING and not self.running
+        return self.state.phase.running and not self.running
 
     @property
-    def failed_submit(self) -> bool:
-        """Confirmed, then `submit` raised, and the visitor has said nothing since."""
-        return self.state.can_retry
-
-    def set(self, **columns: Any) -> None:
-        changed = {name: value for name, value in columns.items() if self.row.get(name) != value}
-        self.row |= changed
-        self.unsaved |= changed
+    def counter(self) -> str:
+        """Where its model calls are counted, before and after its visitor signs in."""
+        realm = VISITORS if self.row["about"].get("adopted") else self.row["realm_key"]
+        return f"thread:{self.row['name_key']}{realm}"
 
     def context(self, settings: Settings) -> Context:
         row, about = self.row, self.row["about"]
@@ -100,82 +109,72 @@ class Thread:
 
     def introduce(self, owner: Owner, **about: Any) -> None:
         """Note who is calling. What a request leaves out is remembered from earlier ones."""
-        ids = {"tenant_id": owner.tenant_id, "actor_id": owner.actor_id}
-        ids = {name: value for name, value in ids.items() if value is not None}
-        types = self.row["about"].get("types", {}) | {
-            name: type(value).__name__ for name, value in ids.items()
+        known = self.row["about"]
+        ids = {name: id for name in ("tenant_id", "actor_id") if (id := getattr(owner, name)) is not None}
+        types = known.get("types", {}) | {name: type(id).__name__ for name, id in ids.items()}
+        adopted = self.row["realm_key"] == VISITORS != owner.realm_key
+        about |= {"caller": owner.kind, "types": types, "adopted": adopted}
+        columns = {name: str(id) for name, id in ids.items()} | {
+            "about": known | {name: value for name, value in about.items() if value},
+            "realm_key": owner.realm_key,
+            "token_key": owner.token_key if owner.kind == "visitor" else None,
         }
-        given = about | {"caller": owner.kind, "types": types}
-        self.set(
-            about=self.row["about"] | {name: value for name, value in given.items() if value},
-            realm_key=owner.realm_key,
-            token_key=owner.token_key if owner.kind == "visitor" else None,
-            **{name: str(value) for name, value in ids.items()},
-        )
+        self.unsaved |= {name: value for name, value in columns.items() if self.row.get(name) != value}
+        self.row |= columns
 
 
-class Threads:
+class Threads(Repository):
     def __init__(self, session: scoped_session[Any], tables: Tables) -> None:
-        self.session, self.tables = session, tables
-        threads, turns, p = tables.threads, tables.turns, sa.bindparam
-        same_request = (turns.c.thread_id == threads.c.id) & (turns.c.request_key == p("request"))
+        super().__init__(session, tables, tables.threads)
+        c, turns, p = self.table.c, tables.turns, sa.bindparam
         self._find = (
-            sa.select(threads, turns.c.reply)
-            .outerjoin(turns, same_request)
-            .where(threads.c.name_key == p("name"), threads.c.realm_key.in_([p("realm"), p("visitors")]))
+            sa.select(self.table, turns.c.number)
+            .outerjoin(turns, (turns.c.thread_id == c.id) & (turns.c.request_key == p("request")))
+            .where(c.name_key == p("name"), c.realm_key.in_([p("realm"), p("visitors")]))
         )
-        self._named = (
-            sa.select(threads.c.id)
-            .where(threads.c.name_key == p("name"), threads.c.realm_key != VISITORS)
-            .limit(1)
-        )
-        self._insert = threads.insert()
-        self._update = threads.update().where(threads.c.id == p("_id"), threads.c.version == p("_version"))
-        self._add_turn = turns.insert()
-        self._amend_turn = turns.update().where(turns.c.thread_id == p("_id"), turns.c.number == p("_number"))
-
-    def execute(self, statement: sa.Executable, parameters: Any = None) -> sa.CursorResult[Any]:
-        connection: sa.Connection = self.session().connection()
-        return connection.execute(statement, parameters)
-
-    def begin(self, name: str, state: State) -> Thread:
-        """A new thread, in memory until its first turn is saved."""
-        row = {"name": name, "name_key": digest(name), "about": {}, "created_at": utcnow()}
-        zeros = dict.fromkeys(("version", "turns", "model_turns", "tokens"), 0)
-        return Thread(state, row | zeros | dict.fromkeys(("tenant_id", "actor_id", "claim")))
+        self._named = sa.select(c.id).where(c.name_key == p("name"), c.realm_key != VISITORS).limit(1)
+        self._update = self.table.update().where(c.id == p("_id"), c.version == p("_version"))
 
     def find(self, name: str, owner: Owner, request_key: str | None = None) -> Thread | None:
         """The owner's thread of that name. A user also finds the one that they began before signing in."""
         keys = {"name": digest(name), "realm": owner.realm_key, "visitors": VISITORS, "request": request_key}
         rows = {row.realm_key: row._asdict() for row in self.execute(self._find, keys).all()}
         row = rows.get(owner.realm_key) if owner.kind != "visitor" else None
-        if not row and (anonymous := rows.get(VISITORS)) and self._holds(owner, anonymous):
+        if not row and (anonymous := rows.get(VISITORS)) and owner.holds(anonymous):
             row = anonymous
         if row:
-            return Thread(state_of(row), row, row.pop("reply"))
+            thread = Thread.read(row)
+            thread.repeats = row["number"]
+            return thread
         if owner.kind == "visitor" and (rows or self.execute(self._named, {"name": keys["name"]}).first()):
             raise NotYours
         return None
 
-    @staticmethod
-    def _holds(owner: Owner, row: Mapping[str, Any]) -> bool:
-        same_tenant = row["tenant_id"] in (None, str(owner.tenant_id))
-        return same_tenant and owner.token_key is not None and owner.token_key == row["token_key"]
-
     def get(self, id: int) -> Thread | None:
-        threads = self.tables.threads
-        row = self.execute(sa.select(threads).where(threads.c.id == id)).mappings().first()
-        return Thread(state_of(row), dict(row)) if row else None
+        row = self.execute(self.table.select().where(self.table.c.id == id)).mappings().first()
+        return Thread.read(row) if row else None
+
+    def cut_short(self) -> sa.ColumnElement[bool]:
+        return (self.table.c.status == Status.SUBMITTING.value) & (self.table.c.lease_until < time.time())
+
+    def ids(self, *conditions: sa.ColumnElement[bool]) -> list[int]:
+        return list(self.execute(sa.select(self.table.c.id).where(*conditions)).scalars())
+
+    def finished_in_format_1(self, intakes: Collection[str]) -> list[int]:
+        """Those that owe nothing."""
+        c, deliveries = self.table.c, self.tables.deliveries.c
+        owing = sa.select(deliveries.thread_id).where(deliveries.due.is_not(None))
+        finished = c.status.in_(FINAL), c.name.is_not(None), c.id.not_in(owing)
+        return self.ids(c.outline.is_(None), c.intake_id.in_(intakes), *finished)
 
     def write(self, thread: Thread, state: State, **columns: Any) -> Thread:
-        """Write the row if nobody else has since it was read, and return it as it now is. No commit."""
+        """Write the row if nobody else has since it was read, and return it as it now is."""
         version = thread.row["version"]
-        columns = (
-            thread.unsaved | columns | state_columns(state) | {"version": version + 1, "updated_at": utcnow()}
-        )
+        columns = {"version": version + 1, "updated_at": utcnow()} | thread.unsaved | columns
+        columns |= state_columns(state)
         row = thread.row | columns
         try:
-            if thread.id is None:
+            if not thread.id:
                 row["id"] = self.execute(self._insert, row).inserted_primary_key[0]  # type: ignore[index]
             elif not self.execute(self._update, columns | {"_id": thread.id, "_version": version}).rowcount:
                 raise Conflict
@@ -183,22 +182,28 @@ class Threads:
             raise Conflict from None
         return Thread(state, row)
 
-    def add_turn(self, thread: Thread, request_key: str | None, **columns: Any) -> None:
-        number = thread.row["turns"]
-        keys = {"thread_id": thread.id, "request_key": request_key or str(number), "number": number}
-        self.execute(self._add_turn, keys | columns | {"created_at": thread.row["updated_at"]})
+    def give_token(self, name: str, owner: Owner, request_key: str, statuses: Collection[str]) -> None:
+        """Make an anonymous thread this visitor's, if that request is all that it has had."""
+        c, turns = self.table.c, self.tables.turns.c
+        made_it = sa.exists().where(turns.thread_id == c.id, turns.request_key == request_key)
+        begun = c.name_key == digest(name), c.realm_key == VISITORS, c.turns == 1, c.status.in_(statuses)
+        # The version stays, or a submit that this request began could not commit.
+        self.execute(self.table.update().where(*begun, made_it), {"token_key": owner.token_key})
 
-    def amend_turn(self, thread: Thread, number: int, **columns: Any) -> None:
-        self.execute(self._amend_turn, columns | {"_id": thread.id, "_number": number})
-
-    def turns(self, thread_id: int, number: int | None = None) -> list[sa.RowMapping]:
-        turns = self.tables.turns
-        query = sa.select(turns).where(turns.c.thread_id == thread_id).order_by(turns.c.number)
-        return list(self.execute(query.where(turns.c.number == number) if number else query).mappings())
-
-    def transcript(self, thread: Thread) -> list[dict[str, str]]:
-        sides = (("assistant", "greeting"), ("visitor", "echo"), ("assistant", "short_message"))
-        replies = [turn["reply"] for turn in self.turns(thread.id)] if thread.id else []
-        return [
-            {"role": role, "text": reply[key]} for reply in replies for role, key in sides if reply.get(key)
-        ]
+    def erase(self, threads: Collection[Thread]) -> list[Thread]:
+        """Erase each that is still as it was read, and return those. A finished one leaves a tombstone."""
+        c = self.table.c
+        blank: dict[str, Any] = dict.fromkeys(("name", "actor_id", "missed", "claim", "lease_until"))
+        blank |= {"about": {}, "outline": {}}
+        tombstones = []
+        for thread in threads:
+            version = thread.row["version"]
+            keys = {"_id": thread.id, "_version": version, "version": version + 1}
+            tombstones.append(state_columns(thread.state.emptied()) | blank | keys)
+        self.execute(self._update, tombstones)  # being conditional, this settles any race with a step
+        ids = set(self.ids(c.id.in_([thread.id for thread in threads]), c.name.is_(None)))
+        for child in (self.tables.turns, self.tables.deliveries):
+            self.execute(child.delete().where(child.c.thread_id.in_(ids)))
+        erased = [thread for thread in threads if thread.id in ids]
+        self.execute(self.table.delete().where(c.id.in_([t.id for t in erased if not t.state.phase.final])))
+        return erased

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, request
 
 from ..wording import parse_locale, words_for
 from . import origins
-from .refusals import as_refusal, json_response
+from .refusals import Refusal, as_refusal, json_response
 from .requests import StepRequest, json_body
 from .service import current_service
 from .steps import permitted_intake, take_step
@@ -27,10 +27,15 @@ def register(blueprint: Blueprint) -> None:
 
 def _reply(intake_id: str | None) -> dict[str, Any]:
     service, asked = current_service(), StepRequest.parse(json_body())
-    reply = take_step(service, intake_id, asked)
-    if not asked.step.has_input:  # which is how a widget begins
-        reply |= widget_wording(words_for(parse_locale(asked.locale), service.settings.translations))
-    return reply
+    if asked.step.has_input:
+        return take_step(service, intake_id, asked)
+    # With no input is how a widget begins, and it needs its words even to ask about a refusal.
+    wording = widget_wording(words_for(parse_locale(asked.locale), service.settings.translations))
+    try:
+        return take_step(service, intake_id, asked) | wording
+    except Refusal as refusal:
+        refusal.details = wording if refusal.error == "begun_signed_out" else {}
+        raise
 
 
 def step(intake_id: str) -> Response:

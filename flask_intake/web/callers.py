@@ -19,7 +19,8 @@ from .service import Service
 
 COOKIE = "intake_token"
 HEADER = "X-Intake-Token"
-_TOKEN = re.compile(r"[\x21-\x7e]{16,200}")
+SHORTEST_TOKEN = 16
+_TOKEN = re.compile(rf"[\x21-\x7e]{{{SHORTEST_TOKEN},200}}")
 _COOKIE_SECONDS = 30 * 24 * 3600
 
 
@@ -35,8 +36,7 @@ def identify(service: Service, claimed: Mapping[str, Any]) -> Owner:
     foreign = request.method == "POST" and origins.is_cross_site()
     if foreign and not origins.is_listed(service.settings):
         raise origins.unlisted()
-    hook = service.hooks.identify
-    tenant_id, actor_id = _ids(hook() if hook else None)
+    tenant_id, actor_id = signed_in(service)
     if actor_id is not None and not foreign:  # not even a listed site acts as the user
         return Owner("user", tenant_id, actor_id, _token(foreign))
     if bearer:  # not the app's own kind of token either, or the hook would have known it
@@ -54,8 +54,9 @@ def _claimed_id(claimed: Mapping[str, Any], name: str) -> Any:
     return value
 
 
-def _ids(found: Any) -> tuple[Any, Any]:
-    """The hook's answer as (tenant_id, actor_id)."""
+def signed_in(service: Service) -> tuple[Any, Any]:
+    """The identify hook's answer, as (tenant_id, actor_id)."""
+    found: Any = service.hooks.identify() if service.hooks.identify else None
     if isinstance(found, Mapping) and found.keys() <= {"tenant_id", "actor_id"}:
         return found.get("tenant_id"), None if found.get("actor_id") == "" else found.get("actor_id")
     if found is None or found is False or found == "" or not getattr(found, "is_authenticated", True):

@@ -20,6 +20,7 @@ from ..dialogue import Form, Status
 from ..dialogue.state import CLOSED
 from ..intake import spec_of
 from ..runtime.exchange import new_state
+from ..storage.threads import Thread
 from ..wording import Words, parse_locale, words_for
 from . import callers, origins, plain_form
 from .refusals import as_refusal
@@ -39,7 +40,7 @@ def register(blueprint: Blueprint) -> None:
 
 def show(intake_id: str) -> Response:
     """A new visit gets the chat. `?plain` asks for the form, and `?thread=` carries on with it."""
-    reply = _step(intake_id, request.args.get("thread"))
+    reply = _step(intake_id, request.args.get("thread"), resume="resume" in request.args)
     closed = reply["status"] in CLOSED
     if closed or (reply["ready_to_confirm"] and "edit" not in request.args):
         return _page("outcome" if closed else "summary", reply)
@@ -85,7 +86,7 @@ def _form(intake_id: str, thread_id: str | None) -> Form:
     latest = permitted_intake(service, intake_id, owner)
     thread = threads.find(thread_id, owner) if thread_id else None
     if not thread or thread.state.intake != spec_of(latest).id:
-        thread = threads.begin(thread_id or "", new_state(latest))
+        thread = Thread.begin(thread_id or "", new_state(latest))
     thread.introduce(owner, locale=_locale())
     intake = service.registry.get(intake_id, thread.state.version) or latest
     return Form(intake(), thread.state, thread.context(service.settings))
@@ -104,7 +105,8 @@ def _form_page(reply: dict[str, Any], form: Form, problem: str = "") -> Response
 
 def _address(**arguments: Any) -> str:
     """This page's, in the language that was asked for."""
-    return url_for(".show", **request.view_args or {}, locale=request.args.get("locale"), **arguments)
+    kept: dict[str, Any] = {name: request.args.get(name) for name in ("locale", "resume")}
+    return url_for(".show", **request.view_args or {}, **kept | arguments)
 
 
 def _page(name: str, reply: dict[str, Any] | None, **details: Any) -> Response:
@@ -135,6 +137,7 @@ def _error_page(error: Exception) -> Response:
         "unknown_intake": words("There's no such form."),
         "not_allowed": words("This form isn't open to you. You may need to sign in."),
         "not_your_thread": words("This form was begun in another browser, or cookies are switched off."),
+        "begun_signed_out": words("This was begun before you signed in. Go on with those answers?"),
         "rate_limited": words("That's too many requests. Please wait a moment, then try again."),
         "request_entity_too_large": words("That's too long to send. Please shorten it."),
     }.get(refusal.error)
@@ -143,7 +146,8 @@ def _error_page(error: Exception) -> Response:
         None,
         message=plain or words("That didn't get through."),
         detail=None if plain else refusal.message,
-        anew=refusal.error in ("not_your_thread", "other_intake", "too_many_turns"),
+        anew=refusal.error in ("not_your_thread", "other_intake", "too_many_turns", "begun_signed_out"),
+        resume=refusal.error == "begun_signed_out" and request.args.get("thread"),
     )
     response.status_code = refusal.status
     response.headers.update(refusal.headers)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import logging
+from contextlib import suppress
 from typing import Any
 
 from flask import Response
 from sqlalchemy.exc import SQLAlchemyError, StatementError
 from werkzeug.exceptions import HTTPException
 
-from ..storage.faults import NotYours, TooManyTurns, is_passing
+from ..storage.errors import NotYours, TooManyTurns, is_passing
 from ..storage.store import Store
 
 log = logging.getLogger("flask_intake")
@@ -20,9 +21,11 @@ class Refusal(Exception):
     def __init__(self, status: int, error: str, message: str, headers: dict[str, str] | None = None) -> None:
         super().__init__(message)
         self.status, self.error, self.message, self.headers = status, error, message, headers or {}
+        self.details: dict[str, Any] = {}  # more for the body
 
     def response(self) -> Response:
-        return json_response({"error": self.error, "message": self.message}, self.status, self.headers)
+        body = {"error": self.error, "message": self.message, **self.details}
+        return json_response(body, self.status, self.headers)
 
 
 def json_response(body: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
@@ -55,16 +58,9 @@ def as_refusal(error: Exception, store: Store) -> Refusal:
         return Refusal(503, "unavailable", message, {"Retry-After": "1"})
     if isinstance(error, StatementError):
         error.hide_parameters = True  # they are visitors' answers
-        if missing := _missing_tables(store):
-            message = f"The table {missing[0]} is missing. Run `flask db migrate`, then `flask db upgrade`."
-            log.error(message)
-            return Refusal(503, "missing_table", message)
+        with suppress(SQLAlchemyError):
+            if problem := store.tables.unmigrated(store.db.engine):
+                log.error(problem)
+                return Refusal(503, "missing_table", problem)
     log.error("A request failed", exc_info=error)
     return Refusal(500, "server_error", "Something went wrong on our side. Please try again.")
-
-
-def _missing_tables(store: Store) -> list[str]:
-    try:
-        return store.missing_tables()
-    except SQLAlchemyError:
-        return []

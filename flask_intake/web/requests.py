@@ -25,7 +25,7 @@ MAX_NAME = 200
 _TYPES: dict[str, tuple[type, str]] = {
     **dict.fromkeys(("thread_id", "request_id", "message", "timezone", "locale"), (str, "a string")),
     **dict.fromkeys(("values", "prefill", "context"), (dict, "an object")),
-    "confirm": (bool, "true or false"),
+    **dict.fromkeys(("confirm", "resume"), (bool, "true or false")),
     "revision": (int, "a whole number"),
     "messages": (list, "a list"),
 }
@@ -101,6 +101,7 @@ class StepRequest:
     timezone: str | None = None
     locale: str | None = None
     context: Mapping[str, Any] = field(default_factory=dict)
+    resume: bool = False
 
     @classmethod
     def parse(cls, raw: Any) -> Self:
@@ -133,5 +134,5 @@ class StepRequest:
             body.get("prefill", {}),
             earlier,
         )
-        names = ("thread_id", "request_id", "timezone", "locale", "context")
+        names = ("thread_id", "request_id", "timezone", "locale", "context", "resume")
         return cls(step, **{name: body[name] for name in names if body.get(name)})

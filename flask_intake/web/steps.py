@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import datetime as dt
-import secrets
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -13,9 +12,10 @@ from ..context import Context
 from ..intake import Intake
 from ..registry import allows
 from ..runtime.exchange import new_state
-from ..storage.owners import Owner, digest
+from ..storage.owners import VISITORS, Owner
 from ..storage.threads import Thread
 from . import callers
+from .naming import ThreadSearch
 from .refusals import Refusal
 from .requests import StepRequest
 from .service import Service
@@ -37,32 +37,37 @@ def _require_allowed(service: Service, intake: type[Intake], owner: Owner) -> No
 
 def take_step(service: Service, intake_id: str | None, asked: StepRequest) -> dict[str, Any]:
     """With no `intake_id`, the person's words choose one."""
-    store, step = service.store, asked.step
     owner = callers.identify(service, asked.context)
     service.rate_limit.check(owner, request.remote_addr)
     intake = permitted_intake(service, intake_id, owner) if intake_id is not None else None
-    if owner.kind == "visitor" and step.has_input:
+    search, blank = ThreadSearch(service.store, owner, intake_id, asked), new_state(intake)
+    if owner.kind == "visitor" and asked.step.has_input:
         callers.ensure_token(owner)
 
-    request_key = digest(asked.request_id) if asked.request_id and step.has_input else None
-    name = asked.thread_id or _new_name(owner, intake_id, request_key)
-    blank = new_state(intake)
-
     def load() -> Thread:
-        thread = store.threads.find(name, owner, request_key) or store.threads.begin(name, blank)
+        thread = search.find() or Thread.begin(search.name, blank)
         _check_thread(service, thread, intake, owner)
+        if thread.id and owner.kind != "key":
+            _check_browser(thread, owner, asked)
         thread.introduce(owner, client=asked.context, locale=asked.locale, timezone=asked.timezone)
         return thread
 
-    thread = load()
-    return store.step(thread, store.exchange(thread, step), request_key, load) | {"thread_id": name}
+    reply = service.store.step(load, asked.step, search.request_key)
+    return reply | {"thread_id": search.name}
 
 
-def _new_name(owner: Owner, intake_id: str | None, request_key: str | None) -> str:
-    """A first request that is sent again must come to the same thread."""
-    if not request_key:
-        return secrets.token_hex(16)
-    return digest(owner.realm_key, owner.token if owner.kind == "visitor" else None, intake_id, request_key)
+def _check_browser(thread: Thread, owner: Owner, asked: StepRequest) -> None:
+    """One browser shows many pages, to many people. Neither may be handed another's answers."""
+    if asked.step.prefill and asked.context and asked.context != thread.row["about"].get("client"):
+        message = "This thread_id was begun with another context and prefill. Choose another."
+        raise Refusal(409, "other_context", message)
+    anonymous = thread.row["realm_key"] == VISITORS
+    if owner.kind == "user" and anonymous and not (asked.step.has_input or asked.resume):
+        message = (
+            "This thread was begun before the user signed in, perhaps by someone else. "
+            'Ask them, and then send "resume": true, or leave thread_id out to start anew.'
+        )
+        raise Refusal(409, "begun_signed_out", message)
 
 
 def _check_thread(service: Service, thread: Thread, wanted: type[Intake] | None, owner: Owner) -> None:

@@ -132,7 +132,9 @@ class IntakeChat extends HTMLElement {
     const url = new URL(this.getAttribute("src"), document.baseURI);
     url.pathname = url.pathname.replace(/\/*$/, "/step");
     const about = { locale: this.#locale(), prefill: this.#json("prefill"), context: this.#json("context") };
-    const thread = (this.#thread = new Thread(url, `intake-chat ${url} ${this.id}`, about));
+    // A page about another record has a thread of its own.
+    const record = about.prefill || about.context ? ` ${fingerprint(JSON.stringify([about.prefill, about.context]))}` : "";
+    const thread = (this.#thread = new Thread(url, `intake-chat ${url} ${this.id}${record}`, about));
     this.#queue = this.#request(thread, {}).then((reply) => {
       if (!reply) return;
       this.#frame.lang = reply.locale;
@@ -144,6 +146,7 @@ class IntakeChat extends HTMLElement {
   }
 
   #send(input, text) {
+    if (this.#thread?.unclaimed) this.reset(); // they answer the form, and not the question about resuming
     const [thread, view, seen] = [this.#thread, this.#view, this.#reply];
     if (!thread) return;
     // Only the server can tell whether typed words hold a secret, so they wait for its echo.
@@ -189,6 +192,10 @@ class IntakeChat extends HTMLElement {
       view.notify();
       if (reply) return reply;
       if (GONE.includes(failure.error) && thread.owner) return this.reset();
+      if (failure.error === "begun_signed_out") {
+        await this.#askToResume(thread, failure.words);
+        continue;
+      }
 
       const { error, message, passing } = failure;
       const { words } = view;
@@ -201,6 +208,15 @@ class IntakeChat extends HTMLElement {
       }
       await new Promise((resume) => view.notify(text, [words.retry, (this.#retry = resume)]));
     }
+  }
+
+  /** Whoever has signed in may not be the one who gave the answers. */
+  async #askToResume(thread, words) {
+    thread.unclaimed = true;
+    this.#view.words = words;
+    await new Promise((yes) => this.#view.notify(words.resume, [words.continue, yes], [words.restart, () => this.reset()]));
+    thread.unclaimed = false;
+    thread.about.resume = true;
   }
 
   #shown(reply) {

@@ -6,6 +6,10 @@ const PAUSES = [0.5, 1.5, 4]; // seconds before each automatic retry
 const randomId = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, 0)).join("");
 
+/** Tells texts apart without keeping them: a prefill holds answers, which the browser must not store. */
+const fingerprint = (text) =>
+  [...text].reduce((hash, letter) => BigInt.asUintN(64, (hash ^ BigInt(letter.codePointAt(0))) * 0x100000001b3n), 1n);
+
 const sleep = (seconds) => new Promise((wake) => setTimeout(wake, seconds * 1000));
 
 /** A browser may refuse storage. The chat then lasts as long as the page does. */

@@ -49,7 +49,7 @@ def test_every_page_is_accessible_and_fits_the_screen(office, visit, width):
         ("undelivered", "/delete"),
     ):
         check(office.site + office.url(thread) + path)
-    office.intakes.staff_hook = None
+    office.intakes.hooks.staff = None
     check(office.console)
 
 
@@ -62,6 +62,11 @@ def test_staff_find_retry_export_and_delete_without_javascript(office, visit):
     page.keyboard.press("Enter")
     expect(threads(page)).to_have_text(["Odile Marsh"])
     threads(page).click()
+    page.get_by_text("Correct answers first").click()
+    page.get_by_label("Email").fill("odile@")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Email")).to_have_attribute("aria-invalid", "true")
+    page.get_by_label("Email").fill("odile@example.com")
     page.get_by_role("button", name="Retry submit").click()
     expect(page.get_by_role("status")).to_have_text("It has been submitted.")
 
@@ -69,7 +74,7 @@ def test_staff_find_retry_export_and_delete_without_javascript(office, visit):
     with page.expect_download() as download:
         page.get_by_role("link", name="Export CSV").click()
     [row] = read_csv(download.value.path().read_text(encoding="utf-8"))
-    assert (row["name"], row["status"]) == ("Odile Marsh", "submitted")
+    assert (row["email"], row["status"]) == ("odile@example.com", "submitted")
 
     threads(page).click()
     page.get_by_role("link", name="Delete").click()

@@ -35,7 +35,7 @@ def test_a_healthy_app_passes(site):
 @pytest.mark.parametrize(
     ("damage", "finding"),
     [
-        ("drop table intake_counters", "Missing tables: intake_counters"),
+        ("drop table intake_counters", "intake_counters is missing"),
         ("alter table intake_turns drop column trace", "intake_turns lacks columns: trace"),
     ],
 )

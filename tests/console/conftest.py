@@ -3,6 +3,12 @@ import functools
 import pytest
 
 from tests.console.office import Office
+from tests.servers import empty_database
+
+
+@pytest.fixture(params=["sqlite", "postgresql", "mariadb"])
+def database_url(request, server):
+    yield from empty_database(server(request.param))
 
 
 @pytest.fixture

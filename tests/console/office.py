@@ -16,6 +16,10 @@ from flask_intake.storage.threads import utcnow
 MINA = {"name": "Mina Park", "email": "mina@example.com"}
 
 
+class Killed(BaseException):
+    pass
+
+
 class Office:
     """`staff` is what the staff hook answers. Hooks named in `broken` raise."""
 
@@ -23,13 +27,16 @@ class Office:
         self.app = app = Flask(__name__, template_folder=None)
         app.config.update(SQLALCHEMY_DATABASE_URI=url, INTAKE_API_KEYS=["key"], **(config or {}))
         self.db = SQLAlchemy(app)
-        self.staff, self.broken, self.calls = True, set(), []
+        self.staff, self.broken, self.calls, self.given = True, set(), [], {}
 
         def hook(name):
             def run(_, values, context):
+                if "process" in self.broken:
+                    raise Killed
                 if name in self.broken:
                     raise LookupError
                 self.calls.append(name)
+                self.given[name] = dict(values)
                 return {"id": self.calls.count(name)}
 
             return run
@@ -51,8 +58,9 @@ class Office:
         with app.app_context():
             self.db.create_all()
             self.store, self.engine = self.intakes.store, self.db.engine
+        self.store.outbox._next_look = float("inf")
         # Deliver before the reply, so that no test has to wait for a background thread.
-        self.store.outbox.hurry = lambda thread: list(self.store.outbox.deliver(thread.id))
+        self.store.outbox.hurry = lambda: self.store.outbox._work(again=False)
 
     def step(self, thread, tenant=None, actor=None, **body):
         body |= {"thread_id": thread, "context": {"tenant_id": tenant, "actor_id": actor}}
@@ -113,6 +121,18 @@ class Office:
         names = {row["id"]: row["name"] for row in self.rows()}
         return [names[int(id)] for id in re.findall(r'/threads/(\d+)["?]', self.get(path, **query))]
 
+    def press(self, thread, action, **form):
+        response = self.client.post(f"{self.url(thread)}/{action}", data=form, follow_redirects=True)
+        assert response.status_code == 200
+        return words(response.text)
+
+    def crash_while_submitting(self, thread, **values):
+        self.broken.add("process")
+        with pytest.raises(Killed):
+            self.submit(thread, **values)
+        self.broken.remove("process")
+        self.change(thread, lease_until=0)
+
     def exported(self, **query):
         return read_csv(self.get("export.csv", **query))
 
@@ -129,8 +149,3 @@ def read_csv(text):
 def words(html):
     """A page's text, with single spaces."""
     return " ".join(re.sub(r"<[^>]*>", " ", html).split())
-
-
-# For what is settled before or after the database has its say.
-on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
-on_each_database = pytest.mark.parametrize("database_url", ["sqlite", "postgresql", "mariadb"], indirect=True)

@@ -6,7 +6,7 @@ from flask_wtf import CSRFProtect
 from werkzeug.datastructures import WWWAuthenticate
 
 from flask_intake import Intake, IntakeBlueprint, slots
-from tests.console.office import on_each_database, on_sqlite, words
+from tests.console.office import words
 
 
 def every_request(office):
@@ -17,28 +17,31 @@ def every_request(office):
             yield office.client.open(path, method="POST" if "POST" in rule.methods else "GET", buffered=True)
 
 
-@on_sqlite
 def test_it_is_closed_until_there_is_a_hook_and_says_how_to_open_it(office):
     office.submit("a")
-    office.intakes.staff_hook = None
+    office.intakes.hooks.staff = None
     responses = list(every_request(office))
-    assert len(responses) == 8
+    assert len(responses) == 9
     assert all(r.status_code == 403 and "@intakes.staff" in r.text for r in responses)
     with office.client.get("/llm/console/console.css") as stylesheet:
         assert stylesheet.mimetype == "text/css"
 
 
-@on_sqlite
 def test_anything_but_a_clear_yes_is_a_no(office):
     office.submit("a", "acme")
     tenants = [{"tenant_id": id} for id in (None, "", True, ["acme"], object())]
     others = [False, None, 1, "yes", object(), ("Go away", 401), {}, {"tenant": "acme"}]
-    for office.staff in [*tenants, *others, {"tenant_id": "acme", "actor_id": 7}]:
+    for office.staff in [
+        *tenants,
+        *others,
+        {"tenant_id": "acme", "actor_id": 7},
+        {"staff": None},
+        {"staff": "ana", "tenant_id": None},
+    ]:
         assert {response.status_code for response in every_request(office)} == {403}, office.staff
     assert office.names() == {"a"}
 
 
-@on_sqlite
 def test_a_hook_may_redirect_abort_or_fail(office):
     for office.staff in (lambda: redirect("/login"), lambda: abort(redirect("/login"))):
         assert {response.location for response in every_request(office)} == {"/login"}
@@ -53,7 +56,6 @@ def test_a_hook_may_redirect_abort_or_fail(office):
     assert "hunter2" not in response.text
 
 
-@on_each_database
 def test_another_tenants_threads_are_out_of_reach(office):
     office.fail("submit", "theirs", "globex", name="Odile Marsh")
     for tenant in ("acme", "Acme", "acme ", None):
@@ -67,12 +69,11 @@ def test_another_tenants_threads_are_out_of_reach(office):
     assert "All 1 Submitted 1 Failed 0" in words(office.get())
     assert "Started 1 " in words(office.get("reports"))
     responses = list(every_request(office))
-    assert sorted(response.status_code for response in responses) == [200] * 3 + [404] * 5
+    assert sorted(response.status_code for response in responses) == [200] * 3 + [404] * 6
     assert not any("Odile" in response.text for response in responses)
     assert office.calls.count("submit") == 4 and "theirs" in office.names()
 
 
-@on_sqlite
 @pytest.mark.parametrize("tenant", [0, 7, UUID(int=7)])
 def test_a_tenant_id_need_not_be_text(office, tenant):
     office.submit("ours", str(tenant))
@@ -81,7 +82,6 @@ def test_a_tenant_id_need_not_be_text(office, tenant):
     assert office.listed() == ["ours"]
 
 
-@on_sqlite
 def test_each_blueprint_shows_only_its_own_intakes(office):
     class GrievanceIntake(Intake):
         what = slots.Text()
@@ -102,7 +102,6 @@ def test_each_blueprint_shows_only_its_own_intakes(office):
     assert "Noise" in office.run("export", "--intake", "grievance").stdout
 
 
-@on_sqlite
 def test_only_its_own_pages_can_post_and_they_need_no_token(make_office):
     office = make_office({"INTAKE_ALLOWED_ORIGINS": ["https://partner.example"], "SECRET_KEY": "s"})
     CSRFProtect(office.app)
@@ -116,7 +115,6 @@ def test_only_its_own_pages_can_post_and_they_need_no_token(make_office):
     assert office.names() == set()
 
 
-@on_sqlite
 def test_no_response_may_be_cached_framed_or_scripted(office):
     office.submit("a")
     for office.staff in (False, True):
@@ -126,7 +124,6 @@ def test_no_response_may_be_cached_framed_or_scripted(office):
             assert response.cache_control.no_store
 
 
-@on_sqlite
 def test_missing_tables_are_explained(office):
     office.db.metadata.drop_all(office.engine)
     for path in ("", "export.csv", "reports"):

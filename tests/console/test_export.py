@@ -6,7 +6,7 @@ import pytest
 
 from flask_intake import slots
 from flask_intake.storage.export import cell
-from tests.console.office import on_each_database, on_sqlite, read_csv
+from tests.console.office import read_csv
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "  =1", "\t=1", "\r=1", "\n=1", "＝1+1", "-cmd|' /C calc'!A0"]
 MANGLED = ["+14155550132", "00501", "4111111111111111", "1E5", "3-4", "1/2", "1.10", "020 7946 0958", 10**14]
@@ -23,7 +23,6 @@ def test_everything_else_is_left_alone(value):
     assert cell(value) == str(value)
 
 
-@on_sqlite
 def test_no_cell_is_a_formula_whichever_separator_excel_expects(make_office):
     office = make_office(**{"=2+2": slots.String(required=False)}, tags=slots.List())
     office.submit("=thread", "@tenant", "-actor", notes="a;=1+1;@SUM(A1)\n=2+2", tags=["=A1", "b"])
@@ -36,7 +35,6 @@ def test_no_cell_is_a_formula_whichever_separator_excel_expects(make_office):
     assert read_csv(text)[0]["tags"] == "'=A1, b"
 
 
-@on_each_database
 def test_both_formats_hold_the_values(make_office):
     office = make_office(status=slots.Boolean(), address=slots.Object(city=slots.String()))
     values = {"name": "Søren 李", "notes": 'A, "b"\nc', "status": True, "address": {"city": "Tromsø"}}
@@ -62,7 +60,6 @@ def test_both_formats_hold_the_values(make_office):
     assert line["result"] == {"id": 1} and line["started_at"].endswith("+00:00")
 
 
-@on_each_database
 def test_a_download_is_streamed_and_holds_no_connection(office, monkeypatch):
     monkeypatch.setattr("flask_intake.storage.inbox.BATCH", 2)
     for thread in "abcde":
@@ -74,7 +71,6 @@ def test_a_download_is_streamed_and_holds_no_connection(office, monkeypatch):
     assert chunks == [(2, 0), (2, 0), (1, 0)]
 
 
-@on_sqlite
 def test_the_command_writes_the_same_files(office, tmp_path):
     office.one_of_each()
     office.submit("b", "acme")

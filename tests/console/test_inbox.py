@@ -3,12 +3,12 @@ import html
 import re
 
 import pytest
+import sqlalchemy as sa
 
 from flask_intake import slots
-from tests.console.office import MINA, on_each_database, on_sqlite, words
+from tests.console.office import MINA, words
 
 
-@on_each_database
 def test_threads_are_sorted_into_stages(office):
     office.one_of_each()
     for stage in ("open", "abandoned", "handed_off", "cancelled"):
@@ -21,7 +21,6 @@ def test_threads_are_sorted_into_stages(office):
     assert "Abandoned at Email 2 hours ago" in page and "Delivery failed" in page
 
 
-@on_each_database
 def test_search_finds_answers_however_they_are_typed(office):
     office.submit("a", name="Дарья Núñez", email="d@example.org", notes="Große Straße, 李明")
     office.submit("b", phone="+44 20 7946 0958", notes='100% sure_ly C:\\temp "quoted" a/b')
@@ -37,7 +36,6 @@ def test_search_finds_answers_however_they_are_typed(office):
             assert office.listed(q=query) == [thread] * bool(thread), query
 
 
-@on_each_database
 def test_a_short_answer_is_found_beside_very_long_ones(make_office):
     office = make_office(more=slots.Text(), most=slots.Text())
     essays = {name: " ".join(f"😀😀😀{name}{n}" for n in range(350)) for name in ("notes", "more", "most")}
@@ -45,7 +43,6 @@ def test_a_short_answer_is_found_beside_very_long_ones(make_office):
     assert office.listed(q="mina notes349 most349") == ["a"]
 
 
-@on_each_database
 def test_a_sensitive_or_replaced_value_never_matches(make_office):
     before = make_office()
     before.step("a", values=MINA | {"pin": "zebra42", "notes": "first"})
@@ -60,7 +57,6 @@ def test_a_sensitive_or_replaced_value_never_matches(make_office):
         assert not re.search("zebra|asthma", after.get(path)), path
 
 
-@on_each_database
 def test_paging_shows_each_thread_once_even_when_times_are_equal(office, monkeypatch):
     monkeypatch.setattr("flask_intake.console.inbox.PAGE", 3)
     for number in range(8):
@@ -74,7 +70,6 @@ def test_paging_shows_each_thread_once_even_when_times_are_equal(office, monkeyp
     assert seen == [f"t{number}" for number in range(7, 0, -1)]
 
 
-@on_each_database
 def test_dates_are_days_in_the_apps_zone(make_office):
     office = make_office({"INTAKE_TIMEZONE": "America/Los_Angeles"})
     for thread, hour in (("late on the 1st", 7), ("early on the 2nd", 8)):
@@ -88,7 +83,6 @@ def test_dates_are_days_in_the_apps_zone(make_office):
     assert office.exported()[0]["started_at"] == "2026-01-01 23:00:00"
 
 
-@on_each_database
 def test_a_bad_address_gets_a_reason(office):
     reasons = {
         "?status=lost": "must be one of",
@@ -105,7 +99,26 @@ def test_a_bad_address_gets_a_reason(office):
     assert office.listed(after=f"2026-01-01T00:00:00_{10**30}") == office.listed(intake="\x00é") == []
 
 
-@on_sqlite
 @pytest.mark.parametrize("path", ["", "reports"])
 def test_an_empty_console_says_so(office, path):
     assert re.search("No threads yet|Nothing to report", office.get(path))
+
+
+def test_no_query_sorts_rows_that_hold_json(office):
+    """MySQL 8 runs out of sort memory on one large row, and then no page opens."""
+    office.one_of_each()
+    sorted_json = []
+
+    @sa.event.listens_for(office.engine, "before_execute")
+    def note(connection, statement, *details):
+        if isinstance(statement, sa.Select) and re.search(
+            r"(?s)FROM intake_.*(ORDER|GROUP) BY", str(statement)
+        ):
+            sorted_json.extend(c.name for c in statement.selected_columns if isinstance(c.type, sa.JSON))
+
+    for path in ("", "?q=mina", "reports", "export.csv", office.url("undelivered")):
+        office.get(path)
+    office.step("open")
+    for command in (["deliver"], ["erase", "--value", "a@example.com"], ["purge", "--older-than", "0d"]):
+        office.run(*command)
+    assert sorted_json == []

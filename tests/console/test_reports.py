@@ -4,10 +4,9 @@ import pytest
 
 from flask_intake.storage.inbox import Selection
 from flask_intake.storage.reports import report
-from tests.console.office import MINA, on_each_database, on_sqlite, words
+from tests.console.office import MINA, words
 
 
-@on_each_database
 def test_the_figures_are_those_of_the_conversations(office):
     office.submit("done")
     office.change("done", model_turns=1, tokens=1200)
@@ -31,7 +30,11 @@ def test_the_figures_are_those_of_the_conversations(office):
         assert "Started 5 3 abandoned" in page and "Threads Email 2 " in page
 
 
-@on_each_database
+def test_a_value_refused_beside_others_counts_as_asked_again(office):
+    office.step("a", values={"name": "Mina Park", "phone": "12"})
+    assert "understood Question Threads Phone 1" in words(office.get("reports"))
+
+
 def test_a_day_is_the_apps_own_also_when_the_clocks_change(make_office):
     office = make_office({"INTAKE_TIMEZONE": "Europe/Oslo"})
     # 29 March 2026 has 23 hours there: from 23:00 UTC on the 28th to 22:00 on the 29th.
@@ -43,7 +46,6 @@ def test_a_day_is_the_apps_own_also_when_the_clocks_change(make_office):
     assert [(period.started, period.submitted) for period in found.periods] == [(1, 1), (2, 2), (1, 1)]
 
 
-@on_sqlite
 @pytest.mark.parametrize(
     ("tokens", "top"), [(0, "2 1 0"), (3, "4 2 0"), (9, "10 5 0"), (1250, "1,600 800 0")]
 )

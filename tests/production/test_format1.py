@@ -1,21 +1,26 @@
 """A database that was written in stored format 1 opens, and each of its threads carries on."""
 
 import datetime as dt
+import re
 import sqlite3
-from contextlib import closing
+import subprocess
+import sys
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
-from alembic.autogenerate import compare_metadata
+import sqlalchemy as sa
+from alembic.autogenerate import produce_migrations
 from alembic.migration import MigrationContext
+from alembic.operations import Operations, ops
 from flask import request
 
 from flask_intake import Intake, Status, slots
 from flask_intake.cli import intake as commands
+from flask_intake.storage.tables import tables_for
 from tests.production.apps import deploy
 
-pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+pytestmark = pytest.mark.parametrize("database_url", ["sqlite", "postgresql", "mariadb"], indirect=True)
 
 ANSWERS = {
     "name": "Zoë Park",
@@ -77,26 +82,90 @@ class Opened:
 
         self.intake, self.app = Booking, deploy(url, Booking, INTAKE_API_KEYS=["key"], **config)
         self.app.blueprints["intake"].identify(lambda: request.headers.get("X-User"))
+        self.app.blueprints["intake"].staff(lambda: True)
+        self.store = self.app.extensions["intake"]["intake"].store
 
     def step(self, thread_id, by="key", path="/llm/intakes/booking/step", **body):
         body |= {"thread_id": thread_id, "context": {"tenant_id": 3}}
         return self.app.test_client().post(path, json=body, headers=CALLERS[by]).json
 
 
+def restore(url):
+    """The dump is SQLite's, so its tables and rows are copied into the database at `url`."""
+    dump = sqlite3.connect(":memory:")
+    dump.executescript(Path(__file__).with_name("format1.sql").read_text(encoding="utf-8"))
+    source, target, metadata = (
+        sa.create_engine("sqlite://", creator=lambda: dump),
+        sa.create_engine(url),
+        sa.MetaData(),
+    )
+    metadata.reflect(source)
+    for table in metadata.tables.values():
+        table.dialect_kwargs.update(mysql_charset="utf8mb4", mysql_collate="utf8mb4_bin")
+        for column in table.columns:
+            column.type = column.type.as_generic()
+    metadata.tables["intake_threads"].dialect_kwargs["sqlite_autoincrement"] = True
+    metadata.create_all(target)
+    with source.connect() as old, target.begin() as new:
+        for table in metadata.sorted_tables:
+            if rows := old.execute(table.select()).mappings().all():
+                new.execute(table.insert(), rows)
+        if target.name == "postgresql":
+            new.execute(sa.text("SELECT setval('intake_threads_id_seq', 100)"))
+        assert set(new.scalars(sa.text("SELECT status FROM intake_threads"))) == set(Status)
+    return target
+
+
 @pytest.fixture
 def site(database_url):
-    with closing(sqlite3.connect(database_url.removeprefix("sqlite:///"))) as connection:
-        connection.executescript(Path(__file__).with_name("format1.sql").read_text(encoding="utf-8"))
-        statuses = {status for (status,) in connection.execute("SELECT status FROM intake_threads")}
-    assert statuses == set(Status)
+    """Migrated as `flask db migrate` would, which may only add columns."""
+    tables_for(metadata := sa.MetaData())
+    with restore(database_url).begin() as connection:
+        context = MigrationContext.configure(connection)
+        for table in produce_migrations(context, metadata).upgrade_ops.ops:
+            for change in table.ops:
+                assert isinstance(change, ops.AddColumnOp) and change.column.nullable
+                Operations(context).add_column(
+                    change.table_name, sa.Column(change.column.name, change.column.type)
+                )
     yield (site := Opened(database_url))
-    site.app.extensions["intake"]["intake"].store.outbox.close()  # before its database goes
+    site.store.outbox.close()  # before its database goes
 
 
-def test_the_tables_need_no_migration(site):
+# In a process of its own, since the generated env.py sets up logging anew.
+UPGRADE = """
+import sys
+from flask_migrate import Migrate
+from flask_migrate.cli import db as commands
+from tests.production.test_format1 import Opened
+
+site = Opened(sys.argv[1])
+Migrate(site.app, site.store.db, directory=sys.argv[2])
+late = site.step("confirming", confirm=True)
+assert late["error"] == "missing_table" and "flask db migrate" in late["message"], late
+for command in ("init", "migrate", "upgrade", "migrate", "upgrade"):
     with site.app.app_context():
-        db = site.app.extensions["sqlalchemy"]
-        assert compare_metadata(MigrationContext.configure(db.session.connection()), db.metadata) == []
+        result = site.app.test_cli_runner().invoke(commands, [command], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+"""
+
+
+def test_the_two_commands_lose_nothing_when_run_late_or_twice(database_url, tmp_path):
+    engine, old = restore(database_url), sa.MetaData()
+    old.reflect(engine)
+
+    def contents():
+        with engine.connect() as connection:
+            return [sorted(map(repr, connection.execute(table.select()))) for table in old.sorted_tables]
+
+    before, folder = contents(), tmp_path / "migrations"
+    program = [sys.executable, "-c", UPGRADE, database_url, str(folder)]
+    run = subprocess.run(program, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=120)
+    assert run.returncode == 0, run.stderr
+    assert contents() == before and len(list(folder.glob("versions/*.py"))) == 1
+    site = Opened(database_url)
+    assert site.step("confirming", confirm=True)["executed"]
+    site.store.outbox.close()
 
 
 @pytest.mark.parametrize(
@@ -130,9 +199,12 @@ def test_a_thread_with_no_intake_yet_chooses_one(site, thread_id):
 
 def test_turns_are_read_back_and_not_applied_twice(site):
     again = site.step("asking", message="other@example.com", request_id="second")
-    assert again["slots"]["email"] == "mina@example.com"
+    assert (again["slots"]["email"], again["echo"]) == ("mina@example.com", "mina@example.com")
+    newer = site.step("asking", values={"guests": 12}, request_id="third")
+    assert site.step("asking", message="x", request_id="second") == again
+    assert site.step("asking", message="x", request_id="third") == newer
     said = [line["text"] for line in site.step("asking")["transcript"] if line["role"] == "visitor"]
-    assert said == ["Mina Park", "mina@example.com"]
+    assert said == ["Mina Park", "mina@example.com", "Guests: 12"]
 
 
 @pytest.mark.parametrize("status", ["executed", "cancelled", "handed_off"])
@@ -149,6 +221,21 @@ def test_an_erased_thread_is_not_submitted_again(site):
     assert (reply["status"], reply["slots"], site.submitted) == ("executed", {}, [])
 
 
+def test_what_had_failed_is_listed_and_can_be_retried(site):
+    client = site.app.test_client()
+    site.step("error", message="thanks, bye")
+    site.store.outbox.close()
+    assert sorted(re.findall(r"/threads/(\d+)", client.get("/llm/console/?status=failed").text)) == ["6", "7"]
+    assert "It has been submitted" in client.post("/llm/console/threads/7/retry", follow_redirects=True).text
+    assert site.submitted == [SUBMITTED]
+
+
+def test_every_thread_has_its_page(site):
+    pages = {id: site.app.test_client().get(f"/llm/console/threads/{id}") for id in range(1, 17)}
+    assert [id for id, page in pages.items() if page.status_code != 200] == [14]  # the tombstone
+    assert not any("4821" in re.sub(r"intake-\w+", "", page.text) for page in pages.values())
+
+
 def test_deliver_finishes_what_was_left(site):
     with site.app.app_context():
         run = site.app.test_cli_runner().invoke(commands, ["deliver"])
@@ -157,3 +244,7 @@ def test_deliver_finishes_what_was_left(site):
     assert site.step("submitting")["execution_result"] == {"id": 1, "tenant": 3}
     assert ("owing", SUBMITTED, {"id": 1, "tenant": 3}) in site.followed_up
     assert not {"executed", "erased"} & {thread_id for thread_id, *_ in site.followed_up}
+    with site.app.app_context():
+        rows = site.store.threads.execute(site.store.tables.threads.select()).all()
+    finished = [row for row in rows if row.status in ("executed", "cancelled", "handed_off")]
+    assert len(finished) == 6 and not any("4821" in str(row.state.get("values")) for row in finished)

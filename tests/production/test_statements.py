@@ -37,9 +37,9 @@ def test_each_step_sends_these_statements_and_no_more(statements_of):
     assert statements_of() == READ * 2  # the second is whether a key or a user has the name
     assert statements_of(message="Mina Park") == [*READ * 2, "INSERT intake_threads", *TURN[2:]]
     assert statements_of(message="mina@example.com", request_id="again") == TURN
-    assert statements_of(message="mina@example.com", request_id="again") == READ
+    assert statements_of(message="mina@example.com", request_id="again") == [*READ, "SELECT intake_turns"]
     assert statements_of(values=ANSWERS) == TURN
     assert statements_of() == [*READ, "SELECT intake_turns"]
-    submit = ["INSERT lead", "UPDATE intake_threads", "UPDATE intake_turns", "COMMIT"]
+    submit = ["INSERT lead", "UPDATE intake_threads", "INSERT intake_turns", "COMMIT"]
     assert statements_of(confirm=True) == TURN + submit
     assert statements_of(confirm=True) == READ

@@ -1,5 +1,6 @@
 import datetime as dt
 import threading
+import time
 import uuid
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -52,27 +53,48 @@ def test_after_submit_runs_after_the_commit_without_delaying_the_visitor(make_si
     assert site.rows("intake_deliveries")[0]["due"] is None
 
 
-def test_a_webhook_is_signed_and_retried_with_the_same_id(make_site, receiver):
+def wait_for(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_a_webhook_is_signed_and_retried_with_the_same_id_and_no_cron(make_site, receiver, monkeypatch):
+    monkeypatch.setattr("flask_intake.storage.outbox.BACKOFF", [0.01])
     to = {"url": f"http://127.0.0.1:{receiver.server_port}/", "secret": SECRET}
     hooks = {"crm": to, "other": to | {"intakes": ["another"]}}
     site = make_site({"INTAKE_WEBHOOKS": hooks}, pin=slots.String(sensitive=True))
     site.submit, receiver.statuses = lambda values: site.add(LEAD), [500, 302, 204]
     site.step(values=LEAD | {"pin": "zebra"})
     site.step(confirm=True)
-    site.store.outbox.close()
-    with site.app.app_context():
-        deliver = site.store.outbox.deliver
-        assert (site.rows("intake_deliveries")[0]["error"], list(deliver())) == (
-            "HTTP 500",
-            [],
-        )  # not due yet
-        assert [list(deliver(1)) for _ in range(3)] == [
-            [("webhook:crm", "HTTP 302")],
-            [("webhook:crm", None)],
-            [],
-        ]
+    wait_for(lambda: site.rows("intake_deliveries")[0]["due"] is None)
     assert receiver.received == [receiver.received[0]] * 3
     assert receiver.received[0][1]["data"]["values"] == LEAD | {"pin": "••••"}
+
+
+def test_any_request_takes_up_what_an_earlier_process_left(make_site):
+    earlier = make_site(after_submit=lambda *_: 1 / 0)
+    earlier.step(values=LEAD)
+    earlier.step(confirm=True)
+    earlier.store.outbox.close()
+    with earlier.app.app_context():
+        assert list(earlier.store.outbox.deliver_due()) == []  # not for five seconds
+    with earlier.engine.begin() as connection:
+        connection.execute(earlier.store.tables.deliveries.update().values(due=1))
+
+    seen = []
+    later = make_site(after_submit=lambda _, values, context: seen.append(values))
+    later.client.get("/any/page/of/the/app")
+    later.store.outbox.close()
+    assert seen == [LEAD]
+
+
+def test_an_in_memory_database_delivers_before_the_reply(make_sqlite_site):
+    seen = []
+    site = make_sqlite_site({"SQLALCHEMY_DATABASE_URI": "sqlite://"}, after_submit=lambda *_: seen.append(1))
+    site.step(values=LEAD)
+    assert (site.step(confirm=True)["executed"], seen, len(site.rows("lead"))) == (True, [1], 1)
 
 
 def test_a_failed_submit_queues_nothing(make_site):

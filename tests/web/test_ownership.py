@@ -1,3 +1,6 @@
+import html
+import re
+
 import pytest
 
 from .conftest import KEY, LEAD
@@ -43,6 +46,31 @@ def test_a_visitor_who_signs_in_keeps_the_thread_and_takes_it_with_them(site):
     assert site.step(TOKEN | {"X-User": "9", "X-Tenant": "acme"}, confirm=True)["executed"]
     assert (site.contexts[0].actor_id, site.contexts[0].tenant_id) == ("9", "acme")
     assert site.post(TOKEN).status_code == 403
+
+
+def test_whoever_signs_in_is_asked_before_seeing_a_visitors_answers(site):
+    site.step(TOKEN, values=LEAD)
+    user = TOKEN | {"X-User": "9"}
+    asked = site.post(user)
+    assert (asked.status_code, asked.json["error"]) == (409, "begun_signed_out") and "Mina" not in asked.text
+    assert site.step(user, resume=True)["slots"] == LEAD
+    site.step(user, values={"name": "Tova"})
+    assert site.step(user)["slots"]["name"] == "Tova"
+
+
+def test_the_plain_form_asks_them_too(make_sqlite_site):
+    site = make_sqlite_site()
+    site.post(values=LEAD)
+    page = site.client.get("/llm/intakes/lead?thread=t", headers={"X-User": "9"})
+    assert "before you signed in" in page.text and "Mina" not in page.text
+    link = html.unescape(re.search(r'href="([^"]*)">Continue', page.text)[1])
+    assert "Mina Park" in site.client.get(link, headers={"X-User": "9"}).text
+
+
+def test_a_page_about_another_record_cannot_take_over_the_thread(site):
+    site.step(TOKEN, context={"customer": 1}, prefill=LEAD, values={"name": "Mina P"})
+    refused = site.post(TOKEN, context={"customer": 2}, prefill={"name": "Tova"}, confirm=True)
+    assert (refused.status_code, refused.json["error"], site.contexts) == (409, "other_context", [])
 
 
 @pytest.mark.parametrize(

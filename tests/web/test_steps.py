@@ -90,6 +90,17 @@ def test_model_calls_are_capped_for_each_thread_and_day_across_workers(make_site
     assert workers[0].step(message="Mina")["slots"] == {"name": "Mina"}
 
 
+def test_signing_in_does_not_renew_a_threads_model_calls(make_site):
+    adapter, token = ScriptedAdapter(), {"X-Intake-Token": "a" * 32}
+    site = make_site({"INTAKE_MODEL_CALLS_PER_THREAD": 2}, adapter)
+    for headers in [token] + [token | {"X-User": "9"}] * 4:
+        site.step(headers, message=UNREADABLE)
+    assert len(adapter.calls) == 2
+    with site.app.app_context():
+        site.intakes.erase(actor_id=9)
+    assert [row["scope"][:4] for row in site.rows("intake_counters")] == ["day:"]
+
+
 def test_every_free_text_turn_can_go_to_the_model(make_sqlite_site):
     adapter = ScriptedAdapter()
     site = make_sqlite_site({"INTAKE_MODEL_ALWAYS": True}, adapter)

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
+import sqlalchemy as sa
 
 from flask_intake import signals
 
@@ -24,15 +25,30 @@ def commits(site, values):
     return lead
 
 
-def commits_then_fails(site, values):
-    commits(site, values)
+def commits_then_undoes_more(site, values):
+    lead = commits(site, values)
+    with suppress(sa.exc.IntegrityError):
+        commits(site, {"name": None})
+    site.db.session.rollback()
+    return lead
+
+
+def uses_a_block(site, values):
+    with site.db.session.begin():
+        return site.add(values)
+
+
+def commits_in_a_context_of_its_own(site, values):
+    site.db.session.query(site.Lead).count()
+    with site.app.app_context():
+        commits(site, values)
+
+
+def closes_its_session_first(site, values):
     site.add(values)
-    raise RuntimeError
-
-
-def commits_then_adds_a_broken_row(site, values):
-    commits(site, values)
-    return site.add({"name": None})
+    site.db.session.flush()
+    site.db.session.close()
+    return site.add(values)
 
 
 def rolls_back_first(site, values):
@@ -44,7 +60,8 @@ def rolls_back_first(site, values):
 
 def replaces_its_session(site, values):
     site.db.session.remove()
-    return commits_then_fails(site, values)
+    commits(site, values)
+    site.db.session.remove()
 
 
 def returns_a_cycle(site, values):
@@ -57,8 +74,10 @@ def returns_a_cycle(site, values):
     "submit",
     [
         commits,
-        commits_then_fails,
-        commits_then_adds_a_broken_row,
+        commits_then_undoes_more,
+        uses_a_block,
+        commits_in_a_context_of_its_own,
+        closes_its_session_first,
         rolls_back_first,
         replaces_its_session,
         returns_a_cycle,
@@ -89,13 +108,52 @@ def fails_in_its_commit(site, values):
     commits(site, {"name": None})
 
 
-@pytest.mark.parametrize("submit", [fails_after_a_flush, fails_after_a_savepoint, fails_in_its_commit])
-def test_an_attempt_that_committed_nothing_is_retried_with_the_same_key(site, submit):
+def fails_after_an_empty_commit(site, values):
+    site.db.session.commit()
+    fails_after_a_savepoint(site, values)
+
+
+def fails_after_its_commit(site, values):
+    commits(site, values)
+    raise RuntimeError
+
+
+def fails_after_a_new_sessions_commit(site, values):
+    replaces_its_session(site, values)
+    raise RuntimeError
+
+
+def commits_then_adds_a_broken_row(site, values):
+    commits(site, values)
+    return site.add({"name": None})
+
+
+def undoes_another_contexts_commit(site, values):
+    commits_in_a_context_of_its_own(site, values)
+    site.db.session.rollback()
+
+
+@pytest.mark.parametrize(
+    "submit",
+    [
+        fails_after_a_flush,
+        fails_after_a_savepoint,
+        fails_in_its_commit,
+        fails_after_an_empty_commit,
+        fails_after_its_commit,
+        fails_after_a_new_sessions_commit,
+        commits_then_adds_a_broken_row,
+        undoes_another_contexts_commit,
+    ],
+)
+def test_an_attempt_that_fails_leaves_nothing_and_is_retried_with_the_same_key(make_site, submit):
+    site = make_site(after_submit=lambda *_: None)
     site.submit = lambda values: submit(site, values)
     site.step(values=LEAD)
     failed = site.step(confirm=True)
     assert (failed["status"], failed["slots"], site.rows("lead")) == ("error", LEAD, [])
     assert "INSERT" not in str(failed)
+    assert site.rows("intake_threads")[0]["failure"] and site.rows("intake_deliveries") == []
     site.submit = site.add
     assert site.step(confirm=True)["executed"]
     assert len(site.rows("lead")) == 1
@@ -160,7 +218,7 @@ def test_a_confirmed_submit_that_was_cut_short_is_finished_with_its_context(make
     site.submit = site.add
     time.sleep(0.02)
     with site.app.app_context():
-        assert [result.status for result in site.store.finish_abandoned()] == ["executed"]
+        assert [outcome.reply.status for outcome in site.store.finish_cut_short()] == ["executed"]
     context = site.contexts[-1]
     assert (context.tenant_id, context.actor_id, context.now.tzname()) == (7, "ana", "JST")
     assert site.step(confirm=True, request_id="r", **about)["execution_result"] == {"id": 1}
@@ -232,8 +290,8 @@ def test_a_confirmed_submit_whose_recheck_fails_can_still_be_retried(make_sqlite
         site.step(confirm=True)
     time.sleep(0.02)
     with site.app.app_context():
-        assert [result.status for result in site.store.finish_abandoned()] == ["error"]
+        assert [outcome.reply.status for outcome in site.store.finish_cut_short()] == ["error"]
         assert site.rows("intake_threads")[0]["failure"] == "ZeroDivisionError"
         site.submit = site.add
         divisors.pop()
-        assert site.store.finish(site.store.threads.get(1)).executed
+        assert site.store.retry(site.store.threads.get(1)).reply.executed

@@ -1,0 +1,49 @@
+"""The `after_submit` calls and webhooks that threads owe, or have made."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection
+from typing import Any
+
+import sqlalchemy as sa
+
+from .tables import Repository
+
+
+class Deliveries(Repository):
+    def add(self, thread_id: int, events: dict[str, Any]) -> None:
+        due = {"thread_id": thread_id, "attempts": 0, "due": time.time()}
+        self.execute(self._insert, [due | {"target": to, "event": event} for to, event in events.items()])
+
+    def _select(self) -> sa.Select[Any]:
+        """Without the event, which may hold secrets, and which MySQL could not sort."""
+        return sa.select(*(column for column in self.table.c if column.name != "event"))
+
+    def of(self, thread_ids: Collection[int]) -> list[sa.Row[Any]]:
+        c = self.table.c
+        return list(self.execute(self._select().where(c.thread_id.in_(thread_ids)).order_by(c.target)))
+
+    def owed(self, intakes: Collection[str], limit: int | None = None) -> list[sa.Row[Any]]:
+        """Those that are due come first, and of them the least tried, so that a backlog delays no news."""
+        c, threads = self.table.c, self.tables.threads
+        query = self._select().join(threads).where(c.due.is_not(None), threads.c.intake_id.in_(intakes))
+        turn = sa.case((c.due <= time.time(), c.attempts), else_=c.due)
+        return list(self.execute(query.order_by(turn, c.due).limit(limit)))
+
+    def _this(self, row: sa.Row[Any]) -> sa.ColumnElement[bool]:
+        c = self.table.c
+        return sa.and_(c.thread_id == row.thread_id, c.target == row.target, c.due.is_not(None))
+
+    def claim(self, row: sa.Row[Any], until: float) -> bool:
+        """False if a rival has got there first."""
+        untried = self.table.update().where(self._this(row), self.table.c.attempts == row.attempts)
+        return bool(self.execute(untried.values(attempts=row.attempts + 1, due=until)).rowcount)
+
+    def event(self, row: sa.Row[Any]) -> Any:
+        return self.execute(sa.select(self.table.c.event).where(self._this(row))).scalar()
+
+    def settle(self, row: sa.Row[Any], error: str | None, retry_at: float) -> None:
+        """A rival's success stands. The event goes once it is delivered, and with it any secret."""
+        outcome = {"error": error, "due": retry_at} if error else dict.fromkeys(("error", "due", "event"))
+        self.execute(self.table.update().where(self._this(row)), outcome)
