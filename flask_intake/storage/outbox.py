@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import sqlalchemy as sa
-from flask import Flask, request_started
+from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
 
 from ..dialogue import Gate, Phase, State, record
@@ -48,7 +48,7 @@ class Outbox:
         self._workers: list[threading.Thread] = []
         self._alarm: threading.Timer | None = None
         self._next_look = 0.0
-        request_started.connect(self._look, app)
+        app.before_request(self._look)
 
     def queue(self, thread: Thread, state: State, when: dt.datetime) -> None:
         """Part of the submit's own transaction."""
@@ -112,7 +112,7 @@ class Outbox:
 
     # In the background
 
-    def _look(self, app: Flask) -> None:
+    def _look(self) -> None:
         if time.monotonic() >= self._next_look:
             self._next_look = time.monotonic() + LOOK_EVERY
             self.hurry()

@@ -37,8 +37,9 @@ class Owner:
             return VISITORS
         return digest(self.kind, self.tenant_id, self.actor_id if self.kind == "user" else None)
 
-    @property
+    @cached_property
     def token_key(self) -> str | None:
+        """Not to be read before a new visitor has been given a token."""
         return digest("token", self.token) if self.token else None
 
     def holds(self, anonymous: Mapping[str, Any]) -> bool:

@@ -15,6 +15,7 @@ Reply = dict[str, Any]
 Outline = dict[str, list[int]]
 
 PENDING = {"status": "submitting"}  # in place of a confirmation's reply, which the next turn has
+_SHORT = 400  # characters; less than this is quicker to keep than to compare
 _MOST_OPTIONS = 50  # a longer list belongs to the form, and is taken from it again
 
 
@@ -32,7 +33,7 @@ def pack(reply: Reply, outline: Outline) -> tuple[dict[str, Any], Outline]:
         fields |= {"progress": progress | {"filled": []}, "filled": progress["filled"]}
     lists, outline = {}, dict(outline)
     for name, value in fields.items():
-        if value and isinstance(value, list | dict):
+        if type(value) in (list, dict) and len(repr(value)) > _SHORT:
             rows = value if isinstance(value, list) else [{key: item} for key, item in value.items()]
             earlier = {checksum: place for place, checksum in enumerate(outline.get(name, ()))}
             outline[name] = [zlib.crc32(ascii(row).encode()) for row in rows]
@@ -68,7 +69,7 @@ def unpack(kept: list[dict[str, Any]], options_of: Callable[[str], list[Any]]) -
         reply[name] = rows[name] if reply[name] == [] else dict(row.copy().popitem() for row in rows[name])
     reply["assistant_message"] = "\n".join([reply["assistant_message"], *reply.pop("listing")])
     if reply["progress"]:
-        reply["progress"]["filled"] = reply.pop("filled")
+        reply["progress"] = reply["progress"] | {"filled": reply.pop("filled")}
 
     def with_options(control: dict[str, Any]) -> dict[str, Any]:
         left_out = control.get("options", []) is None
@@ -78,8 +79,9 @@ def unpack(kept: list[dict[str, Any]], options_of: Callable[[str], list[Any]]) -
 
 
 def answers_in(kept: dict[str, Any]) -> Any:
-    """The answers that a kept reply was the first to hold."""
-    return kept.get("slots") or [piece for piece in kept.get("lists", {}).get("slots", ()) if len(piece) == 1]
+    """The answers that a kept reply holds itself."""
+    new_rows = [piece for piece in kept.get("lists", {}).get("slots", ()) if len(piece) == 1]
+    return new_rows or kept.get("fields", kept).get("slots")
 
 
 def _with_controls(reply: Reply, change: Callable[[dict[str, Any]], dict[str, Any]]) -> Reply:

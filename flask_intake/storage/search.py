@@ -10,7 +10,7 @@ import re
 
 from ..dialogue import Gate, State
 from ..intake import Spec
-from ..text import MASK, clean, fold, leaves
+from ..text import clean, fold, leaves
 
 _LONGEST = 16_000  # characters; MariaDB's TEXT holds 65,535 bytes
 _PHONE = re.compile(r"\+?[\d ().-]{7,}")
@@ -19,8 +19,9 @@ _PHONE = re.compile(r"\+?[\d ().-]{7,}")
 def search_text(state: State, spec: Spec | None = None) -> str:
     """Each distinct word of the unmasked answers. Short answers go first, so that they always fit."""
     gate, states = Gate(spec, state), (state, state.confirmed()) if state.failure else (state,)
-    shown = [gate.values(answers) for each in states for answers in (each.values, each.labels)]
-    words = fold(" ".join(sorted(leaves(shown), key=len)).replace(MASK, " ")).split()
+    answers = (item for each in states for item in (*each.values.items(), *each.labels.items()))
+    shown = [value for name, value in answers if not gate.hides(name)]
+    words = fold(" ".join(sorted(leaves(shown), key=len))).split()
     return " ".join(dict.fromkeys(words))[:_LONGEST]
 
 

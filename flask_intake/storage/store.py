@@ -8,7 +8,6 @@ nothing, so it can be taken over; doing so raises the row's version, and the old
 from __future__ import annotations
 
 import logging
-import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -21,24 +20,23 @@ from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
 
 from .. import signals
-from ..dialogue import Form, Gate, Phase, State, Step, close_failure, controls, forget_secrets
+from ..dialogue import Phase, State, Step, close_failure
 from ..errors import Invalid
 from ..intake import Spec, spec_of
 from ..registry import Registry
 from ..runtime.exchange import Exchange, Outcome
 from ..runtime.understanding import Listener
 from ..settings import Settings
-from ..text import leaves
 from . import replies, transaction
 from .counters import Counters
 from .deliveries import Deliveries
 from .errors import Busy, Conflict, TooManyTurns, is_passing
-from .mentions import contact_digests
+from .journal import Entry, Journal
 from .outbox import Outbox
 from .replies import Reply
 from .tables import LONGEST_MISSED, tables_for
 from .threads import Thread, Threads, utcnow
-from .turns import Entry, Mask, Message, Turns, messages_of, note
+from .turns import Message, Turns, note
 
 log = logging.getLogger("flask_intake")
 
@@ -59,12 +57,12 @@ class Store:
         self.turns = Turns(session, tables, tables.turns)
         self.deliveries = Deliveries(session, tables, tables.deliveries)
         self.counters = Counters(session, tables, tables.counters)
+        self.journal = Journal(registry, settings, self.threads, self.turns)
         self.outbox = Outbox(app, db, registry, settings, self.threads, self.deliveries)
         transaction.listen_to(db)
 
     def spec(self, state: State) -> Spec | None:
-        intake = self.registry.get(state.intake, state.version)
-        return spec_of(intake) if intake else None
+        return self.journal.spec(state)
 
     def knows(self, intake_id: str) -> bool:
         """Whether that intake is served, or has left threads behind."""
@@ -86,7 +84,7 @@ class Store:
             with suppress(Conflict):
                 if not thread.cut_short:
                     return self._answer(thread, exchange, request_key)
-                self.retry(thread, told=bool(thread.repeats) and not self._replay(thread))
+                self.retry(thread, told=bool(thread.repeats) and not self.journal.replay(thread))
                 self.outbox.hurry()
             self.session.rollback()
             thread = load()
@@ -99,7 +97,7 @@ class Store:
     def _answer(self, thread: Thread, exchange: Exchange, request_key: str | None) -> Reply:
         state = thread.state
         if thread.repeats:
-            if reply := self._replay(thread):
+            if reply := self.journal.replay(thread):
                 return reply
             exchange.step = Step()  # it was applied, but its reply was never given or is no longer kept
         elif thread.id and state.intake:
@@ -116,23 +114,7 @@ class Store:
         if step.has_input:
             return outcome.reply.to_dict()
         self.session.rollback()  # the app's code may have hidden a failed statement
-        said = (message for turn in self.turns.of(thread.id) for message in messages_of(turn))
-        transcript = [{"role": each.author, "text": each.text} for each in said if not each.note]
-        return outcome.reply.to_dict() | {"transcript": transcript}
-
-    def _replay(self, thread: Thread) -> Reply | None:
-        def options_of(name: str) -> list[Any]:
-            intake = self.registry.get(thread.state.intake, thread.state.version)
-            assert intake
-            form = Form(intake(), thread.state.copy(), thread.context(self.settings))
-            return controls.describe(form, form.slots[name]).get("options", []) if name in form.slots else []
-
-        kept = []
-        for turn in self.turns.of(thread.id):
-            kept.append(turn.reply)
-            if turn.number >= (thread.repeats or 0) and not replies.is_pending(turn.reply):
-                return replies.unpack(kept, options_of)
-        return None
+        return outcome.reply.to_dict() | {"transcript": self.journal.transcript(thread)}
 
     def _take_turn(
         self, thread: Thread, exchange: Exchange, outcome: Outcome, request_key: str | None
@@ -152,12 +134,13 @@ class Store:
         if state.phase.running:
             entry.reply = replies.PENDING
         else:
+            entry.messages += [_failure_note(state)] if state.failure and not thread.state.failure else []
             entry.tell(outcome.reply, keep=bool(request_key))
 
         if used_model:
             self.session.rollback()  # whatever a model had its tools write
         try:
-            saved = self._record(thread, state, entry, outcome.redact, **columns)
+            saved = self.journal.record(thread, state, entry, outcome.redact, **columns)
             self.session.commit()
         except sa.exc.SQLAlchemyError as fault:
             if is_passing(fault):
@@ -165,7 +148,7 @@ class Store:
             # The app's code left a bad row or a failed transaction, which must not cost the visitor's turn.
             self.session.rollback()
             exchange.log(fault)
-            saved = self._record(thread, state, entry, outcome.redact, **columns)
+            saved = self.journal.record(thread, state, entry, outcome.redact, **columns)
             self.session.commit()
 
         if state.intake and not (thread.id and thread.state.intake):
@@ -176,40 +159,6 @@ class Store:
             outcome = self._submit(saved, exchange, told=True, keep_reply=bool(request_key))
             self.outbox.hurry()
         return outcome.reply.to_dict()
-
-    def _record(
-        self, thread: Thread, state: State, entry: Entry, redact: Mask | None = None, **columns: Any
-    ) -> Thread:
-        """Write the thread and append a turn. A state that is to be submitted takes the claim."""
-        spec, outline = self.spec(state), thread.row["outline"] or {}
-        gate = Gate(spec, state)
-        if state.phase.final and gate.needed:
-            # Turns of format 1, or from before a slot was made sensitive, may hold a secret.
-            if thread.row["outline"] is None or not all(
-                name in state.masked for name in state.values if gate.hides(name)
-            ):
-                redact = gate.redactor(State(), thread.context(self.settings))
-            columns["about"] = _with_contacts(thread, spec, thread.state.values | state.values)
-            state = forget_secrets(spec, state)  # what is still owed holds a copy of its own
-        if not self.settings.store_transcripts:
-            state, entry = replace(state, opening=[]), entry.without_words()
-        if redact or not self.settings.store_transcripts:
-            outline = {}  # the rows that it describes are about to change
-        reply, outline = replies.pack(entry.reply, outline)
-        claim = secrets.token_hex(16) if state.phase.running else None
-        if claim or thread.row["claim"]:
-            columns |= {"claim": claim, "lease_until": claim and time.time() + self.settings.submit_lease}
-        saved = self.threads.write(thread, state, outline={} if state.phase.final else outline, **columns)
-
-        if thread.id and redact:
-            self.turns.redact(thread.id, redact)
-        if thread.id and not self.settings.store_transcripts:
-            self.turns.forget_replies(thread.id)
-        for span in entry.trace if gate.needed else ():
-            span.input, span.output = gate.json([span.input, span.output])
-        trace = [span.to_dict() for span in entry.trace]
-        self.turns.add(saved.row, entry.request_key, messages=entry.messages, reply=reply, trace=trace)
-        return saved
 
     def _count_model_call(self, thread: Thread) -> bool:
         """Whether both caps allow one. Either way, the connection goes back to the pool."""
@@ -248,7 +197,7 @@ class Store:
             entry = Entry(notes, spans[earlier:])
             if told:
                 entry.tell(outcome.reply, keep=keep_reply)
-            self._record(claimed, outcome.state, entry)
+            self.journal.record(claimed, outcome.state, entry)
 
         try:
             with transaction.one_transaction(self.db):
@@ -315,7 +264,7 @@ class Store:
         self.session.rollback()  # whatever the validators wrote, they wrote when it was confirmed
         state = outcome.state
         notes = [why(state)] if state.phase.running else [why(state), _failure_note(state)]
-        saved = self._record(thread, state, Entry(notes, exchange.context.trace.spans), outcome.redact)
+        saved = self.journal.record(thread, state, Entry(notes, exchange.context.trace.spans), outcome.redact)
         self.session.commit()
         return self._submit(saved, exchange, told=told, keep_reply=told) if state.phase.running else outcome
 
@@ -323,8 +272,18 @@ class Store:
         """Take a failure off the list, without submitting it."""
         if not thread.state.failure or thread.state.phase.running:
             raise Conflict
-        self._record(thread, close_failure(thread.state), Entry([why]))
+        self.journal.record(thread, close_failure(thread.state), Entry([why]))
         self.session.commit()
+
+    def forget_old_secrets(self) -> None:
+        """Stored format 1 kept a finished thread's secrets, and gave its deliveries no copy of them."""
+        specs = map(spec_of, self.registry)
+        private = [spec.id for spec in specs if any(slot.sensitive for slot in spec.fields.values())]
+        for id in self.threads.finished_in_format_1(private):
+            with suppress(Conflict):
+                if thread := self.threads.get(id):
+                    self.journal.record(thread, thread.state, Entry([]), updated_at=thread.row["updated_at"])
+            self.session.commit()
 
     def finish_cut_short(self) -> Iterator[Outcome]:
         """Finish each confirmed submit whose lease has run out."""
@@ -335,28 +294,8 @@ class Store:
                     yield self.retry(thread)
         self.session.rollback()
 
-    def forget_old_secrets(self) -> None:
-        """Stored format 1 kept a finished thread's secrets, and gave its deliveries no copy of them."""
-        specs = map(spec_of, self.registry)
-        private = [spec.id for spec in specs if any(slot.sensitive for slot in spec.fields.values())]
-        for id in self.threads.finished_in_format_1(private):
-            with suppress(Conflict):
-                if thread := self.threads.get(id):
-                    self._record(thread, thread.state, Entry([]), updated_at=thread.row["updated_at"])
-            self.session.commit()
-
-
-def _with_contacts(thread: Thread, spec: Spec | None, values: dict[str, Any]) -> dict[str, Any]:
-    """The thread's `about`, with digests of the sensitive contact details, so that `erase` still finds it."""
-    about, fields = thread.row["about"], spec.fields if spec else {}
-    found = set(about.get("contacts", ()))
-    for name, slot in fields.items():
-        for text in leaves(values.get(name)) if slot.sensitive else ():
-            if "@" in text or slot.kind == "phone":  # a digest of a PIN would give it away
-                found |= contact_digests(text, thread.state.key)
-    return {**about, "contacts": sorted(found)} if found else dict(about)
-
 
 def _failure_note(state: State) -> Message:
     assert state.failure
-    return note(f"The {state.failure.action} failed: {state.failure.reason or state.failure.error}")
+    action, reason, error = state.failure.action, state.failure.reason, state.failure.error
+    return note(f"The {action} was refused. {reason}" if reason else f"The {action} failed with {error}.")

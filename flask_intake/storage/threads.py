@@ -173,10 +173,11 @@ class Threads(Repository):
         columns = {"version": version + 1, "updated_at": utcnow()} | thread.unsaved | columns
         columns |= state_columns(state)
         row = thread.row | columns
+        changed = thread.unsaved | {name: row[name] for name in columns if row[name] != thread.row.get(name)}
         try:
             if not thread.id:
                 row["id"] = self.execute(self._insert, row).inserted_primary_key[0]  # type: ignore[index]
-            elif not self.execute(self._update, columns | {"_id": thread.id, "_version": version}).rowcount:
+            elif not self.execute(self._update, changed | {"_id": thread.id, "_version": version}).rowcount:
                 raise Conflict
         except sa.exc.IntegrityError:
             raise Conflict from None

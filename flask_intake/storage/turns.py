@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from ..dialogue import StepResult
-from ..tracing import Span
 from .tables import Repository
 
 Mask = Callable[[Any], Any]  # text or JSON, to the same with secrets masked
@@ -25,26 +22,6 @@ class Message(NamedTuple):
 
 def note(text: str) -> Message:
     return Message("system", text, note=True)
-
-
-@dataclass
-class Entry:
-    """A turn that is about to be stored."""
-
-    messages: list[Message]
-    trace: Sequence[Span] = ()
-    request_key: str | None = None
-    reply: dict[str, Any] = field(default_factory=dict)  # to give again
-
-    def tell(self, reply: StepResult, keep: bool) -> None:
-        self.messages.append(Message("assistant", reply.short_message))
-        self.reply = reply.to_dict() if keep else {}
-
-    def without_words(self) -> Entry:
-        """For an app that keeps no transcripts."""
-        trace = [replace(span, input=None, output=None) for span in self.trace]
-        reply = self.reply and self.reply | {"echo": None}
-        return Entry([each for each in self.messages if each.note], trace, self.request_key, reply)
 
 
 def messages_of(turn: sa.Row[Any]) -> list[Message]:

@@ -105,7 +105,7 @@ def test_a_retry_leaves_what_the_visitor_was_told(office):
     office.broken.clear()
     office.intakes.identify(lambda: 42)
     page = office.press("a", "retry")
-    assert "The submit failed: LookupError" in page and "42 ·" in page and "Retried." in page
+    assert "The submit failed with LookupError." in page and "42 ·" in page and "Retried." in page
     assert office.step("a")["transcript"] == transcript and transcript[-1]["text"] == told["short_message"]
     assert office.step("a", confirm=True, request_id="yes") == told
     assert all(turn in office.rows("turns") for turn in turns)
@@ -136,6 +136,27 @@ def test_an_answer_that_has_lapsed_is_kept_for_staff_to_correct(make_office, by)
     assert "ana ·" in page and "Changed Notes from Knock twice to no answer." in page
     assert "June 20, 2031 to " in page or "20 June 2031 to " in page
     assert "zebra" not in page + str([office.rows(), office.rows("turns")])
+
+
+def test_the_visitors_yes_does_not_land_on_what_staff_put_back(office):
+    office.fail("submit", "a")
+    card = office.step("a", values={"name": "Odile Marsh"})
+    office.broken.add("submit")
+    office.press("a", "retry", **{"slot.email": "staff@example.com"})
+    office.broken.clear()
+    for yes in (
+        {"confirm": True, "revision": card["revision"]},
+        {"message": "yes", "revision": card["revision"]},
+    ):
+        assert not office.step("a", **yes)["executed"]
+
+
+def test_a_validator_that_raises_at_the_confirmation_is_a_failure(make_office):
+    divisors = [0, 1]
+    office = make_office(validate=lambda *_: 1 / divisors.pop())
+    office.step("a", values=MINA)
+    assert office.step("a", message="yes")["status"] == "error"
+    assert office.listed(status="failed") == ["a"] and "failed with ZeroDivisionError" in shown(office)
 
 
 def test_a_refusal_from_submit_with_nobody_to_ask_is_a_failure(make_office):

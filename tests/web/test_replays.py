@@ -44,11 +44,14 @@ def test_every_reply_of_a_conversation_is_given_again_exactly(make_site, seed):
 
 def test_a_turn_stores_its_own_words_and_not_the_long_answers_before_it(make_sqlite_site):
     stories = {f"story{number}": slots.Text() for number in range(5)}
-    site = make_sqlite_site(**stories)
+    site = make_sqlite_site(handoff=lambda *_: None, **stories)
     site.step(values=LEAD | dict.fromkeys(stories, STORY), request_id="long")
     for number, message in enumerate(["hm", "no", "change my name", "Tova", "hm"]):
         reply = site.step(message=message, request_id=str(number))
         assert latest_turn_bytes(site) < 3000 < len(STORY) < len(str(reply)), message
+    for message in ("get me a person", "hello?"):
+        site.step(message=message, request_id=message)
+    assert latest_turn_bytes(site) < 3000
 
 
 def test_a_turn_stores_as_much_for_a_large_form_as_for_a_small_one(make_sqlite_site):

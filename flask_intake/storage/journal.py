@@ -1,0 +1,120 @@
+"""What is kept of a turn, with secrets left out, and what is read back from it."""
+
+from __future__ import annotations
+
+import re
+import secrets
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..dialogue import Form, Gate, Phase, State, StepResult, controls, forget_secrets
+from ..intake import Spec, spec_of
+from ..registry import Registry
+from ..settings import Settings
+from ..text import leaves
+from ..tracing import Span
+from . import replies
+from .mentions import contact_digests
+from .threads import Thread, Threads
+from .turns import Mask, Message, Turns, messages_of
+
+
+@dataclass
+class Entry:
+    """A turn that is about to be stored."""
+
+    messages: list[Message]
+    trace: Sequence[Span] = ()
+    request_key: str | None = None
+    reply: dict[str, Any] = field(default_factory=dict)  # to give again
+
+    def tell(self, reply: StepResult, keep: bool) -> None:
+        self.messages.append(Message("assistant", reply.short_message))
+        self.reply = reply.to_dict() if keep else {}
+
+    def without_words(self) -> Entry:
+        """For an app that keeps no transcripts."""
+        trace = [replace(span, input=None, output=None) for span in self.trace]
+        reply = self.reply and self.reply | {"echo": None}
+        return Entry([each for each in self.messages if each.note], trace, self.request_key, reply)
+
+
+@dataclass
+class Journal:
+    registry: Registry
+    settings: Settings
+    threads: Threads
+    turns: Turns
+
+    def spec(self, state: State) -> Spec | None:
+        intake = self.registry.get(state.intake, state.version)
+        return spec_of(intake) if intake else None
+
+    def record(
+        self, thread: Thread, state: State, entry: Entry, redact: Mask | None = None, **columns: Any
+    ) -> Thread:
+        """Write the thread and append a turn. A state that is to be submitted takes the claim."""
+        spec, outline = self.spec(state), thread.row["outline"]
+        gate, wordless = Gate(spec, state), not self.settings.store_transcripts
+        if gate.needed:
+            for span in entry.trace:
+                span.input, span.output = gate.json([span.input, span.output])
+        if gate.needed and state.phase.final:
+            # Turns of format 1, or from before a slot was made sensitive, may hold a secret.
+            if outline is None or set(filter(gate.hides, state.values)).difference(state.masked):
+                redact = gate.redactor(State(), thread.context(self.settings))
+            columns["about"] = _with_contacts(thread, spec, thread.state.values | state.values)
+            state = forget_secrets(spec, state)  # what is still owed holds a copy of its own
+        if wordless:
+            state, entry = replace(state, opening=[]), entry.without_words()
+
+        # An outline describes earlier replies, so it is no use if they are about to change.
+        reply, outline = replies.pack(entry.reply, {} if redact or wordless else outline or {})
+        more_to_come = not state.phase.final or state.phase is Phase.HANDED_OFF
+        claim = secrets.token_hex(16) if state.phase.running else None
+        if claim or thread.row["claim"]:
+            columns |= {"claim": claim, "lease_until": claim and time.time() + self.settings.submit_lease}
+        saved = self.threads.write(thread, state, outline=outline if more_to_come else {}, **columns)
+
+        if thread.id and redact:
+            self.turns.redact(thread.id, redact)
+        if thread.id and wordless:
+            self.turns.forget_replies(thread.id)
+        trace = [span.to_dict() for span in entry.trace]
+        self.turns.add(saved.row, entry.request_key, entry.messages, reply=reply, trace=trace)
+        return saved
+
+    def transcript(self, thread: Thread) -> list[dict[str, str]]:
+        """What the visitor said and was told."""
+        messages = (message for turn in self.turns.of(thread.id) for message in messages_of(turn))
+        return [{"role": each.author, "text": each.text} for each in messages if not each.note]
+
+    def replay(self, thread: Thread) -> replies.Reply | None:
+        """The reply that this same request was given before, if there was one and it has been kept."""
+
+        def options_of(name: str) -> list[Any]:
+            intake = self.registry.get(thread.state.intake, thread.state.version)
+            assert intake
+            form = Form(intake(), thread.state.copy(), thread.context(self.settings))
+            return controls.describe(form, form.slots[name]).get("options", []) if name in form.slots else []
+
+        kept = []
+        for turn in self.turns.of(thread.id):
+            kept.append(turn.reply)
+            if turn.number >= (thread.repeats or 0) and not replies.is_pending(turn.reply):
+                return replies.unpack(kept, options_of)
+        return None
+
+
+def _with_contacts(thread: Thread, spec: Spec | None, values: dict[str, Any]) -> dict[str, Any]:
+    """The thread's `about`, with digests of the sensitive contact details, so that `erase` still finds it."""
+    about, fields = thread.row["about"], spec.fields if spec else {}
+    found = set(about.get("contacts", ()))
+    for name, slot in fields.items():
+        for text in leaves(values.get(name)) if slot.sensitive else ():
+            # Not of a PIN or a password, which a digest would give away.
+            if slot.kind == "phone" or re.fullmatch(r"\S+@\S+\.\w\w+", text):
+                found |= contact_digests(text, thread.state.key)
+    return {**about, "contacts": sorted(found)} if found else dict(about)
