@@ -62,6 +62,7 @@ class Exchange:
         self._heard: dict[str | None, tuple[Heard, Phase, int]] = {}  # for each intake, and where it stood
         self._echo: str | None = None
         self._attended = True  # whether a visitor is there to mend an answer that `submit` refuses
+        self._unseen = False  # whether a retry has put other answers in place of those on the visitor's card
 
     @property
     def intake(self) -> type[Intake] | None:
@@ -93,6 +94,8 @@ class Exchange:
             faults = [event.fault for event in events if isinstance(event, Failed)]
             invalid = reasons(events, turn.gate, self.context)
             if not (faults or invalid):
+                self._unseen = self.state.values != state.values
+                self.state.revision += self._unseen
                 return self._render(turn, events)
             refusals = (phrases.labelled(turn.form, name, said[0]) for name, said in invalid.items())
             return self._give_up(state, faults, events, invalid, " ".join(refusals))
@@ -135,7 +138,10 @@ class Exchange:
             turn = self._open()
             return self._render(turn, turn.reopen(fault, refused and self._attended))
 
-        return self._guarded(state, reopen)
+        outcome = self._guarded(state, reopen)
+        if self._unseen:
+            outcome.state.clear("shown")
+        return outcome
 
     def log(self, fault: BaseException) -> None:
         self._gate().log(fault)

@@ -138,17 +138,16 @@ def test_an_answer_that_has_lapsed_is_kept_for_staff_to_correct(make_office, by)
     assert "zebra" not in page + str([office.rows(), office.rows("turns")])
 
 
-def test_the_visitors_yes_does_not_land_on_what_staff_put_back(office):
+@pytest.mark.parametrize("with_revision", [True, False])
+def test_the_visitors_yes_does_not_land_on_what_staff_put_back(office, with_revision):
     office.fail("submit", "a")
     card = office.step("a", values={"name": "Odile Marsh"})
     office.broken.add("submit")
     office.press("a", "retry", **{"slot.email": "staff@example.com"})
     office.broken.clear()
-    for yes in (
-        {"confirm": True, "revision": card["revision"]},
-        {"message": "yes", "revision": card["revision"]},
-    ):
-        assert not office.step("a", **yes)["executed"]
+    shown = office.step("a", message="yes", revision=card["revision"] if with_revision else None)
+    assert not shown["executed"] and "staff@example.com" in shown["assistant_message"]
+    assert office.step("a", confirm=True, revision=shown["revision"])["executed"]
 
 
 def test_a_validator_that_raises_at_the_confirmation_is_a_failure(make_office):
