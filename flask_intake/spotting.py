@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import accumulate
 
 from .text import MASK, fold
 
@@ -31,7 +33,8 @@ _CODE = re.compile(
     rf"|(?:{_DIGIT_WORD}[ ,-]+){{2,20}}{_DIGIT_WORD}\b)",
     re.IGNORECASE,
 )
-_CLAUSE_END = re.compile(r"[,;.!?](?=\s|$)|[\n，。；]|\s(?:and|but|y|pero|et|mais|und|aber)\s|$")
+_CLAUSE_END = re.compile(r"[;.!?](?=\s|$)|,(?=\s\D|$)|[\n，。；]|\s(?:and|but|y|pero|et|mais|und|aber)\s|$")
+_SENTENCE_END = re.compile(r"[.!?](?=\s|$)|[\n。]")
 _LINK = re.compile(
     r"(?:[\s:=：'’\"“.?-]|\b(?:s|is|was|to|be|should|will|now|number|es|a|est|à|ist|lautet|auf|zu)\b|[是はを])*",
     re.IGNORECASE,
@@ -39,7 +42,8 @@ _LINK = re.compile(
 # What people say about a secret, as opposed to the secret itself.
 _REMARK = re.compile(
     r"(?:not?|wrong|right|correct|fine|ok|expired|lost|stolen|missing|invalid|reset|again|please|too|"
-    r"doesn|isn|won|didn|still|\w+ed|\w+ing|incorrect[ao]?|faux|perdu|ne|falsch|nicht|abgelaufen)\b",
+    r"doesn|isn|won|didn|still|(?:block|lock|fail|chang|stopp|work|reject|refus|declin)(?:s|ed|ing)|"
+    r"incorrect[ao]?|faux|perdu|ne|falsch|nicht|abgelaufen)\b",
     re.IGNORECASE,
 )
 _PHONE = re.compile(r"\+[\d ().-]{9,20}|\d{2,5}(?:[ ().-]{1,2}\d{2,8}){1,4}")
@@ -57,19 +61,17 @@ def squeeze(text: str) -> str:
 
 
 def occurrences(text: str, keys: Iterable[str]) -> Iterator[tuple[str, Span]]:
-    """Each squeezed key, wherever it stands whole in the text."""
-    starts, ends, parts, length = {}, {}, [], 0
-    for token in _TOKEN.finditer(text):
-        parts.append(part := _key(token[0]))
-        starts[length], length = token.start(), length + len(part)
-        ends[length] = token.end()
-    squeezed = "".join(parts)
-    for key in keys:
-        at = squeezed.find(key) if key else -1
+    """Each squeezed key, wherever it stands whole in the text. A long number counts inside a longer one."""
+    tokens = list(_TOKEN.finditer(text))
+    parts = [_key(token[0]) for token in tokens]
+    squeezed, edges = "".join(parts), [0, *accumulate(map(len, parts))]
+    for key in filter(None, keys):
+        at, anywhere = squeezed.find(key), len(key) >= 7 and key.isdigit()
         while at >= 0:
-            if whole := at in starts and at + len(key) in ends:
-                yield key, (starts[at], ends[at + len(key)])
-            at = squeezed.find(key, at + (len(key) if whole else 1))
+            first, last = bisect_right(edges, at) - 1, bisect_left(edges, at + len(key))
+            if found := anywhere or (edges[first], edges[last]) == (at, at + len(key)):
+                yield key, (tokens[first].start(), tokens[last - 1].end())
+            at = squeezed.find(key, at + len(key) if found else edges[first + 1])
 
 
 def cover(text: str, spans: Iterable[Span]) -> str:
@@ -106,16 +108,23 @@ def is_phone(code: str) -> bool:
     return bool(_PHONE.fullmatch(code)) and 10 <= len(squeeze(code)) <= 13
 
 
-def said_to_be(text: str, name: Span, takes_words: Callable[[str], bool]) -> list[str]:
-    """What a text gives as the value of something that it names: the 5937 of "my PIN is 5937"."""
-    after, before = text[name[1] : name[1] + 120], text[max(0, name[0] - 40) : name[0]]
-    link = _LINK.match(after)
-    rest = after[link.end() :] if link else after
+def said_to_be(text: str, name: Span, fits: Callable[[str], bool], prose: bool) -> list[str]:
+    """What a text gives as the value of something that it names: the 5937 of "my PIN is 5937".
+
+    A few words count if they `fit`. If the value is `prose`, so does the rest of the sentence.
+    """
+    after, before = text[name[1] : name[1] + 500], text[max(0, name[0] - 40) : name[0]]
+    rest = after[link.end() :] if (link := _LINK.match(after)) else after
     clause = _CLAUSE_END.split(rest, maxsplit=1)[0].strip()
-    found = codes(clause)
-    words = clause.split()
-    if words and (len(words) <= 2 or has_digit(words[0])) and not _REMARK.match(clause):
-        found += filter(takes_words, [words[0]] if found else [clause])
+    found, words = codes(clause), clause.split()
+    if words and not _REMARK.match(clause):
+        numbered = [position for position, word in enumerate(words[:5]) if has_digit(word)]
+        if prose:
+            found.append(_SENTENCE_END.split(rest, maxsplit=1)[0])
+        elif found and numbered:  # all of "August 23rd, 1961"
+            found.append(" ".join(words[: numbered[-1] + 1]))
+        elif len(words) <= 2 or not words[0].isalpha():
+            found += filter(fits, [words[0], clause][: 1 + (len(words) <= 2)])
     return found or codes(_CLAUSE_END.split(before)[-2])[-1:]
 
 

@@ -17,6 +17,7 @@ class QuoteRequestIntake(Intake):
 
     class Meta:
         title = "Get a quote"
+        keywords = ["logo", "website", "photos"]
         success_message = "Thank you. Your quote will go to {email}."
 
     def submit(self, values, context):

@@ -27,7 +27,15 @@ class SupportTicketIntake(Intake):
 
     class Meta:
         title = "Get support"
-        keywords = ["broken", "refund", "issue", "complaint", "order"]
+        keywords = [
+            "broken",
+            "refund",
+            "issue",
+            "complaint",
+            "order",
+            "parcel",
+            "arrived",
+        ]
         success_message = "Ticket {id} is open. We'll reply to {email}."
 
     def submit(self, values, context):

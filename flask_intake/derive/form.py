@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import datetime as dt
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
@@ -179,9 +180,10 @@ class _Source:
 
 
 def _with_time_limit(rule: Any) -> Any:
-    if type(rule) is validators.Regexp:
+    matcher = getattr(rule, "matcher", re.match)  # a choice since WTForms 3.3
+    if type(rule) is validators.Regexp and matcher in (re.match, re.fullmatch, re.search):
         rule = copy.copy(rule)  # the app's own form shares it
-        rule.regex = Pattern(rule.regex)
+        rule.regex, rule.matcher = Pattern(rule.regex), getattr(Pattern, matcher.__name__)
     return rule
 
 

@@ -90,12 +90,11 @@ class Changes:
     def _validated(self, slot: Slot, proposal: Proposal) -> Any:
         """The one validation gate. Raises Invalid, and gives None if there is a further question to ask."""
         context = self.context
-        if slot.sensitive:
-            self.gate.withhold(proposal.value)
+        named = self.gate.offered(slot.name, proposal.value, context)
         if (value := self._parse(slot, proposal.value)) is None:
             return None
         deliberate = proposal.why in ("typed", "prefill", "earlier", "checked")
-        if (admitted := self.gate.admit(slot, raw := slot.dump(value), context, deliberate)) is None:
+        if (admitted := self.gate.admit(slot, raw := slot.dump(value), context, named, deliberate)) is None:
             raise Invalid(
                 'I couldn\'t take that. Write just the answer, as "{label}: …".',
                 label=context.words(slot.label),
@@ -103,7 +102,7 @@ class Changes:
         value = value if admitted == raw else slot.parse(admitted, context)
         slot.check(value, context)
         if slot.sensitive:
-            self.gate.withhold(raw)
+            self.gate.offered(slot.name, raw, context)  # as the app's validator may quote it
         if self._app_accepts(validator_name(slot.name), value):
             return value
         return self.ask_again(slot.name)

@@ -38,7 +38,7 @@ _ANY_SECRET = {
 _ANY_CODE = {"code", "codigo", "clave", "secret"}
 _CORRECTION = re.compile(r"\b(o+ps|meant?|sorry|typo|actually|perd[oó]n|decir|pardon|dire|meinte)\b", re.I)
 # Answers that may well hold the same number or word as a secret, as a street does a PIN.
-_SHARING = re.compile(r"name|mail|address|street|location|venue|place|where|house|zip|post(al|code)", re.I)
+_PLACES = re.compile(r"address|street|location|venue|place|house|zip|post(al|code)|city|town", re.I)
 
 
 class Gate:
@@ -62,7 +62,7 @@ class Gate:
         """What to look for, to find a JSON value in a text."""
         slot = self.fields.get(name)
         parts = [each.spellings(item) for _, each, item in slot.walk(raw, slot.path)] if slot else [raw]
-        return {key for key in map(squeeze, leaves(parts)) if len(key) >= _SHORTEST} if raw else set()
+        return _keys(parts)
 
     def secrets(self) -> set[str]:
         """Every sensitive value that the thread holds, earlier ones included."""
@@ -100,7 +100,7 @@ class Gate:
             return None
         # With only the chosen option masked, an earlier list of them would show which it was.
         options = [self.fields[name].option_labels(context.words) for name in new if name in self.fields]
-        keys = self._to_mask() | {key for key in map(squeeze, leaves(options)) if len(key) >= _SHORTEST}
+        keys = self._to_mask() | _keys(options)
         return lambda value: _masked(value, keys)
 
     def log(self, fault: BaseException) -> None:
@@ -121,7 +121,7 @@ class Gate:
         at_secret = state.phase.open and self.hides(state.asked or "")
         for name, proposal in (*reading.values.items(), *reading.checks.items()):
             if self.hides(name):
-                self.withhold(proposal.value)
+                self.offered(name, proposal.value, context)
         named = self._look_for_names(message, context)
         shaped = set(map(squeeze, self._shaped(message, context)))
         if at_secret or (state.wary and _CORRECTION.search(message)):
@@ -137,9 +137,12 @@ class Gate:
                 name for name in reading.answered if not (self.hides(name) or self._is_named(name, context))
             )
 
-    def withhold(self, raw: Any) -> None:
-        """Treat what was offered for a sensitive slot as a secret, even if it is refused."""
-        self._given |= {key for key in map(squeeze, leaves(raw)) if len(key) >= _SHORTEST}
+    def offered(self, name: str, raw: Any, context: Context) -> bool:
+        """Note any secret in what is offered for a slot, even if it is then refused. True if it names one."""
+        if self.hides(name):
+            self._given |= _keys(raw)
+            return False
+        return self.needed and self._look_for_names(_as_text(raw), context)
 
     def _look_for_names(self, text: str, context: Context) -> bool:
         """Whether a text names a sensitive slot. What it gives as that slot's value is noted."""
@@ -152,12 +155,12 @@ class Gate:
         public = " ".join(slot.label for slot in self.fields.values() if not slot.sensitive)
         loose = names(self.slots) | _ANY_SECRET | _ANY_CODE
         self._names = own | (loose - {key for key, _ in occurrences(public, loose)})
-        named = False
+        named, prose = False, names(slot for slot in self.slots if slot.long)
         for name, span in occurrences(text, self._names):
-            found = said_to_be(text, span, lambda words: self._fits(words, context))
+            found = said_to_be(text, span, lambda words: self._fits(words, context), name in prose)
             if name in _ANY_CODE - own:  # "the error code is 500"
                 found = [each for each in found if has_digit(squeeze(each)) and self._fits(each, context)]
-            self.withhold(found)
+            self._given |= _keys(found)
             named = named or name in own or bool(found) or name in _ANY_SECRET
         return named
 
@@ -176,28 +179,49 @@ class Gate:
             occurrences(self._message, {*names_in(label), *names_in(context.words(label))} - self._names)
         )
 
-    def admit(self, slot: Slot, raw: Any, context: Context, deliberate: bool = False) -> Any:
+    def admit(
+        self, slot: Slot, raw: Any, context: Context, named: bool = False, deliberate: bool = False
+    ) -> Any:
         """A JSON value for an ordinary slot without the secrets in it, or None if that leaves no answer.
 
-        A `deliberate` value was put in that very slot, so it may be the same as a short secret.
+        `named` is from `offered`. A `deliberate` value was put in that very slot.
         """
         if not self.needed or slot.sensitive:
             return raw
-        asked, text = slot.name == self.state.asked, _as_text(raw)
-        named = slot.free_form and self._look_for_names(text, context)
-        given = self._given if named or not deliberate else set()
         # After a secret was passed over, a bare number may still be the answer to a question about one.
-        doubted = self._to_mask() | (self._suspect if slot.free_form or not asked else set())
+        doubted = self._to_mask() | (
+            self._suspect if slot.free_form or slot.name != self.state.asked else set()
+        )
         if named and not slot.long:
             doubted |= self._names
-        if asked and not has_digit(text):  # someone may well live in the town where they were born
-            doubted -= {squeeze(text)} - self._names
-        return _without(slot, raw, given, doubted, deliberate or self._is_named(slot.name, context))
+        meant = (deliberate or self._is_named(slot.name, context)) and not named
+        return self._without(slot, raw, self._given if named or not deliberate else set(), doubted, meant)
 
     def readmit(self, slot: Slot, raw: Any) -> Any:
         """The same for an answer that was given before the secret was."""
         secrets = self._to_mask() if slot.long else self.secrets()
-        return raw if slot.sensitive else _without(slot, raw, set(), secrets, squeeze(str(raw)) in secrets)
+        return (
+            raw if slot.sensitive else self._without(slot, raw, set(), secrets, squeeze(str(raw)) in secrets)
+        )
+
+    def _without(self, slot: Slot, raw: Any, certain: set[str], doubted: set[str], meant: bool) -> Any:
+        """Prose has a secret masked, a list loses the item, and any other answer is lost."""
+        if slot.control != "text" and not slot.free_form:  # a date or a choice has no room for one
+            return raw
+        if slot.long:
+            return masked if squeeze(masked := _masked(raw, certain | doubted)) or masked == raw else None
+        if isinstance(raw, list) and len(raw) > 1:
+            raw = [
+                item for item in raw if self._without(slot, item, certain, doubted, False) is not None
+            ] or None
+        text = " ".join(leaves(raw))
+        a_name_too = "name" in slot.label.lower() and any("name" in each.label.lower() for each in self.slots)
+        meant = meant or a_name_too or slot.self_evident or bool(_PLACES.search(f"{slot.name} {slot.label}"))
+        for key, _ in occurrences(text, certain | doubted):
+            copied = has_digit(key) and len(key) >= _NO_COINCIDENCE and key != squeeze(text)
+            if key in certain or not meant or (copied and slot.free_form):
+                return None
+        return raw
 
     def echo(self, text: str, context: Context, explained: Iterable[Any] = ()) -> str:
         """A visitor's words as they may be kept. `explained` are the parts that are ordinary answers."""
@@ -216,26 +240,14 @@ class Gate:
         return echo if echo == self.text(message) != MASK else None
 
 
+def _keys(value: Any) -> set[str]:
+    """Each text in a value, and the long number in a code, which may be taken for an amount."""
+    keys = {key for key in map(squeeze, leaves(value)) if len(key) >= _SHORTEST}
+    return keys | {number for key in keys if len(key) < 40 for number in re.findall(r"\d{5,}", key)}
+
+
 def _as_text(value: Any) -> str:
     return " and ".join(leaves(value))
-
-
-def _without(slot: Slot, raw: Any, certain: set[str], doubted: set[str], meant: bool) -> Any:
-    """Prose has a secret masked, a list loses the item, and any other answer is lost."""
-    if slot.control != "text" and not slot.free_form:  # a date or a choice has no room for one
-        return raw
-    if isinstance(raw, list):
-        items = [item for item in raw if _without(slot, item, certain, doubted, meant and len(raw) == 1)]
-        return items if items or not raw else None
-    text = _as_text(raw)
-    if slot.long:
-        return masked if squeeze(masked := _masked(text, certain | doubted)) or masked == text else None
-    meant = meant or slot.self_evident or bool(_SHARING.search(f"{slot.name} {slot.label}"))
-    for key, _ in occurrences(text, certain | doubted):
-        copied = has_digit(key) and len(key) >= _NO_COINCIDENCE and key != squeeze(text)
-        if key in certain or not meant or (copied and slot.free_form):
-            return None
-    return raw
 
 
 def _masked(value: Any, keys: set[str], hides: Callable[[str], bool] = lambda name: False) -> Any:

@@ -19,7 +19,7 @@ from .state import Step
 
 _HARMLESS_BESIDE_A_YES = {Act.AGREE, Act.CHAT}
 _LEAVE_A_CHECK_OPEN = {Act.WAIT, Act.REPEAT, Act.HELP}
-_PATIENCE = 2  # misses at one question, after which the message is offered as it is, or the slot is left
+_PATIENCE = 2  # misses at one question
 
 
 class Turn:
@@ -52,11 +52,13 @@ class Turn:
             self.changes.settled.clear()
             self._strays = self.changes.refused.keys() - self.form.spec.fields.keys()
 
-    def carry(self, values: Mapping[str, Any]) -> None:
-        """Answers to another intake. Those that this one refuses are dropped without a word."""
-        if values:
-            self.changes.take_typed(values, "earlier")
+    def arrive(self, carried: Mapping[str, Any]) -> None:
+        """The one chat has chosen this intake. Another's answers that it refuses go without a word."""
+        self.note(Note.CHOSE)
+        if carried:
+            self.changes.take_typed(carried, "earlier")
             self.changes.refused.clear()
+            self.changes.settled.clear()  # with confirmation off, arriving must not be what sends the form
             self.state.clear_questions()
 
     def open(self) -> None:
@@ -135,16 +137,21 @@ class Turn:
             slot = self.form.slots.get(name or "") or self.asked
             if note := commands.obey(changes, act, slot, named=name in self.form.slots):
                 self.note(note, slot)
-        # Typing always gets through in the end.
-        stuck = state.phase == Phase.ASKING and state.misses >= _PATIENCE and acts.keys() <= {Act.CHAT}
-        if stuck and self.asked and step.message and not (reading.answered or reading.question):
-            reading = (
-                Reading(checks={self.asked.name: Proposal(step.message)}) if self.asked.free_form else reading
-            )
+        if (slot := self.asked) and self._is_stuck(slot, step, reading):
+            reading = Reading(checks={slot.name: Proposal(step.message)})
         changes.take_reading(reading)
         changes.take_typed(step.values)
         changes.remove_secrets()
         changes.drop_lapsed()
+
+    def _is_stuck(self, slot: Slot, step: Step, reading: Reading) -> bool:
+        """Whether to offer the message just as it is, so that typing always gets through in the end."""
+        unread = not (reading.answered or reading.question) and reading.acts.keys() <= {Act.CHAT}
+        # Small talk is seldom the answer, and a secret can't be shown first.
+        enough = self.state.misses >= (_PATIENCE if reading.acts or slot.sensitive else 1)
+        return (
+            bool(step.message) and self.state.phase == Phase.ASKING and slot.free_form and unread and enough
+        )
 
     def _answer_check(self, step: Step, reading: Reading) -> None:
         acts, current = reading.acts.keys(), step.revision in (None, self.state.revision)
@@ -204,7 +211,7 @@ class Turn:
             state.clear("asked", "checks", "checking")
             state.move(Move.ASK_TO_CANCEL)
             return
-        if self.form.answers:
+        if self.form.answers and not state.routed:
             self.note(Note.CANCELLED)
         state.clear_answers()
         state.move(Move.CANCEL)

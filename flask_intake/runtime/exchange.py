@@ -10,7 +10,7 @@ from typing import Any
 from ..context import Context
 from ..dialogue import Form, Gate, Phase, State, Status, Step, StepResult, Turn, phrases
 from ..dialogue.answers import flatten, nest
-from ..dialogue.events import Answered, Event, Failed, Missed, Note, Refused
+from ..dialogue.events import Answered, Event, Failed, Missed, Refused
 from ..dialogue.phases import Move
 from ..dialogue.result import bare_result, closed_result, reasons, render
 from ..errors import Invalid
@@ -20,7 +20,7 @@ from ..registry import Registry
 from ..text import MASK
 from .results import jsonable
 from .routing import Router
-from .understanding import Heard, Listener
+from .understanding import Heard, Listener, plain_words
 
 
 def new_state(intake: type[Intake] | None) -> State:
@@ -100,6 +100,8 @@ class Exchange:
             refusals = (phrases.labelled(turn.form, name, said[0]) for name, said in invalid.items())
             return self._give_up(state, faults, events, invalid, " ".join(refusals))
 
+        if not (state.can_retry or state.phase.running):
+            raise ValueError("Nothing that was confirmed is waiting in this thread.")
         self._attended = False
         return self._guarded(state.confirmed(), attempt, state)
 
@@ -125,18 +127,15 @@ class Exchange:
     def failed(self, fault: Exception) -> Outcome:
         """Nothing was submitted. Every answer is kept, and confirming again retries."""
         assert self._turn
-        state, refused = self._turn.state.copy(), isinstance(fault, Invalid)
-        if refused and self._attended:
+        state, refusal = self._turn.state.copy(), fault if isinstance(fault, Invalid) else None
+        if mendable := bool(refusal and self._attended):
             state.move(Move.FAIL)
         else:
-            state.fail(
-                fault,
-                self._gate().text(self.context.words.reason(fault)) if isinstance(fault, Invalid) else "",
-            )
+            state.fail(fault, self._gate().text(self.context.words.reason(refusal)) if refusal else "")
 
         def reopen() -> Outcome:
             turn = self._open()
-            return self._render(turn, turn.reopen(fault, refused and self._attended))
+            return self._render(turn, turn.reopen(fault, mendable))
 
         outcome = self._guarded(state, reopen)
         if self._unseen:
@@ -210,92 +209,72 @@ class Exchange:
         return Outcome(self.state, reply, events, faults, missed={*turn.form.spec.fields.keys() & missed})
 
     def _advance(self) -> Outcome:
-        state, step, context = self.state, self.step, self.context
+        state, step, context, greeting = self.state, self.step, self.context, None
         if not state.phase.open:
-            gate, kept = self._gate(), state.phase == Phase.HANDED_OFF
-            self._echo = (
-                gate.echo(step.message, context) if kept or not (gate.needed and step.message) else MASK
-            )
+            # The secrets may be gone by now, so only a message that staff will read is worth the risk.
+            gate, for_staff = self._gate(), state.phase == Phase.HANDED_OFF
+            risky = gate.needed and step.message and not for_staff
+            self._echo = MASK if risky else gate.echo(step.message, context)
             again = bool(step.message or step.values) and not self._heard
             return Outcome(state, closed_result(self.spec, state, context, again=again))
         if state.phase == Phase.CHOOSING:
-            return self._route({})
+            router = Router(self.registry, state, context)
+            if step.message:
+                greeting = None if state.misses or state.revision else router.ask_which().short_message
+                router.choose(step, self.listener, self.may_call)
+            return replace(self._after_routing(router), greeting=greeting)
         turn = self._open(step.prefill)
         if not step.has_input:
             return self._render(turn, turn.look())
-        greeting = None
         if state.phase == Phase.OPENING:
             turn.open()
             greeting = phrases.opening(turn.form, turn.asked)
-        return replace(
-            self._play(turn, step, "\n".join([*step.earlier, step.message]).strip()), greeting=greeting
-        )
+        step, heard = self._understand(turn, step, "\n".join([*step.earlier, step.message]).strip())
+        if state.routed and (router := Router(self.registry, state, context)).reconsider(
+            turn.form, step.message, heard.reading
+        ):
+            return self._after_routing(router)
+        return replace(self._play(turn, step, heard), greeting=greeting)
 
-    def _understand(self, turn: Turn, message: str) -> Heard:
+    def _after_routing(self, router: Router) -> Outcome:
+        state, step, context = self.state, self.step, self.context
+        self._echo = router.gate.echo(step.message, context) or None
+        if state.phase == Phase.CANCELLED:
+            return Outcome(state, closed_result(None, state, context))
+        if not (spec := self.spec):
+            return Outcome(state, router.ask_which())
+        if state.phase == Phase.SWITCHING:
+            return self._render(self._open(), [])
+        turn = self._open({name: raw for name, raw in flatten(spec, step.prefill) if name in spec.fields})
+        turn.arrive(router.carried)
+        # Those words chose a form. They are no command to it, and no failed answer either.
+        step, heard = self._understand(turn, replace(step, message="", revision=None), router.said)
+        heard.reading.acts = {act: None for act in heard.reading.acts if act == Act.HANDOFF}
+        return self._play(turn, step, heard)
+
+    def _understand(self, turn: Turn, step: Step, message: str) -> tuple[Step, Heard]:
         state = self.state
-        if state.intake in self._heard:
-            turn.gate.screen(message, self._heard[state.intake][0].reading, self.context)
-        else:
+        if state.intake not in self._heard:
             heard = self.listener.hear(turn.form, turn.gate, message, self.may_call)
             self._heard[state.intake] = heard, state.phase, state.revision
             if heard.fault or any(span.kind == "tool" for span in self.context.trace.spans):
                 self.rollback()  # a failed statement would fail every validator's after it
             if heard.fault:
                 turn.gate.log(heard.fault)
-        return self._heard[state.intake][0]
+            return step, heard
+        heard, *position = self._heard[state.intake]
+        turn.gate.screen(message, heard.reading, self.context)
+        if position == [state.phase, state.revision]:
+            return step, heard
+        heard.reading.acts.pop(Act.AGREE, None)  # another tab moved first, so a yes was to something else
+        return replace(step, confirm=None), heard
 
-    def _play(self, turn: Turn, step: Step, message: str, chosen: bool = False) -> Outcome:
-        state, heard = self.state, self._understand(turn, message)
-        reading = heard.reading
-        if self._heard[state.intake][1:] != (state.phase, state.revision):
-            # Another tab moved first, so a yes was to something else.
-            reading.acts.pop(Act.AGREE, None)
-            step = replace(step, confirm=None)
-        if chosen:  # those words chose a form, and are no command to it
-            reading.acts = {act: name for act, name in reading.acts.items() if act == Act.HANDOFF}
-            turn.note(Note.CHOSE)
-        elif state.routed and (carried := self._router().reconsider(turn, step.message, reading)) is not None:
-            self._echo = turn.gate.echo(step.message, self.context)
-            if state.phase == Phase.SWITCHING:
-                return self._render(turn, [])
-            return self._route(carried) if state.offered else Outcome(state, self._router().ask_which())
-        events = turn.play(step, reading, heard.answer)
-        self._echo = self._echo_of(turn, step)
+    def _play(self, turn: Turn, step: Step, heard: Heard) -> Outcome:
+        events = turn.play(step, heard.reading, heard.answer)
+        # What has become an ordinary answer is no secret.
+        kept = turn.gate.values(self.state.values | self.state.checks)
+        explained = [kept, plain_words(turn.form, heard.reading, kept.keys() - turn.changes.refused.keys())]
+        echo = partial(turn.gate.echo, context=self.context, explained=explained)
+        lines = [echo(self.step.message), *phrases.typed(turn.form, self.step, turn.asked, echo)]
+        self._echo = "\n".join(filter(None, lines))
         return self._render(turn, events)
-
-    def _echo_of(self, turn: Turn, step: Step) -> str:
-        """The input as the transcript has it. What became an ordinary answer is no secret."""
-        gate, state, reading = turn.gate, self.state, self._heard[self.state.intake][0].reading
-        shown = gate.values(state.values | state.checks)
-        proposed = (reading.values | reading.checks).items()
-        taken = shown.keys() - turn.changes.refused.keys()
-        words = [
-            each.words
-            for name, each in proposed
-            if name in taken and not turn.form.spec.fields[name].free_form
-        ]
-        echo = partial(gate.echo, context=self.context, explained=[shown, words])
-        return "\n".join(
-            filter(None, [echo(step.message), *phrases.typed(turn.form, step, turn.asked, echo)])
-        )
-
-    def _router(self) -> Router:
-        return Router(self.registry, self.listener, self.state, self.context, self.may_call)
-
-    def _route(self, carried: Mapping[str, Any]) -> Outcome:
-        """`carried` are the answers to an intake that has just been left."""
-        state, step, router, gate = self.state, self.step, self._router(), self._gate()
-        first = step.message and not (state.misses or state.revision)
-        greeting = router.ask_which().short_message if first else None
-        echo = self._echo or gate.echo(step.message, self.context)
-        said, reply = router.choose(step, gate)
-        if reply:
-            self._echo = echo or None
-            return Outcome(state, reply, greeting=greeting)
-        assert self.spec
-        prefill = {name: raw for name, raw in flatten(self.spec, step.prefill) if name in self.spec.fields}
-        turn = self._open(prefill)
-        turn.carry(carried)
-        outcome = self._play(turn, replace(step, message="", revision=None), said, chosen=True)
-        self._echo = self._echo_of(turn, step) if echo != MASK else MASK
-        return replace(outcome, greeting=greeting)

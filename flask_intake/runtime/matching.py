@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from ..context import Context
-from ..reading import keywords
+from ..intake import Spec
+from ..reading import keywords, relatedness
+from ..reading.lexicon import look_up
+
+_RELATED, _LEAD = 0.55, 0.15  # word vectors are noisy, so they choose only what is close and well ahead
 
 
 def scores(message: str, texts: Mapping[str, str], context: Context) -> dict[str, float]:
@@ -28,3 +32,35 @@ def best_match(question: str, questions: Mapping[str, str], context: Context) ->
     # Each having a word that the other lacks is how "Is Gold refundable?" differs from "Is Gold available?".
     alike = said <= known or known <= said or len(said & known) > len(said ^ known) / 2 + 0.5
     return key if alike and len(said & known) >= len(said) / 2 else None
+
+
+def purpose(spec: Spec, context: Context) -> str:
+    """What an intake is for. A word as common as "new" says little, unless its title or keywords have it."""
+    telling = [
+        word for word in spec.description.split() if not (known := look_up(word.lower())) or known.rarity
+    ]
+    return " ".join([spec.id, spec.title, context.words(spec.title), *spec.keywords, *telling])
+
+
+def _details(spec: Spec, context: Context) -> str:
+    options = (label for slot in spec.fields.values() for label in slot.option_labels(context.words)[:50])
+    return " ".join([spec.description, *spec.faq, *options])
+
+
+def best_intake(message: str, specs: Collection[Spec], context: Context, loosely: bool) -> str | None:
+    """The id of the one that is well ahead of the rest, by shared words or, `loosely`, by related ones."""
+    purposes = {spec.id: purpose(spec, context) for spec in specs}
+    details = {spec.id: _details(spec, context) for spec in specs}
+    first, second = scores(message, purposes, context), scores(message, details, context)
+    id, best, next_best = _ranked({id: first.get(id, 0) + second.get(id, 0) / 2 for id in purposes})
+    if best >= max(1, 2 * next_best) or len(purposes) == 1:
+        return id
+    if best or not loosely:
+        return None
+    id, best, next_best = _ranked({id: relatedness(message, purposes[id]) for id in purposes})
+    return id if best >= max(_RELATED, next_best + _LEAD) else None
+
+
+def _ranked(scored: Mapping[str, float]) -> tuple[str | None, float, float]:
+    best, next_best, *_ = [*sorted(scored.values(), reverse=True), 0, 0]
+    return max(scored, key=scored.__getitem__, default=None), best, next_best

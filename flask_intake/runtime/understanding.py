@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
@@ -10,7 +10,7 @@ from ..context import Context
 from ..dialogue import Form, Gate, phrases
 from ..dialogue.answers import flatten, nest
 from ..errors import SetupError
-from ..intake import Intake
+from ..intake import Intake, Spec
 from ..reading import Act, Proposal, Reading, read
 from ..text import MASK, fold, leaves
 from .matching import best_match
@@ -31,6 +31,12 @@ class Heard:
     reading: Reading = field(default_factory=lambda: Reading(complete=True))
     answer: str | None = None  # to a question that the message asked
     fault: Exception | None = None  # the adapter's
+
+
+def plain_words(form: Form, reading: Reading, names: Collection[str]) -> list[str]:
+    """What was read as these slots' dates, amounts and the like. Free text could hold anything."""
+    proposed = (reading.values | reading.checks).items()
+    return [each.words for name, each in proposed if name in names and not form.spec.fields[name].free_form]
 
 
 class Listener:
@@ -71,10 +77,7 @@ class Listener:
         gate.screen(message, reading, context)
         only_a_command = reading.complete and reading.acts and not reading.values
         consults = self.adapter and (not reading.complete or (self.always and not only_a_command))
-        # Free text could hold anything, so only dates, amounts and the like explain what looks like a secret.
-        explained = [
-            each.words for name, each in reading.values.items() if not form.spec.fields[name].free_form
-        ]
+        explained = plain_words(form, reading, form.slots)
         sent = gate.for_model(message, context, explained) if consults or reading.question else None
 
         def allowed() -> bool:
@@ -88,6 +91,17 @@ class Listener:
         if reading.question:
             heard.answer = self._answer(form, gate.text(reading.question), allowed)
         return heard
+
+    def choose(
+        self, message: str | None, specs: Mapping[str, Spec], context: Context, may_call: Callable[[], bool]
+    ) -> str | None:
+        """The id of the intake that the model takes a message to be for."""
+        if not message or self.model is None or self.paused or not may_call():
+            return None
+        from ..llm.choosing import choose
+
+        purposes = {id: f"{spec.title}. {spec.description}" for id, spec in specs.items()}
+        return choose(self.model, message, purposes, context, timeout=self.seconds_left(context))
 
     def _read(self, form: Form, message: str) -> Reading:
         situation, words = form.situation(), form.context.words

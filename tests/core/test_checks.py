@@ -172,7 +172,7 @@ def test_a_refused_check_is_a_miss_and_waiting_is_none(talk, hear):
 
 
 def test_typing_gets_through_in_the_end_whatever_the_reader_makes_of_it(talk, hear):
-    replies = [hear(talk, "zzyzx o'null") for _ in range(3)]
+    replies = [hear(talk, "zzyzx o'null") for _ in range(2)]
     assert replies[-1].prompt["question"] == "Is your name zzyzx o'null?"
     assert talk.step("Yes").slots == {"name": "zzyzx o'null"}
 

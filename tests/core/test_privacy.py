@@ -2,6 +2,7 @@ import pytest
 
 from flask_intake import Invalid, slots
 from flask_intake.testing import ScriptedAdapter
+from tests.llm.scripted import Scripted
 
 from .forms import form, talk_to
 
@@ -83,3 +84,100 @@ def test_long_text_does_not_keep_a_copy_of_a_secret(said):
     reply = [talk.step(message) for message in said][-1]
     assert "••••" in reply.slots["problem"]
     assert SECRET not in str(reply.to_dict())
+
+
+def door(**more):
+    """The PIN is asked for second, after a question that any words would answer."""
+    pin = slots.String(label="Door PIN", pattern=r"\d{4}", sensitive=True, required=False, ask=True)
+    return form(employer=slots.String(), pin=pin, **more or {"languages": slots.List()})
+
+
+def played(intake, *messages, **options):
+    """The last reply, and everything that any turn showed, kept or sent."""
+    talk, shown = talk_to(intake, adapter=(adapter := ScriptedAdapter()), **options), []
+    for message in messages:
+        reply = talk.step(message)
+        shown += [reply.to_dict() | {"idempotency_key": None}, [span.input for span in talk.trace.spans]]
+    return reply, f"{shown} {[call.message for call in adapter.calls]}"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ["Acme", "482", "oops i meant 4821"],
+        ["Acme", "1111", "oops i meant 4821"],
+        ["Acme", "1111", "English, PIN 4821"],
+        ["Acme", "1111", "English", "change my code to 4821"],
+        ["Acme", "never mind", "4821"],
+        ["Acme", "482", "skip", "4821"],
+        ["Acme", "4821", "English and 4821"],
+        ["Acme, my pin is four eight two one", "Acme", "4821"],
+        ["4821 is my pin"],
+        ["Acme 我的PIN是4821"],
+    ],
+)
+def test_a_pin_is_kept_out_wherever_it_is_typed(said):
+    reply, shown = played(door(), *said)
+    assert "4821" not in shown and "eight" not in shown
+    assert reply.slots.get("employer") in (None, "Acme")
+
+
+def test_a_pin_is_kept_out_before_the_one_chat_has_chosen():
+    talk = talk_to([door(), form(called="Other", name=slots.Name())], model=(model := Scripted("")))
+    assert talk.step("hello there, 4821").echo == "hello there, ••••"
+    assert "4821" not in f"{talk.state | {'key': ''}} {model.prompts}"
+
+
+def test_a_list_loses_only_the_item_with_the_secret(hear):
+    talk = talk_to(door(), values={"employer": "Acme", "pin": "1111"})
+    reply = hear(talk, "English, PIN 5937", values={"languages": "English, PIN 5937"})
+    assert (reply.slots["languages"], reply.echo) == (["English"], "••••")
+
+
+@pytest.mark.parametrize("order", [("street", "pin"), ("pin", "street")])
+def test_a_pin_that_is_also_the_house_number_is_not_given_away(order, hear):
+    declared = {"street": slots.String(), "pin": slots.String(pattern=r"\d{4}", sensitive=True)}
+    said = {"street": "1742 Elm Street", "pin": "1742", "story": "The bell at 1742 Elm Street is broken."}
+    talk = talk_to(intake := form(**{name: declared[name] for name in order}, story=slots.Text()))
+    echoes = {
+        name: hear(talk, said[name], values={name: said[name]}, complete=True).echo
+        for name in (*order, "story")
+    }
+    talk.step(confirm=True)
+    assert (echoes, intake.sent) == (said | {"pin": "••••"}, [said])
+
+
+def test_an_answer_that_happens_to_be_the_secret_can_be_given_by_name(hear):
+    talk = talk_to(door(room=slots.String()), values={"employer": "Acme", "pin": "1742"})
+    assert '"Room: …"' in hear(talk, "1742", values={"room": "1742"}).assistant_message
+    assert hear(talk, "Room: 1742", values={"room": "1742"}).slots["room"] == "1742"
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "My password is not working since the update.",
+        "I forgot my password, and the error code is 500.",
+        "The password reset link never came. Order 77120, from March 2026.",
+    ],
+)
+def test_a_story_about_a_secret_is_kept_whole(story):
+    talk = talk_to(form(story=slots.Text(), password=slots.String(min_length=6, sensitive=True)))
+    assert talk.step(values={"story": story}).slots["story"] == story
+
+
+def test_ordinary_numbers_beside_a_pin_are_stored_and_readable():
+    intake = door(day=slots.Date(), budget=slots.Money(), phone=slots.Phone())
+    talk = talk_to(intake, values={"employer": "Acme"})
+    talk.step("4821")
+    said = ["June 20 2027", "1500", "+1 202 555 0143"]
+    assert [talk.step(message).echo for message in said] == said
+    assert talk.step().ready_to_confirm
+
+
+def test_a_finished_conversation_no_longer_holds_the_secret():
+    talk = talk_to(passport_form(), values={"name": "Mina", "passport": "XK0000000", "city": "Leeds"})
+    talk.step(values={"passport": SECRET})
+    assert talk.step(confirm=True).executed
+    assert talk.state["values"]["passport"] == "••••"
+    assert "XK" not in str(talk.state) and "shown" not in talk.state

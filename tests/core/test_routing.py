@@ -62,3 +62,44 @@ def test_with_no_answers_to_lose_another_intake_can_be_asked_for(intakes, said):
     talk = talk_to(intakes)
     assert talk.step("I want to book an event").intake == "booking"
     assert talk.step(said).intake == "support_ticket"
+
+
+def test_the_reply_names_the_form_and_related_words_can_choose_it(intakes):
+    reply = talk_to(intakes).step("it keeps showing a mistake, a glitch")
+    assert reply.assistant_message.startswith("The form for that is “Support ticket”.")
+
+
+def test_a_common_word_of_a_description_chooses_nothing(intakes):
+    hires = form(meta={"description": "For a new employee."}, called="Onboarding", name=slots.Name())
+    assert talk_to([*intakes, hires]).step("i need a new website").intake is None
+
+
+@pytest.mark.parametrize(
+    ("chip", "intake", "kept"), [("Yes", "support_ticket", ["email"]), ("No", "booking", ["name", "email"])]
+)
+def test_with_answers_it_offers_to_switch_and_keeps_what_fits(intakes, chip, intake, kept):
+    talk = talk_to(intakes)
+    talk.step("Booking")
+    talk.step(values={"name": "Mina", "email": "mina@example.com"})
+    offer = talk.step("no i need support")
+    assert offer.prompt["question"].startswith("Switch to “Support ticket”?")
+    assert talk.step().prompt == offer.prompt
+    reply = talk.step(chip)
+    assert (reply.intake, list(reply.slots)) == (intake, kept)
+
+
+def test_an_answer_that_sounds_like_another_form_is_taken_the_second_time(intakes, hear):
+    talk = talk_to(intakes)
+    talk.step("Booking")
+    talk.step(values={"name": "Mina"})
+    assert "Switch" in hear(talk, "Support", values={"location": "Support"}).assistant_message
+    talk.step("No")
+    assert hear(talk, "Support", values={"location": "Support"}).slots["location"] == "Support"
+
+
+@pytest.mark.parametrize("before", [[], ["Booking"], ["Booking", "name: Mina"]])
+def test_it_never_says_that_a_booking_is_cancelled(intakes, before):
+    talk = talk_to(intakes)
+    replies = [talk.step(said) for said in (*before, "i need to cancel my booking", "yes")]
+    assert not any("cancelled" in reply.assistant_message for reply in replies)
+    assert before or replies[0].intake is None
