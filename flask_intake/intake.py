@@ -46,8 +46,9 @@ class Spec(Options):
 
     def groups_of(self, name: str) -> list[Object]:
         """The Objects that a field is inside, the outermost first."""
-        slot = self.fields.get(name)
-        return [group for group in self.groups.values() if slot and slot.path.is_inside(group.path)]
+        if not (slot := self.groups and self.fields.get(name)):
+            return []
+        return [group for group in self.groups.values() if slot.path.is_inside(group.path)]
 
     def parts_of(self, name: str) -> list[str]:
         """The fields inside an Object."""

@@ -113,7 +113,7 @@ def said_to_be(text: str, name: Span, fits: Callable[[str], bool], prose: bool) 
 
     A few words count if they `fit`. If the value is `prose`, so does the rest of the sentence.
     """
-    after, before = text[name[1] : name[1] + 500], text[max(0, name[0] - 40) : name[0]]
+    after, before = text[name[1] : name[1] + (500 if prose else 80)], text[max(0, name[0] - 40) : name[0]]
     rest = after[link.end() :] if (link := _LINK.match(after)) else after
     clause = _CLAUSE_END.split(rest, maxsplit=1)[0].strip()
     found, words = codes(clause), clause.split()

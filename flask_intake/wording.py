@@ -15,7 +15,7 @@ from babel import Locale, UnknownLocaleError, dates, lists, localedata, numbers
 from .errors import Invalid
 
 CATALOGUES = Path(__file__).parent / "locales"
-MAX_LOCALES = 48  # in memory at once: each takes about 400 KB, and a caller can name a thousand
+MAX_LOCALES = 32  # in memory at once: each takes about 1 MB, and a caller can name a thousand
 PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
 
 
@@ -27,10 +27,8 @@ def N_(message: str) -> str:
 @lru_cache(maxsize=MAX_LOCALES)
 def parse_locale(tag: str | None) -> Locale | None:
     """The closest known locale to a tag such as `en-GB`, or None."""
-    # Babel keeps every locale that it has read, and has no public way to let one go.
-    with localedata._cache_lock:
-        if len(localedata._cache) > MAX_LOCALES:
-            localedata._cache.clear()
+    if parse_locale.cache_info().misses % MAX_LOCALES == 0:
+        localedata.clear_caches()  # Babel would keep every locale that it has read
     parts = re.split("[-_]", tag or "")[:3]
     while parts:
         try:

@@ -90,12 +90,12 @@ class Gate:
         return _masked(value, self._to_mask() | self._given, self.hides) if self.needed else value
 
     def values(self, values: dict[str, Any]) -> dict[str, Any]:
-        return {name: MASK if self.hides(name) else value for name, value in values.items()}
+        return {name: MASK if self.needed and self.hides(name) else value for name, value in values.items()}
 
     def redactor(self, before: State, context: Context) -> Callable[[Any], Any] | None:
         """If the thread has learnt a secret, what masks it in the messages and replies from before."""
         values = self.state.values
-        new = [name for name in values if self.hides(name) and values[name] != before.values.get(name)]
+        new = [name for name in self.state.masked if values.get(name) not in (None, before.values.get(name))]
         if not new:
             return None
         # With only the chosen option masked, an earlier list of them would show which it was.

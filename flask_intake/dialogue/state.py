@@ -102,7 +102,8 @@ class State:
 
     def clear(self, *names: str) -> None:
         """Put these attributes back as they are in a new thread."""
-        vars(self).update({name: _shallow(_BLANK[name]) for name in names})
+        for name in names:
+            setattr(self, name, _shallow(_BLANK[name]))
 
     def clear_questions(self) -> None:
         self.clear("asked", "revisit", "checks", "checking", "doubts", "halves", "opening", "offered")
@@ -134,7 +135,7 @@ class State:
         return type(self)(self.key, self.intake, phase=self.phase, erased=True)
 
     def copy(self) -> Self:
-        return type(self)(**{name: _shallow(value) for name, value in vars(self).items()})
+        return type(self)(*map(_shallow, vars(self).values()))
 
     def to_dict(self) -> dict[str, Any]:
         kept = {name: value for name, value in vars(self).items() if value != _BLANK[name]}

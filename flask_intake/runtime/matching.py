@@ -7,10 +7,8 @@ from collections.abc import Collection, Mapping
 
 from ..context import Context
 from ..intake import Spec
-from ..reading import keywords, relatedness
+from ..reading import keywords
 from ..reading.lexicon import look_up
-
-_RELATED, _LEAD = 0.55, 0.15  # word vectors are noisy, so they choose only what is close and well ahead
 
 
 def scores(message: str, texts: Mapping[str, str], context: Context) -> dict[str, float]:
@@ -47,20 +45,10 @@ def _details(spec: Spec, context: Context) -> str:
     return " ".join([spec.description, *spec.faq, *options])
 
 
-def best_intake(message: str, specs: Collection[Spec], context: Context, loosely: bool) -> str | None:
-    """The id of the one that is well ahead of the rest, by shared words or, `loosely`, by related ones."""
-    purposes = {spec.id: purpose(spec, context) for spec in specs}
-    details = {spec.id: _details(spec, context) for spec in specs}
-    first, second = scores(message, purposes, context), scores(message, details, context)
-    id, best, next_best = _ranked({id: first.get(id, 0) + second.get(id, 0) / 2 for id in purposes})
-    if best >= max(1, 2 * next_best) or len(purposes) == 1:
-        return id
-    if best or not loosely:
-        return None
-    id, best, next_best = _ranked({id: relatedness(message, purposes[id]) for id in purposes})
-    return id if best >= max(_RELATED, next_best + _LEAD) else None
-
-
-def _ranked(scored: Mapping[str, float]) -> tuple[str | None, float, float]:
-    best, next_best, *_ = [*sorted(scored.values(), reverse=True), 0, 0]
-    return max(scored, key=scored.__getitem__, default=None), best, next_best
+def best_intake(message: str, specs: Collection[Spec], context: Context) -> str | None:
+    """The id of the one that is well ahead of the rest. Its purpose counts for more than its details."""
+    purposes = scores(message, {spec.id: purpose(spec, context) for spec in specs}, context)
+    details = scores(message, {spec.id: _details(spec, context) for spec in specs}, context)
+    ranked = sorted(((purposes.get(s.id, 0) + details.get(s.id, 0) / 2, s.id) for s in specs), reverse=True)
+    (best, id), (second, _) = [*ranked, (0, ""), (0, "")][:2]
+    return id if len(specs) == 1 or best >= max(1, 2 * second) else None

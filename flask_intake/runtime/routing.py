@@ -47,7 +47,7 @@ class Router:
         if Act.CANCEL in acts and topics <= cancel:
             state.clear_answers()
             return state.move(Move.CANCEL)
-        guesses = (best_intake(text, self.specs.values(), context, True) for text in (message, *step.earlier))
+        guesses = (best_intake(text, self.specs.values(), context) for text in (message, *step.earlier))
         id = next(filter(None, guesses), None) or listener.choose(
             self.gate.for_model(message, context), self.specs, context, may_call
         )
@@ -93,7 +93,7 @@ class Router:
         answers = taken and (self.state.misses or not all(slot.free_form for slot in taken))
         if aside or answers or not message:
             return None
-        id = best_intake(message, self.specs.values(), context, loosely=False)
+        id = best_intake(message, self.specs.values(), context)
         other = self._by_title(message) or self.specs.get(id or "")
         if not other or other.id == form.spec.id:
             return None

@@ -7,9 +7,11 @@ import pytest
 
 from flask_intake import Conversation, Invalid, slots
 from flask_intake.reading import Act, Awaiting
+from flask_intake.runtime import understanding
 from flask_intake.testing import Chat, ScriptedAdapter
+from tests.web.conftest import Site
 
-from .forms import BOOKING, NOW, BookingSlots, form, talk_to
+from .forms import BOOKING, NOW, BookingSlots, form, reading, talk_to
 
 THREE = {"name": "Mina Park", "event_date": dt.date(2027, 6, 19), "location": "The Barn"}
 
@@ -226,3 +228,32 @@ def test_an_adapter_that_fails_withdraws_nothing(hear):
     talk = Conversation(form(BookingSlots), adapter=(adapter := ScriptedAdapter(None)), now=NOW)
     assert hear(talk, checks={"name": "Mina"}).prompt["question"] == "Is your name Mina?"
     assert len(adapter.calls) == 1
+
+
+@pytest.fixture
+def guessing(monkeypatch):
+    """A reader that takes any message for a likely name."""
+    monkeypatch.setattr(understanding, "read", lambda message, situation: reading(checks={"name": message}))
+
+
+@pytest.mark.parametrize(
+    ("answer", "name"),
+    [({"message": "Yes"}, "Mina"), ({"confirm": False}, None), ({"values": {"name": "Jo"}}, "Jo")],
+)
+def test_a_check_over_http(guessing, tmp_path, answer, name):
+    site = Site(f"sqlite:///{tmp_path}/site.db")
+    asked = site.step(message="Mina")
+    assert site.step()["prompt"] == asked["prompt"]
+    assert site.step(revision=asked["revision"], **answer)["slots"].get("name") == name
+    site.engine.dispose()
+
+
+def test_the_plain_form_goes_on_from_an_open_check(guessing, tmp_path):
+    site = Site(f"sqlite:///{tmp_path}/site.db")
+    site.post(message="Mina")
+    page, here = "/llm/intakes/lead?thread=t", {"Origin": "http://localhost"}
+    assert "Mina" not in site.client.get(page).text
+    posted = {"slot.name": "Jo", "slot.email": "jo@example.com"}
+    assert "Shall I send it?" in site.client.post(page, data=posted, headers=here, follow_redirects=True).text
+    assert site.post().json["slots"] == {"name": "Jo", "email": "jo@example.com"}
+    site.engine.dispose()

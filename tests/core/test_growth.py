@@ -1,5 +1,6 @@
 """Nothing that a visitor sends makes a worker grow or hang."""
 
+import gc
 import json
 
 import pytest
@@ -13,9 +14,11 @@ from .forms import form, talk_to
 
 def test_cycling_through_locales_keeps_few_of_them_in_memory():
     intake = form(amount=slots.Number())
-    for locale in sorted(localedata.locale_identifiers())[: 3 * MAX_LOCALES]:
+    for locale in sorted(localedata.locale_identifiers())[: 6 * MAX_LOCALES]:
         assert Conversation(intake, locale=locale).step(values={"amount": 5}).ready_to_confirm
-        assert len(localedata._cache) < MAX_LOCALES + 8  # a locale brings its parents
+    gc.collect()
+    in_memory = [each for each in gc.get_objects() if type(each) is dict and "decimal_formats" in each]
+    assert 0 < len(in_memory) < 4 * MAX_LOCALES  # a locale brings its parents
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from flask_intake import Conversation, Invalid, Proposal, Reading, slots
+from flask_intake import Conversation, Invalid, Proposal, Reading, cli, slots
 from flask_intake.dialogue import Phase
 from flask_intake.runtime import understanding
 from tests.web.conftest import Site
@@ -201,7 +201,9 @@ class Plant:
 
     def absent_from(self, **places):
         for place, content in places.items():
-            text = re.sub(r"[0-9a-f]{16,}|\d+\.\d+|datetime\(.*?\)", "", repr(content))  # keys and clocks
+            text = re.sub(
+                r"[0-9a-f]{16,}|\b(0|\d{10})\.\d+|datetime\(.*?\)", "", repr(content)
+            )  # keys and clocks
             if found := re.search(self.trace, text, re.IGNORECASE):
                 near = text[max(0, found.start() - 90) : found.end() + 30]
                 pytest.fail("\n".join([f"It is in {place}: {near}", *map(str, self.said)]), pytrace=False)
@@ -261,10 +263,12 @@ def test_no_table_export_or_webhook_has_it(kind, tmp_path, receiver, caplog, mon
             )
     finally:
         site.store.outbox.close()
-    export = site.app.test_cli_runner().invoke(args=["intake", "export", "--format", "jsonl"]).output
+    site.app.test_cli_runner().invoke(cli.intake, ["export", "-o", str(tmp_path / "all.jsonl")])
+    export = (tmp_path / "all.jsonl").read_text()
     tables = {name: [dict(row) for row in site.rows(name)] for name in site.db.metadata.tables}
     site.engine.dispose()
     for thread in tables["intake_threads"]:
         outside_its_slot(thread["state"])
     plant.absent_from(export=export, webhooks=receiver.received, log=caplog.text, **tables)
-    assert len(receiver.received) == len(plant.given) and '"lead"' in export
+    assert len(receiver.received) == len(plant.given)
+    assert export.count("thread_id") == 4
