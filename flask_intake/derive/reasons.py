@@ -10,7 +10,7 @@ from jsonschema import ValidationError
 from ..context import Context
 from ..errors import Invalid
 from ..intake import Spec
-from ..slots import Choice, Money, Slot
+from ..slots import Money, Slot
 from ..slots.choices import MAX_LISTED
 from ..wording import N_
 
@@ -132,7 +132,7 @@ def _about_value(error: ValidationError, slot: Slot, context: Context) -> Invali
         return Invalid("That needs to be a whole number.")
     allowed = {"const": [rule], "enum": rule}.get(keyword, ())
     if 0 < len(allowed) <= MAX_LISTED and not slot.sensitive:
-        labels = {str(o.value): words(o.label) for o in slot.options} if isinstance(slot, Choice) else {}
+        labels = {str(o["value"]): o["label"] for o in slot.control_details(context).get("options", ())}
         labels |= {"True": words("Yes"), "False": words("No")}
         options = [labels.get(str(value), str(value)) for value in allowed if value is not None]
         return Invalid("It needs to be {options}.", options=words.join(options, "or"))

@@ -130,7 +130,7 @@ class Form:
 
     def _in_use(self, name: str) -> bool:
         """An optional Object counts only once one of its parts has been given."""
-        return all(
+        return not self.spec.groups or all(
             group.required or group.default or self.answers.keys() & self.spec.parts_of(group.name)
             for group in self.spec.groups_of(name)
         )

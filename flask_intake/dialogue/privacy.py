@@ -19,6 +19,7 @@ from ..reading import Reading
 from ..slots import Slot
 from ..spotting import codes, cover, has_digit, is_phone, names_in, occurrences, said_to_be, squeeze
 from ..text import MASK, leaves
+from .phases import Phase
 from .state import State
 
 log = logging.getLogger("flask_intake")
@@ -118,24 +119,23 @@ class Gate:
         if not (self.needed and message):
             return
         state, self._message = self.state, message
-        at_secret = state.phase.open and self.hides(state.asked or "")
-        for name, proposal in (*reading.values.items(), *reading.checks.items()):
+        for name, proposal in (reading.checks | reading.values).items():
             if self.hides(name):
                 self.offered(name, proposal.value, context)
-        named = self._look_for_names(message, context)
+        named, at_secret = self._look_for_names(message, context), self.hides(state.asked or "")
         shaped = set(map(squeeze, self._shaped(message, context)))
-        if at_secret or (state.wary and _CORRECTION.search(message)):
+        # "Oops, I meant...", or a reply to the secret's question that comes after a "never mind".
+        late = state.wary and (state.phase == Phase.CANCELLING or _CORRECTION.search(message))
+        unread = state.wary and not (reading.acts or (reading.complete and reading.answered))
+        about_one = bool(self._given) or any(map(self.hides, reading.answered))
+        self.private = at_secret or named or unread or about_one or bool(late and not reading.acts)
+        if at_secret or late:
             self._given |= shaped
-        elif state.wary and not any(slot.name in state.values for slot in self.slots):
-            self._suspect |= shaped
-        follows = state.wary and (not (reading.complete and reading.answered) and not reading.acts)
-        self.private = (
-            at_secret or named or follows or bool(self._given) or any(map(self.hides, reading.answered))
-        )
-        if at_secret or (state.wary and _CORRECTION.search(message)):
             reading.drop(
                 name for name in reading.answered if not (self.hides(name) or self._is_named(name, context))
             )
+        elif state.wary and not (state.asked and any(slot.name in state.values for slot in self.slots)):
+            self._suspect |= shaped
 
     def offered(self, name: str, raw: Any, context: Context) -> bool:
         """Note any secret in what is offered for a slot, even if it is then refused. True if it names one."""

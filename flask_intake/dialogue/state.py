@@ -135,7 +135,7 @@ class State:
         return type(self)(self.key, self.intake, phase=self.phase, erased=True)
 
     def copy(self) -> Self:
-        return type(self)(*map(_shallow, vars(self).values()))
+        return type(self)(*[v.copy() if type(v) in (dict, list) else v for v in vars(self).values()])
 
     def to_dict(self) -> dict[str, Any]:
         kept = {name: value for name, value in vars(self).items() if value != _BLANK[name]}

@@ -208,6 +208,7 @@ class Turn:
     def _cancel(self) -> None:
         state = self.state
         if self.form.answers and state.phase != Phase.CANCELLING:
+            state.wary = state.wary or self.gate.hides(state.asked or "")
             state.clear("asked", "checks", "checking")
             state.move(Move.ASK_TO_CANCEL)
             return
@@ -238,8 +239,8 @@ class Turn:
             and shown == state.shown
             and phase in (Phase.REVIEWING, Phase.CHECKING)
         )
-        quiet = all(isinstance(event, Missed) for event in self.events())
-        if same_card and quiet and step.message and Act.REPEAT not in acts:
+        quiet = same_card and all(isinstance(event, Missed) for event in self.events())
+        if quiet and step.message and Act.REPEAT not in acts:
             self.note(Note.NOTHING_CHANGED)
         if Act.UNDO not in acts:
             changes.remember()
@@ -322,4 +323,6 @@ class Turn:
         state.revision += revised
         state.asked = slot.name if slot else None
         touched = [*changes.settled, *changes.refused, *filter(None, [state.asked])]
-        state.wary = any(map(self.gate.hides, touched)) or (state.wary and not changes.before)
+        state.wary = (self.gate.needed and any(map(self.gate.hides, touched))) or (
+            state.wary and not changes.before
+        )
