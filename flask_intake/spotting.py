@@ -35,6 +35,7 @@ _CODE = re.compile(
 )
 _CLAUSE_END = re.compile(r"[;.!?](?=\s|$)|,(?=\s\D|$)|[\n，。；]|\s(?:and|but|y|pero|et|mais|und|aber)\s|$")
 _SENTENCE_END = re.compile(r"[.!?](?=\s|$)|[\n。]")
+_IS = re.compile(r"\b(?:is|was|for|as|es|est|ist)\b", re.IGNORECASE)
 _LINK = re.compile(
     r"(?:[\s:=：'’\"“.?-]|\b(?:s|is|was|to|be|should|will|now|number|es|a|est|à|ist|lautet|auf|zu)\b|[是はを])*",
     re.IGNORECASE,
@@ -46,6 +47,9 @@ _REMARK = re.compile(
     r"incorrect[ao]?|faux|perdu|ne|falsch|nicht|abgelaufen)\b",
     re.IGNORECASE,
 )
+_ANY_SECRET = ("pin", "password", "passcode", "contrasena", "motdepasse", "passwort", "kennwort")
+_ANY_CODE = ("code", "codigo", "clave", "secret")
+_PLAIN_WORDS = ("number", "name", "code", "date", "the", "your", "digits")
 _PHONE = re.compile(r"\+[\d ().-]{9,20}|\d{2,5}(?:[ ().-]{1,2}\d{2,8}){1,4}")
 
 
@@ -125,12 +129,28 @@ def said_to_be(text: str, name: Span, fits: Callable[[str], bool], prose: bool) 
             found.append(" ".join(words[: numbered[-1] + 1]))
         elif len(words) <= 2 or not words[0].isalpha():
             found += filter(fits, [words[0], clause][: 1 + (len(words) <= 2)])
-    return found or codes(_CLAUSE_END.split(before)[-2])[-1:]
+    if found or (words and not _IS.search(before)):
+        return found
+    return codes(_CLAUSE_END.split(before)[-2])[-1:]  # "5937 is my PIN", but not "120 Pin Oak Drive"
 
 
 @lru_cache(maxsize=1024)
 def names_in(label: str) -> tuple[str, ...]:
-    """What a visitor may call a slot: its whole label, or the main word ("PIN" for "Door PIN")."""
-    plain = {"number", "no", "nr", "id", "name", "code", "date", "of", "the", "your", "digits", "s"}
-    words = [word for word in map(squeeze, re.split(r"[\W_]+", label)) if len(word) > 2 and word not in plain]
-    return squeeze(label), *words[-1:]
+    """What a visitor may call a slot: its whole label, its last two words, and its main word."""
+    words = [squeeze(word) for word in re.split(r"[\W_]+", label) if word]
+    main = [word for word in words if len(word) > 2 and word not in _PLAIN_WORDS]
+    return squeeze(label), "".join(words[-2:] if main[-1:] and main[-1] in words[-2:] else words), *main[-1:]
+
+
+@lru_cache(maxsize=256)
+def names_for(labels: tuple[str, ...], ordinary: str) -> dict[str, bool]:
+    """What a visitor may call a secret with one of these labels, and whether that can mean nothing else.
+
+    A word that the `ordinary` slots' labels have too is left to them.
+    """
+    names = {name: False for label in labels for name in names_in(label)} | dict.fromkeys(_ANY_CODE, False)
+    names |= dict.fromkeys([*_ANY_SECRET, *(names_in(label)[1] for label in labels)], True)
+    shared = {name for name, _ in occurrences(ordinary, names)}
+    return {name: sure for name, sure in names.items() if name not in shared} | dict.fromkeys(
+        map(squeeze, labels), True
+    )

@@ -11,13 +11,24 @@ import re
 import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ..context import Context
 from ..intake import Spec
 from ..reading import Reading
 from ..slots import Slot
-from ..spotting import codes, cover, has_digit, is_phone, names_in, occurrences, said_to_be, squeeze
+from ..spotting import (
+    codes,
+    cover,
+    has_digit,
+    is_phone,
+    names_for,
+    names_in,
+    occurrences,
+    said_to_be,
+    squeeze,
+)
 from ..text import MASK, leaves
 from .phases import Phase
 from .state import State
@@ -26,17 +37,6 @@ log = logging.getLogger("flask_intake")
 
 _SHORTEST = 3  # a shorter secret turns up in ordinary text
 _NO_COINCIDENCE = 8  # a code this long is in another answer only if it was copied there
-_ANY_SECRET = {
-    "pin",
-    "password",
-    "passcode",
-    "contrasena",
-    "motdepasse",
-    "passwort",
-    "kennwort",
-    "geheimzahl",
-}
-_ANY_CODE = {"code", "codigo", "clave", "secret"}
 _CORRECTION = re.compile(r"\b(o+ps|meant?|sorry|typo|actually|perd[oó]n|decir|pardon|dire|meinte)\b", re.I)
 # Answers that may well hold the same number or word as a secret, as a street does a PIN.
 _PLACES = re.compile(r"address|street|location|venue|place|house|zip|post(al|code)|city|town", re.I)
@@ -123,7 +123,7 @@ class Gate:
             if self.hides(name):
                 self.offered(name, proposal.value, context)
         named, at_secret = self._look_for_names(message, context), self.hides(state.asked or "")
-        shaped = set(map(squeeze, self._shaped(message, context)))
+        shaped = self._shaped(message, context)
         # "Oops, I meant...", or a reply to the secret's question that comes after a "never mind".
         late = state.wary and (state.phase == Phase.CANCELLING or _CORRECTION.search(message))
         unread = state.wary and not (reading.acts or (reading.complete and reading.answered))
@@ -146,38 +146,35 @@ class Gate:
 
     def _look_for_names(self, text: str, context: Context) -> bool:
         """Whether a text names a sensitive slot. What it gives as that slot's value is noted."""
-
-        def names(slots: Iterable[Slot]) -> set[str]:
-            labels = (label for slot in slots for label in (slot.name, slot.label, context.words(slot.label)))
-            return {name for label in labels for name in names_in(label)}
-
-        own = {squeeze(label) for s in self.slots for label in (s.name, s.label, context.words(s.label))}
-        public = " ".join(slot.label for slot in self.fields.values() if not slot.sensitive)
-        loose = names(self.slots) | _ANY_SECRET | _ANY_CODE
-        self._names = own | (loose - {key for key, _ in occurrences(public, loose)})
-        named, prose = False, names(slot for slot in self.slots if slot.long)
-        for name, span in occurrences(text, self._names):
-            found = said_to_be(text, span, lambda words: self._fits(words, context), name in prose)
-            if name in _ANY_CODE - own:  # "the error code is 500"
-                found = [each for each in found if has_digit(squeeze(each)) and self._fits(each, context)]
+        labelled = [
+            (slot, label)
+            for slot in self.slots
+            for label in (slot.name, slot.label, context.words(slot.label))
+        ]
+        ordinary = " and ".join(slot.label for slot in self.fields.values() if not slot.sensitive)
+        names, named = names_for(tuple(label for _, label in labelled), ordinary), False
+        self._names = set(names)
+        for name, span in occurrences(text, names):
+            slots = [slot for slot, label in labelled if name in names_in(label)] or self.slots
+            fits = partial(_fits, slots, context=context)
+            found = said_to_be(text, span, fits, prose=names[name] and all(slot.long for slot in slots))
+            if not names[name]:  # "the error code is 500"
+                found = [each for each in found if has_digit(squeeze(each)) and fits(each)]
             self._given |= _keys(found)
-            named = named or name in own or bool(found) or name in _ANY_SECRET
+            named = named or names[name] or bool(found)
         return named
 
-    def _fits(self, text: str, context: Context) -> bool:
-        forms = {text, text.upper(), squeeze(text).upper()}
-        return any(slot.dynamic or slot.could_be(form, context) for slot in self.slots for form in forms)
-
-    def _shaped(self, text: str, context: Context) -> list[str]:
+    def _shaped(self, text: str, context: Context) -> set[str]:
         """The codes in a text that a sensitive slot would take. Free text claims no phone number."""
-        found = [code for code in codes(text) if self._fits(code, context)]
-        return [code for code in found if not (is_phone(code) and self._fits("any text", context))]
+        found = [code for code in codes(text) if _fits(self.slots, code, context)]
+        return {
+            squeeze(code) for code in found if not (is_phone(code) and _fits(self.slots, "any text", context))
+        }
 
     def _is_named(self, name: str, context: Context) -> bool:
         label = self.fields[name].label if name in self.fields else name
-        return any(
-            occurrences(self._message, {*names_in(label), *names_in(context.words(label))} - self._names)
-        )
+        names = {*names_in(label), *names_in(context.words(label))}
+        return any(occurrences(self._message, names - self._names))
 
     def admit(
         self, slot: Slot, raw: Any, context: Context, named: bool = False, deliberate: bool = False
@@ -188,21 +185,22 @@ class Gate:
         """
         if not self.needed or slot.sensitive:
             return raw
-        # After a secret was passed over, a bare number may still be the answer to a question about one.
-        doubted = self._to_mask() | (
-            self._suspect if slot.free_form or slot.name != self.state.asked else set()
-        )
+        doubted = self._to_mask()
+        if slot.free_form or slot.name != self.state.asked:  # a number may well answer a question for one
+            doubted |= self._suspect
         if named and not slot.long:
             doubted |= self._names
-        meant = (deliberate or self._is_named(slot.name, context)) and not named
+        # "Pin Factory" can be an answer, but a sentence about the PIN can't.
+        sentence = named and len(_as_text(raw).split()) > 3
+        meant = (deliberate or self._is_named(slot.name, context)) and not sentence
         return self._without(slot, raw, self._given if named or not deliberate else set(), doubted, meant)
 
     def readmit(self, slot: Slot, raw: Any) -> Any:
         """The same for an answer that was given before the secret was."""
+        if slot.sensitive:
+            return raw
         secrets = self._to_mask() if slot.long else self.secrets()
-        return (
-            raw if slot.sensitive else self._without(slot, raw, set(), secrets, squeeze(str(raw)) in secrets)
-        )
+        return self._without(slot, raw, set(), secrets, meant=squeeze(str(raw)) in secrets)
 
     def _without(self, slot: Slot, raw: Any, certain: set[str], doubted: set[str], meant: bool) -> Any:
         """Prose has a secret masked, a list loses the item, and any other answer is lost."""
@@ -211,9 +209,8 @@ class Gate:
         if slot.long:
             return masked if squeeze(masked := _masked(raw, certain | doubted)) or masked == raw else None
         if isinstance(raw, list) and len(raw) > 1:
-            raw = [
-                item for item in raw if self._without(slot, item, certain, doubted, False) is not None
-            ] or None
+            kept = [item for item in raw if self._without(slot, item, certain, doubted, False) is not None]
+            raw = kept or None
         text = " ".join(leaves(raw))
         a_name_too = "name" in slot.label.lower() and any("name" in each.label.lower() for each in self.slots)
         meant = meant or a_name_too or slot.self_evident or bool(_PLACES.search(f"{slot.name} {slot.label}"))
@@ -230,7 +227,7 @@ class Gate:
         if (self.private and text in self._message) or self._look_for_names(text, context):
             return MASK
         text = self.text(text)
-        shaped = set(map(squeeze, self._shaped(text, context)))
+        shaped = self._shaped(text, context)
         shaped -= {key for key, _ in occurrences(_as_text(list(explained)), shaped)}
         return cover(text, (span for _, span in occurrences(text, shaped)))
 
@@ -238,6 +235,11 @@ class Gate:
         """A message as it may be sent, or None if it may hold a secret that the thread doesn't."""
         echo = self.echo(message, context, explained)
         return echo if echo == self.text(message) != MASK else None
+
+
+def _fits(slots: list[Slot], text: str, context: Context) -> bool:
+    forms = {text, text.upper(), squeeze(text).upper()}
+    return any(slot.dynamic or slot.could_be(form, context) for slot in slots for form in forms)
 
 
 def _keys(value: Any) -> set[str]:

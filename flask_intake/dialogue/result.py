@@ -80,20 +80,16 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
     slot = form.slots.get(state.asked or "") if state.phase != Phase.CHECKING else None
     at_summary, yes_or_no = state.phase == Phase.REVIEWING, state.phase.yes_or_no
     question = phrases.question(form, slot) if slot else _question(form, switch)
-    if (slot and list(refusals)[-1:] == [slot.name] and refusals[slot.name].endswith("?")) or (
-        failed and state.phase == Phase.CHANGING
-    ):
-        question = ""  # the app's own message has already asked, or there is nothing to change
+    app_has_asked = slot and list(refusals)[-1:] == [slot.name] and refusals[slot.name].endswith("?")
+    if app_has_asked or (failed and state.phase == Phase.CHANGING):
+        question = ""
     before = {event.slot: event.before for event in events if isinstance(event, Changed)}
     if at_summary and len(before) > 3:  # a long list of new values is left to the summary
         before = {name: old for name, old in before.items() if old is not None}
     taken = phrases.understood(form, before, asked)
-    lead = remarks[: int(Noted(Note.CHOSE) in events)]
-    nudge = (
-        phrases.nudge(form, slot, state.misses)
-        if state.misses and state.asked == asked and not yes_or_no
-        else ""
-    )
+    lead = remarks[:1] if Noted(Note.CHOSE) in events else []  # the form is named before anything else
+    stuck = state.misses and state.asked == asked and not yes_or_no
+    nudge = phrases.nudge(form, slot, state.misses) if stuck else ""
     apology = words(phrases.APOLOGY) if failed else ""
     said = [*lead, *taken, *remarks, apology, *refusals.values(), nudge, question]
 

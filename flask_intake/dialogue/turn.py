@@ -75,7 +75,8 @@ class Turn:
             self.open()
         untouched = state.phase == Phase.OPENING and self.asked and not (state.values or self.changes.refused)
         if not (untouched or state.phase in (Phase.CANCELLING, Phase.SWITCHING)):
-            self._prompt(ask_what_to_change=state.phase == Phase.CHANGING)
+            # A look is not stored, so it opens no check: the yes would be taken for another question's.
+            self._prompt(state.phase == Phase.CHANGING, may_check=state.phase == Phase.CHECKING)
         return self.events()
 
     def play(self, step: Step, reading: Reading, answer: str | None = None) -> list[Event]:
@@ -89,11 +90,7 @@ class Turn:
             self._events.append(Answered(answer))
         if Act.HANDOFF in acts and hook(self.form.intake, "handoff"):
             self._begin(Move.HAND_OFF)
-        elif (move := self._submits_by(step, reading)) and self._may_submit():
-            self._begin(move)
-        else:
-            if move and self.changes.faults:  # it was confirmed, so staff must get to see it
-                self.state.fail(self.changes.faults[0], values=self.form.dumped())
+        elif not ((move := self._submits_by(step, reading)) and self._try_to_submit(move)):
             self._go_on(step, reading)
         return self.events()
 
@@ -101,9 +98,8 @@ class Turn:
         """Send what was confirmed, if it is still valid. If not, this turn's state is to be thrown away."""
         state, changes = self.state, self.changes
         unchanged = state.shown == self.form.digest()
-        if state.phase == Phase.HANDING_OFF or (
-            state.phase.open and state.failure and state.failure.action == "handoff"
-        ):
+        failed_handoff = state.phase.open and state.failure and state.failure.action == "handoff"
+        if failed_handoff or state.phase == Phase.HANDING_OFF:
             self._begin(Move.HAND_OFF)
             return self.events()
         undeclared = {name: raw for name, raw in state.values.items() if name not in self.form.spec.fields}
@@ -149,13 +145,12 @@ class Turn:
         unread = not (reading.answered or reading.question) and reading.acts.keys() <= {Act.CHAT}
         # Small talk is seldom the answer, and a secret can't be shown first.
         enough = self.state.misses >= (_PATIENCE if reading.acts or slot.sensitive else 1)
-        return (
-            bool(step.message) and self.state.phase == Phase.ASKING and slot.free_form and unread and enough
-        )
+        at_free_text = self.state.phase == Phase.ASKING and slot.free_form
+        return bool(step.message) and at_free_text and unread and enough
 
     def _answer_check(self, step: Step, reading: Reading) -> None:
         acts, current = reading.acts.keys(), step.revision in (None, self.state.revision)
-        refused = Act.REFUSE in acts or step.confirm is False
+        refused = _says_no(step, reading)
         agreed = Act.AGREE in acts and not refused
         aside = not step.message or reading.question or acts & _LEAVE_A_CHECK_OPEN
         if (agreed or refused) and not current:
@@ -180,15 +175,21 @@ class Turn:
         confirms = self._agrees(step, reading) and at_card and current and state.can(Move.CONFIRM)
         if confirms and state.shown == form.digest():
             return Move.CONFIRM
-        if (
-            form.spec.confirm_before_submit
-            or not changes.settled
-            or self._next_slot()
-            or form.likely(state.checks)
-        ):
+        if form.spec.confirm_before_submit or not changes.settled:
+            return None
+        if self._next_slot() or form.likely(state.checks):
             return None
         harmless = {Act.CHAT, Act.SKIP} | (set() if state.phase == Phase.CHECKING else {Act.AGREE})
         return Move.COMPLETE if reading.acts.keys() <= harmless else None
+
+    def _try_to_submit(self, move: Move) -> bool:
+        confirmed = self.form.dumped()
+        if may := self._may_submit():
+            self._begin(move)
+        elif self.changes.faults:  # it was confirmed, so staff must get to see it
+            self.state.shown = self.form.digest()
+            self.state.fail(self.changes.faults[0], values=confirmed)
+        return may
 
     def _may_submit(self) -> bool:
         changes = self.changes
@@ -227,18 +228,12 @@ class Turn:
         if stale and self._agrees(step, reading) and phase != Phase.CHECKING:
             self.note(Note.OUT_OF_DATE)
         self._count_misses(step, reading)
-        objected = (step.confirm is False or Act.REFUSE in acts) and not phase.yes_or_no
+        objected = _says_no(step, reading) and not phase.yes_or_no
         unnamed_change = Act.CHANGE in acts and acts[Act.CHANGE] is None
         asks_once_more = phase == Phase.CHANGING and state.misses == 1
-        shown = state.shown
-        self._prompt(
-            ask_what_to_change=(objected or unnamed_change or asks_once_more) and not changes.settled
-        )
-        same_card = (
-            state.phase == Phase.REVIEWING
-            and shown == state.shown
-            and phase in (Phase.REVIEWING, Phase.CHECKING)
-        )
+        shown = state.shown if phase in (Phase.REVIEWING, Phase.CHECKING) else None
+        self._prompt((objected or unnamed_change or asks_once_more) and not changes.settled)
+        same_card = state.phase == Phase.REVIEWING and shown == state.shown
         quiet = same_card and all(isinstance(event, Missed) for event in self.events())
         if quiet and step.message and Act.REPEAT not in acts:
             self.note(Note.NOTHING_CHANGED)
@@ -247,24 +242,19 @@ class Turn:
 
     def _count_misses(self, step: Step, reading: Reading) -> None:
         state, changes, slot, acts = self.state, self.changes, self.asked, reading.acts.keys()
-        idle = not (
-            changes.settled or changes.unclear or changes.refused or changes.faults or reading.question
-        )
+        idle = not any([changes.settled, changes.unclear, changes.refused, changes.faults, reading.question])
         # A first message is often just a greeting or a wish, not an attempt at the first question.
         wish = state.phase == Phase.OPENING and (not slot or len(step.message.split()) > 3)
-        unread = idle and step.message and not acts and not wish
-        if unread and slot and state.phase != Phase.CHECKING:
-            changes.refused |= (
-                {slot.name: e} if (e := slot.objection(step.message, self.form.context)) else {}
-            )
-        if unread and not changes.refused:
-            self.note(Note.NOT_UNDERSTOOD)
+        if unread := idle and step.message and not acts and not wish:
+            answering = slot and state.phase != Phase.CHECKING
+            if slot and answering and (error := slot.objection(step.message, self.form.context)):
+                changes.refused[slot.name] = error
+            else:
+                self.note(Note.NOT_UNDERSTOOD)
         # Chatter that leaves the same question standing counts too, or its reply would never vary.
         stalled = idle and state.phase != Phase.OPENING and acts & {Act.CHAT, Act.UNSURE}
-        said_no = state.phase in (Phase.CHECKING, Phase.SWITCHING) and (
-            Act.REFUSE in acts or step.confirm is False
-        )
-        if unread or stalled or (said_no and not changes.settled) or (slot and slot.name in changes.refused):
+        misread = state.phase in (Phase.CHECKING, Phase.SWITCHING) and _says_no(step, reading)
+        if unread or stalled or (misread and not changes.settled) or (slot and slot.name in changes.refused):
             state.misses += 1
             self._events.append(Missed(slot.name if slot else None))
         elif changes.settled or not (Act.WAIT in acts or state.checking):
@@ -292,9 +282,9 @@ class Turn:
         valid = form.likely(state.checks)
         return [name for name in state.checking if name in valid] or list(valid)[:1]
 
-    def _prompt(self, ask_what_to_change: bool = False) -> None:
+    def _prompt(self, ask_what_to_change: bool = False, may_check: bool = True) -> None:
         form, state, changes = self.form, self.state, self.changes
-        checking, slot = self._next_check(), self._next_slot()
+        checking, slot = self._next_check() if may_check else [], self._next_slot()
         if checking or slot or "" in changes.refused:
             sound = False
         else:  # after a fault, a summary that was sound still stands, so that confirming again retries
@@ -322,7 +312,10 @@ class Turn:
             state.move(Move.SHOW_SUMMARY)
         state.revision += revised
         state.asked = slot.name if slot else None
-        touched = [*changes.settled, *changes.refused, *filter(None, [state.asked])]
-        state.wary = (self.gate.needed and any(map(self.gate.hides, touched))) or (
-            state.wary and not changes.before
-        )
+        if self.gate.needed:
+            touched = [*changes.settled, *changes.refused, state.asked or ""]
+            state.wary = any(map(self.gate.hides, touched)) or (state.wary and not changes.before)
+
+
+def _says_no(step: Step, reading: Reading) -> bool:
+    return step.confirm is False or Act.REFUSE in reading.acts

@@ -14,6 +14,7 @@ from ..wording import Words
 from .base import Slot, humanize
 
 MAX_LISTED = 12  # more options than this are too many to read out
+_EVERYDAY = ("yes", "none", "other", "unknown", "all", "not sure")  # in a story, these are no option
 
 
 class Option(NamedTuple):
@@ -147,7 +148,8 @@ class Choice(Slot):
     def spellings(self, raw: Any) -> list[str]:
         values = super().spellings(raw)
         chosen = [self._by_value[value] for value in values if value in self._by_value]
-        return [*values, *(name for option in chosen for name in (option.label, *option.synonyms))]
+        names = [*values, *(name for option in chosen for name in (option.label, *option.synonyms))]
+        return [name for name in names if fold(name) not in _EVERYDAY]
 
     def control_details(self, context: Context) -> dict[str, Any]:
         return {

@@ -165,6 +165,12 @@ def test_a_check_for_a_dormant_slot_waits_until_it_applies(hear):
     assert talk.step(values={"call": True}).prompt["question"] == "Is the day Saturday 19 June 2027?"
 
 
+def test_a_check_waits_behind_a_refusal_and_a_look_does_not_open_it(talk, hear):
+    assert hear(talk, values={"email": "nope"}, checks={"location": "The Barn"}).prompt["slot"] == "email"
+    assert talk.step().prompt["slot"] == "email"
+    assert talk.step(values={"email": "jo@example.com"}).prompt["question"] == "Is the location The Barn?"
+
+
 def test_a_refused_check_is_a_miss_and_waiting_is_none(talk, hear):
     hear(talk, checks={"name": "Mina"})
     talk.step("No")

@@ -83,6 +83,16 @@ def test_once_staff_have_closed_it_the_visitor_cannot_send_it_too(intake):
     assert intake.sent == []
 
 
+def test_with_confirmation_off_a_broken_validator_leaves_something_to_retry():
+    divisors = [1, 0]
+    intake = form(
+        meta={"confirm_before_submit": False}, name=slots.Name(), validate=lambda *_: 1 / divisors.pop()
+    )
+    talk = talk_to(intake)
+    assert talk.step(values={"name": "Mina"}).status == "error"
+    assert retry(intake, State.from_dict(talk.state)).phase == Phase.SUBMITTED
+
+
 def test_a_validator_that_breaks_at_the_confirmation_is_a_failure():
     broken = []
     talk = talk_to(form(name=slots.Name(), validate=lambda *_: broken and 1 / 0), values={"name": "Mina"})

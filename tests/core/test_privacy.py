@@ -166,6 +166,22 @@ def test_a_story_about_a_secret_is_kept_whole(story):
     assert talk.step(values={"story": story}).slots["story"] == story
 
 
+def test_words_that_a_label_or_an_option_shares_are_left_in_a_story():
+    secrets = {
+        "ssn": slots.String(label="Social security number", sensitive=True),
+        "condition": slots.Choice(["Asthma", "None"], sensitive=True),
+    }
+    story = "Security was rude. The car's condition is bad. None of us was hurt."
+    talk = talk_to(form(**secrets, story=slots.Text()), values={"ssn": "123-45-6789", "condition": "None"})
+    assert talk.step(values={"story": story}).slots["story"] == story
+
+
+@pytest.mark.parametrize(("name", "answer"), [("street", "120 Pin Oak Drive"), ("firm", "Pin Factory")])
+def test_an_answer_can_have_the_secrets_name_in_it(name, answer):
+    talk = talk_to(door(**{name: slots.String()}))
+    assert talk.step(values={name: answer}).slots == {name: answer}
+
+
 def test_ordinary_numbers_beside_a_pin_are_stored_and_readable():
     intake = door(day=slots.Date(), budget=slots.Money(), phone=slots.Phone())
     talk = talk_to(intake, values={"employer": "Acme"})
