@@ -80,7 +80,7 @@ class Journal:
 
         if thread.id and redact:
             self.turns.redact(thread.id, redact)
-        if thread.id and wordless:
+        if thread.id and wordless and not thread.state.phase.running:
             self.turns.forget_replies(thread.id)
         trace = [span.to_dict() for span in entry.trace]
         self.turns.add(saved.row, entry.request_key, entry.messages, reply=reply, trace=trace)

@@ -14,6 +14,7 @@ from .owners import digest
 
 _GAP = r"[\s()./\u2010-\u2015-]"
 _EMAIL = re.compile(r"(?:.*<|mailto:)?([^\s<>]+)@([^\s<>]+)>?")
+_E164 = phonenumbers.PhoneNumberFormat.E164
 _SAME_NUMBER = phonenumbers.MatchType.EXACT_MATCH, phonenumbers.MatchType.NSN_MATCH
 
 
@@ -29,7 +30,7 @@ def mentions(value: str) -> Callable[[str], bool]:
         pattern = _email_pattern(*email.groups())
         return lambda text: bool(pattern.search(_plain(text)))
     if re.fullmatch(rf"(?:tel:)?\(?\+?(?:{_GAP}*\d){{7,17}}", value):
-        return lambda text: _has_number(value.removeprefix("tel:"), _plain(text))
+        return lambda text: _plain(text) == value or _has_number(value.removeprefix("tel:"), _plain(text))
     return lambda text: _plain(text) == value
 
 
@@ -39,10 +40,7 @@ def contact_digests(value: str, salt: str) -> set[str]:
     if email := _EMAIL.fullmatch(value):
         return {digest(salt, *email.groups())}
     numbers = {re.sub(r"\D", "", value).lstrip("0")}
-    for number in _dialled(value):
-        with suppress(phonenumbers.NumberParseException):
-            if phonenumbers.is_valid_number(parsed := phonenumbers.parse(number)):
-                numbers.add(str(parsed.national_number))
+    numbers |= {str(parsed.national_number) for parsed in map(_valid, _dialled(value)) if parsed}
     return {digest(salt, number) for number in numbers if len(number) > 6}
 
 
@@ -69,5 +67,12 @@ def _has_number(number: str, text: str) -> bool:
 
 
 def _dialled(number: str) -> set[str]:
-    """As it stands, and as if it began with its country's code."""
-    return {number} if "+" in number else {number, "+" + re.sub(r"^\D*(?:00|011)?", "", number)}
+    """As it stands, and with a plus if it may begin with its country's code."""
+    abroad = _valid("+" + re.sub(r"^\D*(?:00|011)?", "", number))
+    return {number, phonenumbers.format_number(abroad, _E164)} if abroad else {number}
+
+
+def _valid(number: str) -> phonenumbers.PhoneNumber | None:
+    with suppress(phonenumbers.NumberParseException):
+        return parsed if phonenumbers.is_valid_number(parsed := phonenumbers.parse(number)) else None
+    return None

@@ -254,7 +254,10 @@ class Store:
         why: Callable[[State], Message] = lambda state: note("It had been cut short, and was tried again."),
         told: bool = False,
     ) -> Outcome:
-        """Submit what was confirmed, if it is still valid. `why` words a note, given the state to be sent."""
+        """Submit what was confirmed, if it is still valid. `why` words a note, given the state to be sent.
+
+        `told`: the request that confirmed it has come again, and is waiting for its reply.
+        """
         if not self.can_retry(thread):
             raise Conflict
         exchange = self._exchange(thread, Step())
@@ -263,8 +266,12 @@ class Store:
             raise Busy from busy
         self.session.rollback()  # whatever the validators wrote, they wrote when it was confirmed
         state = outcome.state
-        notes = [why(state)] if state.phase.running else [why(state), _failure_note(state)]
-        saved = self.journal.record(thread, state, Entry(notes, exchange.context.trace.spans), outcome.redact)
+        entry = Entry([why(state)], exchange.context.trace.spans)
+        if not state.phase.running:
+            entry.messages.append(_failure_note(state))
+        elif told:
+            entry.reply = replies.PENDING
+        saved = self.journal.record(thread, state, entry)
         self.session.commit()
         return self._submit(saved, exchange, told=told, keep_reply=told) if state.phase.running else outcome
 

@@ -58,9 +58,9 @@ class Office:
         with app.app_context():
             self.db.create_all()
             self.store, self.engine = self.intakes.store, self.db.engine
-        self.store.outbox._next_look = float("inf")
         # Deliver before the reply, so that no test has to wait for a background thread.
-        self.store.outbox.hurry = lambda: self.store.outbox._work(again=False)
+        self.store.outbox._next_look = float("inf")
+        self.store.outbox.hurry = lambda: list(self.store.outbox.deliver_due())
 
     def step(self, thread, tenant=None, actor=None, **body):
         body |= {"thread_id": thread, "context": {"tenant_id": tenant, "actor_id": actor}}

@@ -194,6 +194,8 @@ def test_any_spelling_of_a_number_finds_any_other(spellings):
         ("+14155550132", "212 555 0132", False),
         ("+14155550132", "415 555 01329", False),
         ("4155550132", "order 94155550132", False),
+        ("2079460958", "0161 7946 0958", False),
+        ("00000000", "00000000", True),
         ("4155550132", "flat 12 415 555 0132", True),
         ("mina@example.com", "it's mina at example dot com", True),
         ("Mina <mina@example.com>", "('Mina@Example.com')", True),

@@ -224,6 +224,23 @@ def test_a_confirmed_submit_that_was_cut_short_is_finished_with_its_context(make
     assert site.step(confirm=True, request_id="r", **about)["execution_result"] == {"id": 1}
 
 
+@pytest.mark.parametrize("transcripts", [True, False])
+def test_a_confirmation_that_comes_again_after_a_crash_gets_one_reply(make_sqlite_site, transcripts):
+    def die(values):
+        raise Killed
+
+    site = make_sqlite_site({"INTAKE_SUBMIT_LEASE": 0.01, "INTAKE_STORE_TRANSCRIPTS": transcripts})
+    site.submit = die
+    site.step(values=LEAD)
+    with pytest.raises(Killed):
+        site.step(confirm=True, request_id="r")
+    site.submit = lambda values: 1 / 0
+    told = site.step(confirm=True, request_id="r")
+    assert told["status"] == "error" and "transcript" not in told
+    assert site.step(confirm=True, request_id="r") == told
+    assert [line["text"] for line in site.step()["transcript"]][-1:] == [told["short_message"]] * transcripts
+
+
 def test_a_yes_that_loses_a_race_does_not_land_on_the_newer_summary(make_site):
     def validate(self, values, context):
         if race:
