@@ -20,7 +20,7 @@ from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
 
 from .. import signals
-from ..dialogue import Phase, State, Step, close_failure
+from ..dialogue import Gate, Phase, State, Step, close_failure
 from ..errors import Invalid
 from ..intake import Spec, spec_of
 from ..registry import Registry
@@ -66,8 +66,7 @@ class Store:
 
     def knows(self, intake_id: str) -> bool:
         """Whether that intake is served, or has left threads behind."""
-        stored = sa.exists().where(self.tables.threads.c.intake_id == intake_id)
-        return bool(self.registry.get(intake_id) or self.threads.execute(sa.select(stored)).scalar())
+        return bool(self.registry.get(intake_id) or self.threads.any_of(intake_id))
 
     # A visitor's step
 
@@ -214,11 +213,12 @@ class Store:
                 self.threads.write(claimed, claimed.state, lease_until=0)
                 self.session.commit()
                 raise Busy from fault
-            outcome, refused = exchange.failed(fault), isinstance(fault, Invalid)
+            outcome = exchange.failed(fault)
+            failed = outcome.state.failure is not claimed.state.failure or not isinstance(fault, Invalid)
             self.session.rollback()
-            record(outcome, [] if refused and told else [_failure_note(outcome.state)])
+            record(outcome, [_failure_note(outcome.state)] if failed else [])
             self.session.commit()
-            if not refused:
+            if failed:  # and not merely refused, to a visitor who can mend it
                 self._send(signals.failed, exchange, error=fault)
             return outcome
 
@@ -271,15 +271,19 @@ class Store:
             entry.messages.append(_failure_note(state))
         elif told:
             entry.reply = replies.PENDING
-        saved = self.journal.record(thread, state, entry)
+        redact = Gate(exchange.spec, state).redactor(thread.state, exchange.context)
+        saved = self.journal.record(thread, state, entry, redact)
         self.session.commit()
         return self._submit(saved, exchange, told=told, keep_reply=told) if state.phase.running else outcome
 
     def close(self, thread: Thread, why: Message) -> None:
         """Take a failure off the list, without submitting it."""
-        if not thread.state.failure or thread.state.phase.running:
+        state = thread.state.copy()
+        if thread.cut_short:
+            state.fail(Busy())
+        if not state.failure or state.phase.running:
             raise Conflict
-        self.journal.record(thread, close_failure(thread.state), Entry([why]))
+        self.journal.record(thread, close_failure(state), Entry([why]))
         self.session.commit()
 
     def forget_old_secrets(self) -> None:

@@ -154,6 +154,9 @@ class Threads(Repository):
         row = self.execute(self.table.select().where(self.table.c.id == id)).mappings().first()
         return Thread.read(row) if row else None
 
+    def any_of(self, intake_id: str) -> bool:
+        return bool(self.execute(sa.select(sa.exists().where(self.table.c.intake_id == intake_id))).scalar())
+
     def cut_short(self) -> sa.ColumnElement[bool]:
         return (self.table.c.status == Status.SUBMITTING.value) & (self.table.c.lease_until < time.time())
 

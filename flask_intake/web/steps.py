@@ -47,7 +47,7 @@ def take_step(service: Service, intake_id: str | None, asked: StepRequest) -> di
     def load() -> Thread:
         thread = search.find() or Thread.begin(search.name, blank)
         _check_thread(service, thread, intake, owner)
-        if thread.id and owner.kind != "key":
+        if thread.id and owner.kind != "key" and not thread.state.erased:
             _check_browser(thread, owner, asked)
         thread.introduce(owner, client=asked.context, locale=asked.locale, timezone=asked.timezone)
         return thread

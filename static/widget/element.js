@@ -1,7 +1,7 @@
 // <intake-chat>: its attributes, methods and events, and the order in which things are sent.
 
 const isFinal = (reply) => ["executed", "cancelled", "handed_off"].includes(reply.status);
-const GONE = ["not_your_thread", "other_intake", "unknown_intake"]; // this thread can't be carried on
+const GONE = ["not_your_thread", "other_intake", "other_context", "unknown_intake"]; // this thread can't go on
 
 // A constructed sheet needs no request, and no exception in the host's Content-Security-Policy.
 const sheet = new CSSStyleSheet();

@@ -84,10 +84,12 @@ def test_a_failed_handoff_waits_too(office):
     assert (office.calls, office.listed(status="handed_off")) == (["handoff"], ["a"])
 
 
-def test_a_submit_that_was_cut_short_is_listed_and_can_be_retried(office):
+@pytest.mark.parametrize(("action", "stage"), [("retry", "submitted"), ("close", "closed")])
+def test_a_submit_that_was_cut_short_is_listed_and_can_be_settled(office, action, stage):
     office.crash_while_submitting("a")
     assert office.listed(status="failed") == ["a"] and "The submit was cut short" in shown(office)
-    assert "It has been submitted" in office.press("a", "retry")
+    assert f"It has been {stage}" in office.press("a", action)
+    assert (office.listed(status="failed"), office.listed(status=stage)) == ([], ["a"])
 
 
 def test_staff_cannot_submit_what_the_visitor_never_confirmed(office):

@@ -71,6 +71,11 @@ def test_a_page_about_another_record_cannot_take_over_the_thread(site):
     site.step(TOKEN, context={"customer": 1}, prefill=LEAD, values={"name": "Mina P"})
     refused = site.post(TOKEN, context={"customer": 2}, prefill={"name": "Tova"}, confirm=True)
     assert (refused.status_code, refused.json["error"], site.contexts) == (409, "other_context", [])
+    first_page = {"context": {"customer": 1}, "prefill": LEAD, "confirm": True}
+    assert site.step(TOKEN, **first_page)["executed"]
+    with site.app.app_context():
+        site.intakes.erase(value=LEAD["email"])
+    assert site.step(TOKEN, **first_page)["executed"]
 
 
 @pytest.mark.parametrize(
