@@ -220,5 +220,5 @@ SETUPS = [(name, False) for name in DATABASES] + [
 
 def scenarios_for(database, gevent):
     """SQLite has no server to restart. Its driver waits for a lock without letting another greenlet run."""
-    unfit = [database_restarted, *[slow_submit_holds_the_write_lock] * gevent]
+    unfit = [database_restarted, *[submit_outlives_its_lease, slow_submit_holds_the_write_lock] * gevent]
     return [each for each in SCENARIOS if not (each in unfit and database.startswith("sqlite"))]
