@@ -11,7 +11,7 @@ from flask import Blueprint, Response, request, stream_with_context
 from werkzeug.utils import secure_filename
 
 from ..storage.export import FORMATS
-from ..storage.inbox import Inbox, Stage
+from ..storage.inbox import Inbox
 from ..storage.threads import Thread
 from ..web.service import current_service
 from . import filters
@@ -36,20 +36,13 @@ def inbox() -> str:
         cards=[Card.of(store, thread) for thread in shown],
         failing={row.thread_id for row in store.deliveries.of([thread.id for thread in shown]) if row.error},
         # None for a search: only the threads on a page are checked for matching a masked value.
-        counts=None if selection.query else _counts(Inbox(store, replace(selection, stage=None))),
+        counts=None if selection.query else Inbox(store, replace(selection, stage=None)).count_by_stage(),
         older=f"{shown[-1].row['updated_at'].isoformat()}_{shown[-1].id}" if len(threads) > PAGE else None,
         paged=bool(after),
         deleted="deleted" in request.args,
         stages=STAGES,
         intakes=filters.intakes(),
     )
-
-
-def _counts(found: Inbox) -> dict[str, int]:
-    counts = found.count_by_stage()
-    counts["all"] = counts.total()
-    counts[Stage.FAILED] = found.count(found.failed)
-    return counts
 
 
 def export(format: str) -> Response:

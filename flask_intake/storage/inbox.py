@@ -82,17 +82,16 @@ class Inbox:
         self.store, self.selection, self.execute = store, selection, store.threads.execute
         self.table = threads = store.tables.threads
         deliveries = store.tables.deliveries
+        failed = threads.c.failure.is_not(None) | store.threads.cut_short()
         self.stage = sa.case(
             (threads.c.status == Status.EXECUTED.value, Stage.SUBMITTED.value),
-            (threads.c.failure.is_not(None) | store.threads.cut_short(), Stage.FAILED.value),
+            (failed, Stage.FAILED.value),
             *((threads.c.status == status, stage) for status, stage in _STAGES.items()),
             (threads.c.updated_at < utcnow() - IDLE, Stage.ABANDONED.value),
             else_=Stage.OPEN.value,
         )
-        failing = sa.select(deliveries.c.thread_id).where(deliveries.c.error.is_not(None))
-        self.failed = (
-            (self.stage == Stage.FAILED.value) | threads.c.failure.is_not(None) | threads.c.id.in_(failing)
-        )
+        owed = sa.select(deliveries.c.thread_id).where(deliveries.c.due.is_not(None))
+        self._failed = failed | threads.c.id.in_(owed.where(deliveries.c.error.is_not(None)))
         self._select = sa.select(threads, self.stage.label("stage"))
         self._query, self._readings = clean(selection.query), readings(selection.query)
         self.where = sa.and_(*self._conditions())
@@ -117,7 +116,7 @@ class Inbox:
             )
             yield sa.or_(*by_words, c.name == self._query, c.actor_id == self._query)
         if wanted.stage:
-            yield self.failed if wanted.stage == Stage.FAILED else self.stage == wanted.stage.value
+            yield self._failed if wanted.stage == Stage.FAILED else self.stage == wanted.stage.value
 
     def _fetch(self, ids: list[int], *conditions: Condition) -> list[Thread]:
         """In that order. Only ids are ever sorted: MySQL can't sort rows with much JSON."""
@@ -166,6 +165,11 @@ class Inbox:
         return int(self.execute(query).scalar_one())
 
     def count_by_stage(self) -> Counter[str]:
-        staged = sa.select(self.stage.label("stage")).where(self.where).subquery()
-        query = sa.select(staged.c.stage, sa.func.count().label("threads")).group_by(staged.c.stage)
-        return Counter({row.stage: row.threads for row in self.execute(query)})
+        """With "all", since a submitted thread may count as failed too."""
+        failed = sa.case((self._failed, 1), else_=0).label("failed")
+        each = sa.select(self.stage.label("stage"), failed).where(self.where).subquery().c
+        counts: Counter[str] = Counter()
+        for row in self.execute(sa.select(*each, sa.func.count().label("threads")).group_by(*each)):
+            stages = {"all", row.stage, Stage.FAILED if row.failed else row.stage}
+            counts.update(dict.fromkeys(stages, row.threads))
+        return counts
