@@ -29,7 +29,8 @@ def test_a_sensitive_value_reaches_submit_and_nothing_else(caplog):
     for message in [*said, "nun ja xk4 471 902 war doch schon richtig so", "yes", "yes", f"thanks {SECRET}"]:
         reply = talk.step(message)
         shown += [reply.to_dict(), talk.trace.to_dict()]
-    assert (seen, reply.executed, len(adapter.calls)) == ([SECRET, SECRET], True, 1)
+    assert (seen, reply.executed) == ([SECRET, SECRET], True)
+    assert adapter.calls[-1].message == "nun ja •••• war doch schon richtig so"
     assert "471" not in f"{shown} {adapter.calls} {caplog.text}".replace(reply.idempotency_key, "")
     assert "RuntimeError" in caplog.text
 
@@ -79,9 +80,10 @@ def test_the_schema_holds_no_sensitive_default():
 @pytest.mark.parametrize(
     "said", [[f"Cannot log in, my pin is {SECRET}", SECRET], [f"It refuses {SECRET} today", SECRET]]
 )
-def test_long_text_does_not_keep_a_copy_of_a_secret(said):
+def test_long_text_does_not_keep_a_copy_of_a_secret(said, hear):
     talk = talk_to(form(problem=slots.Text(), pin=slots.String(sensitive=True)))
-    reply = [talk.step(message) for message in said][-1]
+    hear(talk, said[0], values={"problem": said[0]})
+    reply = talk.step(said[1])
     assert "••••" in reply.slots["problem"]
     assert SECRET not in str(reply.to_dict())
 
