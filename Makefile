@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 5000
 BIN := .venv/bin
 
-.PHONY: demo test lint test-llm bench faults
+.PHONY: demo test lint test-llm bench faults score train lexicon
 
 demo: .venv/.demo
 	$(BIN)/flask --app demo_app db upgrade
@@ -25,6 +25,15 @@ bench: .venv/.dev
 faults: .venv/.dev
 	$(BIN)/python -m benchmarks.faults
 
+score: .venv/.dev
+	$(BIN)/python -m training.score $(CORPORA)
+
+train: .venv/.train
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m training.train $(or $(CORPORA),corpora)
+
+lexicon: .venv/.train
+	$(BIN)/python -m training.lexicon
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -35,3 +44,7 @@ $(BIN)/python:
 .venv/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@ .venv/.demo
+
+.venv/.train: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[train]'
+	touch $@

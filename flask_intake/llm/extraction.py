@@ -10,11 +10,12 @@ from ..context import Context
 from ..dialogue.answers import flatten
 from ..intake import Intake, spec_of
 from ..reading import Proposal, Reading
-from ..slots import List, MultiChoice, Slot
+from ..slots import Slot
 from ..text import clean, fold
-from .grounding import Dropped, Evidence, Finding
+from .grounding import AGREED, BELIEVED, Dropped, Evidence, Finding, Invented
 from .models import as_model, record
 from .prompt import messages_for, schema_for
+from .quotes import occurrences
 
 MAX_ENTRIES = 200
 
@@ -25,9 +26,12 @@ class ModelAdapter:
     def __init__(self, model: Any, timeout: float = 8.0) -> None:
         self.model, self.timeout = as_model(model), timeout
 
-    def extract(self, *, intake: Intake, message: str, slots: Mapping[str, Any], context: Context) -> Reading:
+    def extract(
+        self, *, intake: Intake, message: str, slots: Mapping[str, Any], context: Context
+    ) -> Reading | None:
+        """None if the model failed."""
         if not context.slots:
-            return Reading()
+            return None
         given = dict(flatten(spec_of(intake), slots))
         known = {name: given.get(name) for name in context.slots}
         with context.trace.span("model", self.model.name) as span:
@@ -39,40 +43,59 @@ class ModelAdapter:
             )
             record(span, result)
         entries = result.data.get("values") if result.data else None
-        if not isinstance(entries, list) or not entries:
-            return Reading()
-        return _decide(entries[:MAX_ENTRIES], Evidence(message, context), known)
+        if not isinstance(entries, list):
+            return None
+        return (
+            _decide(entries[:MAX_ENTRIES], Evidence(message, context, known))
+            if entries
+            else Reading(complete=True)
+        )
 
 
-def _decide(entries: list[Any], evidence: Evidence, known: Mapping[str, Any]) -> Reading:
-    context = evidence.context
+def _decide(entries: list[Any], evidence: Evidence) -> Reading:
+    """It is `complete` if the model has invented nothing, so that its silence on a slot counts too."""
+    context, reading = evidence.context, Reading(complete=True)
     findings: dict[str, list[Finding]] = defaultdict(list)
     for slot, raw, quote in _claims(entries, context):
         try:
-            findings[slot.name] += [evidence.weigh(slot, raw, quote, known[slot.name])]
+            finding = evidence.weigh(slot.name, raw, quote)
+            findings[slot.name].append(finding)
         except Dropped as reason:
+            reading.complete &= not isinstance(reason, Invented)
             _note_dropped(context, slot.name, str(reason))
-    findings = {name: found for name, found in findings.items() if found}
-    for name in evidence.contested(findings):
-        del findings[name]
-        _note_dropped(context, name, "the same words were given to another slot")
 
-    reading = Reading()
     for name, found in findings.items():
-        first = found[0]
-        if isinstance(context.slots[name], List | MultiChoice):
-            items = [each.value for each in found if not each.doubt]
-            items = [item for index, item in enumerate(items) if item not in items[:index]]
-            if any(each.words and not each.doubt for each in found):
-                words = " … ".join(dict.fromkeys(each.words for each in found if each.words))
-                reading.values[name] = Proposal(items, words, why="model")
-        elif any(each.value != first.value for each in found):
+        new, many = [each for each in found if each.words], evidence.fields[name].many
+        if not new and not many:
+            continue
+        support = min((each.support for each in new), default=1)
+        if not many and any(each.value != new[0].value for each in new):
             _note_dropped(context, name, "the model gave it several values")
-        elif first.doubt:
-            reading.doubts[name] = first.doubt
-        elif first.words:
-            reading.values[name] = Proposal(first.value, first.words, why="model")
+        elif not many and _has_better_claim(name, findings):
+            _note_dropped(context, name, "the same words were given to another slot")
+        elif not reading.complete and support < AGREED:
+            _note_dropped(context, name, "the reply invents values, and the reader doesn't see this one")
+        elif new and new[0].doubt and not many:
+            reading.doubts[name] = new[0].doubt
+        elif new:
+            items = [
+                each.value for at, each in enumerate(found) if each.value not in [f.value for f in found[:at]]
+            ]
+            words = " … ".join(dict.fromkeys(each.words for each in new))
+            proposal = Proposal(items if many else new[0].value, words, why="model")
+            (reading.values if support >= BELIEVED else reading.checks)[name] = proposal
     return reading
+
+
+def _has_better_claim(name: str, findings: Mapping[str, list[Finding]]) -> bool:
+    """Whether another slot was given the same value from the same words, and is the likelier owner."""
+    own = findings[name][0]
+    rivals = (found[0] for other, found in findings.items() if other != name and found[0].words)
+    return any(
+        not isinstance(own.value, bool) and own.value == rival.value and rival.support >= own.support
+        for rival in rivals
+        if occurrences(own.words, rival.words) or occurrences(rival.words, own.words)
+    )
 
 
 def _claims(entries: list[Any], context: Context) -> Iterator[tuple[Slot, str, str]]:

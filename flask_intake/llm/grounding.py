@@ -1,108 +1,104 @@
-"""Whether a visitor's words bear out a model's value. Small models invent absent values every time."""
+"""Whether a visitor's words bear out a model's value.
+
+A good model is believed: its value is dropped only if the message contradicts it or doesn't contain it. Small
+models invent values every time, so one that is caught inventing is believed only where the reader agrees.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from itertools import permutations
 from typing import Any
 
 from ..context import Context
 from ..errors import Invalid
-from ..reading import Act, Awaiting, Reading, Situation, keywords, read, read_value
-from ..slots import List, MultiChoice, Number, Object, Slot
+from ..reading import Awaiting, Situation, read_value
+from ..reading.assignment import Assignment
+from ..reading.candidates import Candidate
+from ..reading.decision import is_correction
+from ..reading.fields import CHOSEN, CONTACTS, NUMERIC, WORDED, Field
+from ..reading.foreign import is_foreign
+from ..reading.meaning import values_of
+from ..reading.meaning.timing import moments_for
+from ..reading.utterance import KINDS, Utterance
+from ..slots import Object, Slot
 from ..text import MASK, fold
-from .language import is_foreign
-from .quotes import digits, has_address, has_another_number, has_inflected, occurrences
+from .quotes import digits, has_address, has_another_number, has_inflected, occurrences, place_of
 
-_NUMBERS = {"integer", "number", "money"}
-_MOMENTS = {"date", "time", "datetime"}
-_PICKS = {"choice", "multichoice", "boolean"}
-_READABLE = _NUMBERS | _MOMENTS | _PICKS  # A model translates these. It copies every other kind.
-_ADDRESSES = {"email", "phone", "url"}
-_UNMISTAKABLE = _ADDRESSES | _MOMENTS | {"money", "name"}
-
-# English from which a model can work out a value that the reader cannot: "me and my wife", "Easter".
-_DAYS = r"after|before|same|later|earlier|eve|christmas|easter|thanksgiving|halloween|valentine|new year"
-_DERIVABLE = {
-    **dict.fromkeys(_NUMBERS, r"me and|and (?:me|i)|myself|alone|both|each|more|fewer|plus|another|a week"),
-    **dict.fromkeys(("date", "datetime"), rf"{_DAYS}|(?:first|last|end|start) (?:\w+ )?of"),
-    "time": r"after|before|later|earlier|same|hours?|minutes?",
-}
-_CORRECTING = r"\b(?:no|not|actually|meant?|instead|rather|change|make|sorry|oops|wrong|moved?|switch)\b"
-_RULED_OUT = r"(?:\bnot|n't(?: want| do| make)?|\bexcept|\binstead of|\banything but) (?:the |on |at |in )?"
-_INQUIRY = r"(?:what|which|why|where|when|who|how)\b(?! about)"
-_BETWEEN_VALUES = re.compile(r"\s(?:to|until|till|through|and|but|with|for|[-–])\s|[,;]\s")
+BELIEVED = 0.01  # the reader's probability, below which even a good model's value is checked first
+AGREED = 0.25  # and above which the reader counts as agreeing with a model that has invented something
 
 
 class Dropped(Exception):
     """The text says why, for the trace."""
 
 
+class Invented(Dropped):
+    """The message has no such value, so nothing else that this reply says is taken on trust."""
+
+
 @dataclass
 class Finding:
     value: Any
     words: str  # empty for a value that the form already holds
-    doubt: list[Any] = field(default_factory=list)  # readings for the visitor to choose from or confirm
+    support: float = 1  # how likely the reader thinks it; 0 if it can't be taken without a check
+    doubt: list[Any] = field(default_factory=list)  # readings for the visitor to choose from
 
 
 class Evidence:
-    """One message, against which each of a model's claims is weighed."""
+    """One message as the reader sees it, against which each of a model's claims is weighed."""
 
-    def __init__(self, message: str, context: Context) -> None:
-        self.message, self.context = message, context
-        self.foreign = is_foreign(message, context)
-        awaiting = Awaiting.ANSWER if context.asked else Awaiting.CHANGE
-        self.reading = read(message, Situation(context.slots, context, awaiting=awaiting))
-        self.sure = {name: each for name, each in self.reading.values.items() if each.sure}
-        self._read: dict[tuple[str, str], Reading] = {}  # A model may quote a long message many times.
-
-    def weigh(self, slot: Slot, raw: str, quote: str, known: Any) -> Finding:
-        """Raise Dropped unless the quote bears the value out. For a list, `raw` is one item."""
-        many = isinstance(slot, List | MultiChoice)
-        slot = slot.item.named(slot.name) if isinstance(slot, List) else slot
-        value = self._parse(slot, raw)
-        item = value[0] if isinstance(slot, MultiChoice) else value
-        quoted, asked = occurrences(quote, self.message), slot.name == self.context.asked
-        if value in self._parsed(slot, known if many and known else [known]) and not (asked and quoted):
-            return Finding(item, "")
-        if not quoted or MASK in raw:
-            raise Dropped("its quote is not in the message")
-        self._check_intent(slot, quote if slot.kind in _READABLE else raw)
-        doubt = self._bear_out(slot, value, raw, self._unclaimed(slot, quote))
-        if known is not None and not (many or asked or slot.kind in _READABLE) and self.context.asked:
-            # Any words can pass for a name or a place, so replacing one takes a sign that it was meant.
-            meant = re.search(_CORRECTING, fold(self.message)) or self._is_about(slot, self.message)
-            if not (meant or self.foreign or raw.istitle()):
-                raise Dropped("it would replace an answer that the message is not about")
-            doubt = [] if meant and not self.foreign else [value]
-        return Finding(item, quote, doubt)
-
-    def contested(self, findings: Mapping[str, list[Finding]]) -> list[str]:
-        """Slots given a value that the message states once, and that another slot has a better claim to."""
-        claims = {name: found[0] for name, found in findings.items() if len(found) == 1 and found[0].words}
-        claims |= {name: Finding(each.value, each.words) for name, each in self.sure.items()}
-        losers = {
-            name
-            for (name, one), (rival, other) in permutations(claims.items(), 2)
-            if name not in self.sure and (name != self.context.asked or rival in self.sure)
-            if not isinstance(one.value, bool) and fold(str(one.value)) == fold(str(other.value))
-            if occurrences(one.words, other.words) or occurrences(other.words, one.words)
-            if occurrences(str(one.value), self.message) < 2
+    def __init__(self, message: str, context: Context, known: Mapping[str, Any]) -> None:
+        self.context, self.text = context, message
+        held = {
+            name: each[0]
+            for name, slot in context.slots.items()
+            if (each := self._parsed(slot, [known.get(name)]))
         }
-        return sorted(losers)
+        awaiting = Awaiting.OPENING if not held else Awaiting.ANSWER if context.asked else Awaiting.SUMMARY
+        self.said = Utterance(message, Situation(context.slots, context, held, awaiting))
+        self.fields = {field.name: field for field in self.said.fields}
+        self.foreign = is_foreign(self.said.message)
+        self.contests = Assignment(self.said).contests
 
-    def _parse(self, slot: Slot, raw: str) -> Any:
+    def weigh(self, name: str, raw: str, quote: str) -> Finding:
+        """Raise Dropped unless the quote bears the value out. For a list, `raw` is one item."""
+        said, field = self.said, self.fields[name]
+        value, held = self._parse(field, raw), said.current(field)
+        place = place_of(quote, self.text)
+        if value in (held or () if field.many else [held]) and not (field is said.asked and place):
+            return Finding(value, "")
+        if not place or MASK in raw:
+            raise Invented("its quote is not in the message")
+        span = said.message.span_at(*place)
+        self._check_owner(field, span)
+        if field.kind in WORDED | CONTACTS:
+            finding = self._copied(field, value, raw, quote)
+        else:
+            finding = self._translated(field, value, quote, span)
+        replaces = held is not None and field is not said.asked and not field.many
+        if (
+            replaces
+            and finding.support < AGREED
+            and (self.foreign or not is_correction(said, field, span.start))
+        ):
+            finding.support = 0
+        self.said.answers[name] = value
+        return finding
+
+    def _parse(self, field: Field, raw: str) -> Any:
         # A Decimal is an amount as people say it, also for a slot that is kept in cents.
-        plain = isinstance(slot, Number) and re.fullmatch(r"-?\d+(\.\d+)?", raw)
-        values = self._parsed(slot, [Decimal(raw) if plain else raw])
-        if not values and not plain and slot.kind in _READABLE:  # A weak model writes "6pm" for 18:00.
-            values = self._mentions(slot, raw)[0]
+        plain = field.kind in NUMERIC and re.fullmatch(r"-?\d+(\.\d+)?", raw)
+        values = self._parsed(field.item, [Decimal(raw) if plain else raw])
+        if not values and not plain:  # A weak model writes "6pm" for 18:00.
+            reading = read_value(field.item.named(field.name), raw, replace(self.context, asked=field.name))
+            values = self._parsed(field.item, [each.value for each in reading.values.values()])
         if not values:
-            raise Dropped("it is not of the slot's type")
-        return values[0]
+            raise Invented("it is not of the slot's type")
+        return values[0][0] if field.kind == "multichoice" else values[0]
 
     def _parsed(self, slot: Slot, values: Iterable[Any]) -> list[Any]:
         try:
@@ -110,115 +106,142 @@ class Evidence:
         except Invalid:
             return []
 
-    def _seen(self, slot: Slot, reading: Reading) -> tuple[list[Any], list[Any]]:
-        """What the reader saw for a slot: values, and readings that it cannot choose between."""
-        if slot.name in reading.refused and slot.kind in _MOMENTS:
-            raise Dropped("there is no such day or time")
-        values = [reading.values[slot.name].value] if slot.name in reading.values else []
-        if isinstance(slot, MultiChoice):
-            values = [[item] for value in self._parsed(slot, values) for item in value]
-        return self._parsed(slot, values), self._parsed(slot, reading.doubts.get(slot.name, []))
+    def _support(self, field: Field, span: range) -> float:
+        """The reader's probability that the slot gets these words, or something that it can't make out."""
+        guesses = [guess for each in self.contests if each.field is field for guess in each.guesses[1:]]
+        near = (
+            guess for guess in guesses if not guess.candidate.span or _overlap(guess.candidate.span, span)
+        )
+        return 1 if self.foreign else sum(guess.probability for guess in near)
 
-    def _mentions(self, slot: Slot, words: str) -> tuple[list[Any], list[Any]]:
-        if (slot.name, words) not in self._read:
-            self._read[slot.name, words] = read_value(slot, words, replace(self.context, asked=slot.name))
-        return self._seen(slot, self._read[slot.name, words])
+    def _check_owner(self, field: Field, span: range) -> None:
+        """Words that are plainly of another kind are not its own: the 20 of "June 20" counts no guests."""
+        own = KINDS.get(field.kind, ())
+        for each in self.said.candidates:
+            plain = each.kind in ("date", "time", "email", "url") and not each.loose and each.kind not in own
+            if plain and set(span) <= set(each.span) and field is not self.said.asked and not field.options:
+                raise Invented("its words belong to another slot")
 
-    def _check_intent(self, slot: Slot, words: str) -> None:
+    def _copied(self, field: Field, value: Any, raw: str, quote: str) -> Finding:
+        """Text has to be in the message, as it stands or as the reader's own grammar spells it."""
+        said, message = self.said, self.said.message
+        spelled = [
+            each
+            for each in said.candidates_for(field)
+            if each.kind != "option" and value in self._values(field, each)
+        ]
+        place = place_of(raw, self.text) or place_of(quote, self.text)
+        assert place
+        span = spelled[0].span if spelled else message.span_at(*place)
+        if not (spelled or self._contains(field, value, raw, quote)):
+            raise Invented("its quote does not contain it")
+        if field.kind != "text":
+            self._check_intent(span, message.before(span.start, "rejecting"))
+        unasked_name = (
+            field.kind in ("name", "string") and field is not said.asked and field.topic != "subject"
+        )
+        if unasked_name and len(span) > 3 and message.is_in("subjects", span.start):
+            raise Invented("those words are a sentence, and name nothing")  # as a small model hands over
+        if field.kind == "email" and spelled and len(readings := self._values(field, spelled[0])) > 1:
+            return Finding(value, quote, doubt=readings)
+        return Finding(value, quote, 1 if field.kind == "object" else self._support(field, span))
+
+    def _contains(self, field: Field, value: Any, raw: str, quote: str) -> bool:
+        if isinstance(field.item, Object):
+            return all(occurrences(str(part), quote) for part in value.values())
+        if field.kind in ("email", "url"):
+            return has_address(raw, quote) and has_address(raw, self.text)
+        if field.kind == "phone":
+            return digits(raw) == digits(quote) or occurrences(raw, quote) > 0
+        # A correction may keep words of the old answer: "my last name is Leigh".
+        sources = f"{self.text} {' '.join(self.said.message.keys)} {self.said.current(field) or ''}"
+        rearranged = all(occurrences(word, sources) for word in re.findall(r"\w+", raw))
+        return (
+            rearranged or _squeezed(raw) == _squeezed(quote) or (self.foreign and has_inflected(raw, quote))
+        )
+
+    def _translated(self, field: Field, value: Any, quote: str, span: range) -> Finding:
+        """A date, a number, an option or a yes. The model may see one where the reader's grammar does not."""
+        message, support = self.said.message, self._support(field, span)
+        if self.foreign and any(map(str.isalpha, quote)):
+            if field.kind in NUMERIC and has_another_number(value, quote):
+                raise Invented("its quote has another number")
+            return Finding(value, quote)
+        if field.kind == "boolean":
+            return self._yes_or_no(field, value, quote, span)
+        found = [each for each in self.said.candidates_for(field) if _overlap(each.span, span) and each.whole]
+        for candidates in [found] if field.kind == "datetime" else [[each] for each in found]:
+            if candidates and value in (readings := self._values(field, *candidates)):
+                self._check_intent(candidates[0].span, candidates[0].rejected)
+                return Finding(
+                    value, quote, max(support, BELIEVED), [] if _is_evident(value, readings) else readings
+                )
+        firm = [
+            each
+            for each in found
+            if not each.loose and each.form not in ("plain", "one") and not each.rejected
+        ]
+        rest = set(span).difference(*(each.span for each in firm))
+        if (
+            firm
+            and all(message.is_glue(at) or message.kind(at) == "mark" for at in rest)
+            and len(firm) == 1
+            and not field.many
+        ):
+            raise Invented("its quote says otherwise")
+        if field.kind in CHOSEN:
+            self._check_intent(span, False)
+            # In other words, and unasked, it needs at least a word that the reader connects with the slot.
+            hinted = found or field is self.said.asked or not self.said.cues[field].keys().isdisjoint(span)
+            return Finding(value, quote, support if hinted or support > AGREED / 3 else 0)
+        if not (
+            found
+            or field is self.said.asked
+            or message.has("about_an_amount" if field.kind in NUMERIC else "about_a_time", span)
+        ):
+            raise Invented("its quote holds no such value")
+        return Finding(value, quote, 0)  # worked out in a way that code can't follow
+
+    def _yes_or_no(self, field: Field, value: bool, quote: str, span: range) -> Finding:
+        self._check_intent(span, False)
+        if field is not self.said.asked and self.said.message.fullmatch("mere_reply", span):
+            raise Invented("the message is not about it")
+        guesses = [guess for each in self.contests if each.field is field for guess in each.guesses]
+        against = sum(guess.probability for guess in guesses if guess.candidate.values == (not value,))
+        if against > 0.995:
+            raise Invented("its quote says otherwise")
+        return Finding(value, quote, 1 - guesses[0].probability - against)
+
+    def _values(self, field: Field, *candidates: Candidate) -> list[Any]:
+        with suppress(Invalid):
+            values = [value for each in candidates for value in values_of(self.said, field, each)]
+            if field.kind == "datetime":
+                values = moments_for(self.said, field, candidates, values)
+            return values if field.kind in CHOSEN else self._parsed(field.item, values)
+        if field.kind in NUMERIC:
+            return []
+        raise Dropped("there is no such day or time")
+
+    def _check_intent(self, span: range, rejected: Any) -> None:
         """Mentioning a value is not choosing it: "not Gold", "how much is Gold?"."""
-        if slot.kind in ("boolean", "text") or occurrences(words, self.message) > 1:
-            return
-        if re.search(_RULED_OUT + re.escape(fold(words)), fold(self.message)):
+        message = self.said.message
+        if rejected and occurrences(message.quote(span), self.text) < 2:
             raise Dropped("the message rules it out")
-        question = self.reading.question or ""
-        if re.match(_INQUIRY, fold(question)) and occurrences(words, question):
+        if self.said.only_asks_about(span.start):
             raise Dropped("the message only asks about it")
 
-    def _unclaimed(self, slot: Slot, quote: str) -> str:
-        """The quote without words that are plainly of another kind: the 20 of "June 20" counts no guests."""
-        if slot.kind in ("text", "object"):
-            return quote
-        rest, plain = self.message, _ADDRESSES if self.foreign else _UNMISTAKABLE
-        for name, proposal in self.sure.items():
-            kind = self.context.slots[name].kind
-            alike = any({kind, slot.kind} <= family for family in ({kind}, _NUMBERS, _MOMENTS))
-            if kind in plain and proposal.words and name != slot.name and not alike:
-                rest, quote = (text.replace(proposal.words, " ; ", 1) for text in (rest, quote))
-        parts = [part for part in quote.split(" ; ") if part.strip(" .,!?")]
-        if not parts or not all(occurrences(part, rest) for part in parts):
-            raise Dropped("its words belong to another slot")
-        return quote
 
-    def _bear_out(self, slot: Slot, value: Any, raw: str, quote: str) -> list[Any]:
-        """Raise Dropped, or return what to ask the visitor about: nothing, if the value is borne out."""
-        if isinstance(slot, Object):
-            if any(self._bear_out(slot.parts[name], part, str(part), quote) for name, part in value.items()):
-                raise Dropped("a part of it is in doubt")
-        elif slot.kind not in _READABLE:
-            self._check_copied(slot, value, raw, quote)
-        elif not (self.foreign and any(map(str.isalpha, quote))):
-            return self._compare_with_reader(slot, value, quote)
-        elif slot.kind in _NUMBERS and has_another_number(value, quote):
-            raise Dropped("its quote has another number")
-        return []
+def _overlap(one: range, other: range) -> bool:
+    return one.start < other.stop and other.start < one.stop
 
-    def _check_copied(self, slot: Slot, value: Any, raw: str, quote: str) -> None:
-        if slot.kind in ("email", "url"):
-            copied = has_address(raw, quote) and has_address(raw, self.message)
-        elif slot.kind == "phone":
-            copied = digits(raw) == digits(quote) or occurrences(raw, quote) > 0
-            copied = copied or value in self._mentions(slot, quote)[0]
-        else:
-            copied = occurrences(raw, quote) > 0 or (self.foreign and has_inflected(raw, quote))
-        if not copied:
-            raise Dropped("its quote does not contain it")
-        if slot.kind in ("name", "string") and slot.name != self.context.asked:
-            # A small model hands over the whole sentence, or any stray words.
-            sentence = len(raw.split()) > 3 and occurrences(self.message, raw)
-            unnamed = slot.kind == "name" and not (self.foreign or self._mentions(slot, raw)[0])
-            if sentence or unnamed or (raw.islower() and not keywords(raw, self.context)):
-                raise Dropped("those words name nothing")
 
-    def _compare_with_reader(self, slot: Slot, value: Any, quote: str) -> list[Any]:
-        if slot.name in self.sure and value in self._seen(slot, self.reading)[0]:
-            return []
-        if slot.kind == "boolean" and not (
-            slot.name == self.context.asked or self._is_about(slot, self.message)
-        ):
-            if keywords(slot.label, self.context) & keywords(quote, self.context):
-                return [value]
-            raise Dropped("the message is not about it")
-        seen: list[Any] = []
-        for words in dict.fromkeys([quote, *_BETWEEN_VALUES.split(quote)]):
-            values, doubt = self._mentions(slot, words)
-            if value in values:
-                return []
-            if value in doubt:
-                # The rest of the message may decide it: "7" in "7 in the evening".
-                return [] if value in self._mentions(slot, self.message)[0] else doubt
-            seen += values + doubt
-        if slot.kind in _PICKS and not seen:
-            return self._paraphrased(slot, value, quote)
-        cue = _DERIVABLE.get(slot.kind)
-        if cue and re.search(rf"\b(?:{cue})\b", fold(quote)) and self._worth_asking(slot):
-            return [value]
-        raise Dropped("its quote says otherwise" if seen else "its quote holds no such value")
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\W_]", "", fold(text))
 
-    def _paraphrased(self, slot: Slot, value: Any, quote: str) -> list[Any]:
-        """A choice in other words ("the cheap one") is the model's to make, if the words are an answer."""
-        evasive = self.reading.question or self.reading.acts.keys() & {Act.UNSURE, Act.HELP, Act.OPTIONS}
-        named = self._is_about(slot, self.message if slot.kind == "boolean" else quote)
-        if not evasive and (named or slot.name == self.context.asked):
-            return []
-        if not evasive and slot.kind == "choice" and self._worth_asking(slot):
-            return [value]
-        raise Dropped("its quote names no option")
 
-    def _is_about(self, slot: Slot, words: str) -> bool:
-        topic = keywords(slot.label, self.context)
-        return bool(topic) and topic <= keywords(words, self.context)
-
-    def _worth_asking(self, slot: Slot) -> bool:
-        """A guess is put to the visitor only where it takes the place of a question that was due anyway."""
-        due = slot.required and slot.name.partition(".")[0] not in self.context.values
-        return due or slot.name == self.context.asked or self._is_about(slot, self.message)
+def _is_evident(value: Any, readings: list[Any]) -> bool:
+    """Whether it is the only reading, or the only one at an hour when people are awake."""
+    return all(
+        each == value or (hasattr(each, "hour") and not 6 <= each.hour <= 21 and 6 <= value.hour <= 21)
+        for each in readings
+    )

@@ -47,7 +47,7 @@ def messages_for(message: str, known: Mapping[str, Any], context: Context) -> li
 
 def _describe(name: str, slot: Slot, known: Any) -> str:
     about = slot.description or ("" if fold(slot.label) == fold(name.replace("_", " ")) else slot.label)
-    line = f"{name} ({_form(slot)}) {about}".strip()
+    line = " ".join(filter(None, [f"{name} ({_form(slot)})", about, slot.question]))
     if known is None:
         return line
     if slot.kind in _NEVER_NEEDED:

@@ -11,6 +11,7 @@ from ..text import fold
 
 # A word's edge is judged by these characters alone, since Chinese and Thai have no spaces.
 _NUMBER_EDGES = r"(?<!\d)(?<!\d[.,])", r"(?![.,]?\d)"
+_ENDS = " .,!?\"'“”"
 _WORD_EDGES = r"(?<![a-z])", r"(?![a-z])"
 _ADDRESS_EDGES = r"(?<![a-z\d@])(?<![a-z\d][._+-])", r"(?![._/@-]?[a-z\d])"
 
@@ -19,14 +20,25 @@ def _plain(text: str) -> str:
     return fold(text.replace("’", "'"))
 
 
-def occurrences(words: str, text: str) -> int:
-    """How often some words stand in a text, and not as part of a longer word or number."""
-    words = _plain(words).strip(" .,!?\"'“”")
-    if not words:
-        return 0
+def _pattern(words: str) -> str:
     before = (_NUMBER_EDGES if words[0].isdigit() else _WORD_EDGES)[0]
     after = (_NUMBER_EDGES if words[-1].isdigit() else _WORD_EDGES)[1]
-    return len(re.findall(before + re.escape(words) + after, _plain(text)))
+    return before + r"\s+".join(map(re.escape, words.split())) + after
+
+
+def occurrences(words: str, text: str) -> int:
+    """How often some words stand in a text, and not as part of a longer word or number."""
+    words = _plain(words).strip(_ENDS)
+    return len(re.findall(_pattern(words), _plain(text))) if words else 0
+
+
+def place_of(words: str, text: str) -> tuple[int, int] | None:
+    """Where they first stand. If only their accents differ, that is taken to be anywhere."""
+    if not occurrences(words, text):
+        return None
+    pattern = _pattern(words.replace("’", "'").strip(_ENDS))
+    match = re.search(pattern, text.replace("’", "'"), re.IGNORECASE)
+    return match.span() if match else (0, len(text))
 
 
 def has_address(address: str, text: str) -> bool:

@@ -3,21 +3,9 @@
 `reader.py` gives the order of the steps, and is the place to start.
 """
 
-from .keywords import keywords, relatedness
-from .language import knows_language
+from .keywords import keywords
 from .reader import read
 from .result import Act, Awaiting, Proposal, Reading, Situation
 from .value import read_value
 
-__all__ = [
-    "Act",
-    "Awaiting",
-    "Proposal",
-    "Reading",
-    "Situation",
-    "keywords",
-    "knows_language",
-    "read",
-    "read_value",
-    "relatedness",
-]
+__all__ = ["Act", "Awaiting", "Proposal", "Reading", "Situation", "keywords", "read", "read_value"]

@@ -1,36 +1,46 @@
-"""What a slot's declaration tells the reader: what it is called, and which words point at it."""
+"""What a slot's declaration tells the reader: its names, its topics, and the words that point at it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from ..context import Context
 from ..slots import List, Option, Slot
 from ..slots.base import humanize
-from .language import Language, Topic
+from .language import Language, Topic, per_language
+from .lexicon import likeness, look_up, meanings
 from .message import Message
-
-if TYPE_CHECKING:
-    from .finders.options import Index
 
 NUMERIC = frozenset({"integer", "number", "money"})
 WORDED = frozenset({"string", "name", "text", "object"})  # any words at all can be their value
 CHOSEN = frozenset({"choice", "multichoice"})
 CONTACTS = frozenset({"email", "phone", "url"})
-_NAMED_THINGS = ("title", "venue", "place", "city", "company", "maker", "forename", "surname")
-
-# How strongly a word points at a slot, by where the slot has it.
-LABEL, TOPIC, DESCRIPTION = 3.0, 2.0, 1.5
+_FAMILIES = {"integer": "number", "multichoice": "choice"}
+ROOT = 5  # letters that "insured" and "insurance" share
 
 
-@dataclass(frozen=True)
-class _Profile:
+class Cue(IntEnum):
+    """How plainly a word points at a slot."""
+
+    NONE = 0
+    RELATED = 1  # in meaning, to a word of its label or question
+    CLOSE = 2
+    TOPIC = 3  # a word that goes with its topic: "born" for a birth date
+    QUESTION = 4  # in its question or description
+    ROOT = 5  # begins as a word of its label does
+    LABEL = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
     titles: frozenset[tuple[str, ...]]  # its name and its labels, as stems
-    weights: Mapping[str, float]
-    topics: frozenset[str]
+    cues: dict[str, Cue]  # by stem
+    meanings: tuple[int, ...]
+    topics: dict[str, str]  # by family
+    unit: str
 
 
 class Field:
@@ -42,42 +52,56 @@ class Field:
         self.kind = self.item.kind
         self.many = slot.kind in ("list", "multichoice")
         self.options: Sequence[Option] = getattr(self.item, "options", ())
-        self.index: Index | None = None  # of its options, once they have been looked at
         names = (name, slot.label, context.words(slot.label))
-        profile = _profile(language, self.kind, names, slot.description, slot.question or "")
-        self.titles, self.weights, self.topics = profile.titles, profile.weights, profile.topics
-        self.is_personal = self.about("self", "person") and not (self.many or self.about("company"))
-        # Whether its value is the name of something, which can be picked out of a sentence.
-        self.is_proper = self.is_personal or (self.about(*_NAMED_THINGS) and not self.many)
+        self.profile = _profile(language, self.kind, names, slot.description, slot.question or "")
+        self.topic = self.profile.topics.get("subject", "")
+        self.side = self.profile.topics.get("side", "")
+        self.is_person = self.kind == "name" or self.topic in ("self", "forename", "surname")
+        # Slots of one family compete for the same candidates.
+        self.family = "name" if self.is_person else _FAMILIES.get(self.kind, self.kind)
 
-    def weigh(self, stems: Iterable[str]) -> float:
-        return sum(self.weights.get(stem, 0) for stem in stems)
+    @property
+    def takes_none(self) -> bool:
+        """Whether the word "none" is a fit answer, as it is to "Any allergies?"."""
+        open_ended = self.kind in ("string", "text") and self.topic in ("", "subject") and not self.many
+        return open_ended and self.slot.required
 
     def about(self, *topics: str) -> bool:
-        return not self.topics.isdisjoint(topics)
+        return any(topic in topics for topic in self.profile.topics.values())
+
+
+@lru_cache(maxsize=16_384)
+def cue_for(profile: Profile, key: str, stem: str) -> Cue:
+    if cue := profile.cues.get(stem):
+        return cue
+    if len(stem) >= ROOT and any(word[:ROOT] == stem[:ROOT] for title in profile.titles for word in title):
+        return Cue.ROOT
+    near = likeness(word.meaning, profile.meanings) if (word := look_up(key)) else 0
+    return Cue.CLOSE if near >= 0.45 else Cue.RELATED if near >= 0.33 else Cue.NONE
 
 
 def fields_called(words: tuple[str, ...], fields: Sequence[Field], filler: frozenset[str]) -> list[Field]:
-    if exact := [field for field in fields if words in field.titles]:
+    if exact := [field for field in fields if words in field.profile.titles]:
         return exact
-    needed = set(words) - filler
-    named = {field: field.weigh(words) for field in fields if needed <= field.weights.keys()}
+    named = {
+        field: sum(_NAMING[field.profile.cues[word]] for word in words if word in field.profile.cues)
+        for field in fields
+        if set(words) - filler <= field.profile.cues.keys()
+    }
     best = max(named.values(), default=0)
-    return [field for field, weight in named.items() if weight == best >= TOPIC]
+    return [field for field, weight in named.items() if weight == best > 1]
+
+
+_NAMING = {Cue.LABEL: 3, Cue.TOPIC: 2, Cue.QUESTION: 1}
 
 
 def ends_of_range(fields: Sequence[Field]) -> tuple[Field | None, Field | None]:
     """The slots that say they are a start and an end."""
-    start = next((field for field in fields if field.about("start")), None)
-    end = next((field for field in fields if field.about("end")), None)
+    start = next((field for field in fields if field.side == "start"), None)
+    end = next((field for field in fields if field.side == "end"), None)
     # A flight departs and then arrives, and a guest arrives and then departs: only their order tells.
-    if (
-        start
-        and end
-        and start.about("departure")
-        and end.about("arrival")
-        and fields.index(end) < fields.index(start)
-    ):
+    travels = start and end and start.about("departure") and end.about("arrival")
+    if start and end and travels and fields.index(end) < fields.index(start):
         return end, start
     return start, end
 
@@ -85,36 +109,59 @@ def ends_of_range(fields: Sequence[Field]) -> tuple[Field | None, Field | None]:
 # These caches hold an app's own text only, by content: dynamic slots are new objects on every turn.
 
 
-@lru_cache(maxsize=4096)
-def content_stems(language: Language, text: str) -> frozenset[str]:
+@per_language
+def content_words(language: Language, text: str) -> dict[str, str]:
+    """Each telling word's stem, and the word."""
     message = Message(text, language)
-    words = (at for at in message.all if message.kind(at) == "word" and not message.is_glue(at))
-    return frozenset(message.stems[at] for at in words) - {""}
+    words = (at for at in message.all if message.stems[at] and message.kind(at) != "mark")
+    telling = (at for at in words if not message.is_glue(at) or message.stems[at] != message.tokens[at].stem)
+    return {message.stems[at]: message.keys[at] for at in telling}
 
 
-@lru_cache(maxsize=4096)
+@per_language
 def _profile(
     language: Language, kind: str, names: tuple[str, ...], description: str, question: str
-) -> _Profile:
-    labels = {humanize(name).lower() for name in names}
-    titles = frozenset(tuple(filter(None, Message(label, language).stems)) for label in labels)
-    titled = frozenset(stem for title in titles for stem in title)
-    described = content_stems(language, description) | content_stems(language, question)
-    # A question's grammar tells something too: "Where...?", "When did...?"
-    asked = frozenset(Message(question, language).stems[:2])
+) -> Profile:
+    labels = [Message(label, language) for label in dict.fromkeys(humanize(name).lower() for name in names)]
+    titles = frozenset(tuple(filter(None, label.stems)) for label in labels)
+    titled = {stem: key for label in labels for stem, key in content_words(language, label.text).items()}
+    described = content_words(language, description) | content_words(language, question)
+    asked = Message(question, language)
 
+    # A question's first words tell something too: "Where...?", "When did...?"
+    topics = _topics(language, kind, labels, [*asked.stems[:2], *described, *asked.stems])
+    cues = {stem: Cue.QUESTION for stem in described if stem not in language.words["vague"]}
+    cues |= {cue: Cue.TOPIC for topic in topics for cue in topic.cues if cue not in cues}
+    cues |= {stem: Cue.LABEL for stem in titled if not stem.isdigit()}
+    cues |= {"".join(word[0] for word in title): Cue.LABEL for title in titles if len(title) > 2}  # "dob"
+    telling = (key for stem, key in (described | titled).items() if stem not in language.words["vague"])
+    unit = _unit([*labels, Message(description, language), asked]) if kind in NUMERIC else ""
+    named = {topic.family: topic.name for topic in topics}
+    unit = unit or ("time years" if named.get("subject") == "age" else "")
+    return Profile(titles, cues, tuple(meanings(telling)), named, unit)
+
+
+def _topics(language: Language, kind: str, labels: list[Message], described: list[str]) -> list[Topic]:
+    """One of each family. A label's last word counts first: a "company address" is an address."""
     possible = [topic for topic in language.topics.values() if not topic.kinds or kind in topic.kinds]
-    own = [topic for topic in possible if topic.only and titled <= topic.only]
-    general = [topic for topic in possible if not (topic.slots or topic.only or own)]
-    by_family = _by_family(possible, described | asked) | _by_family(possible, titled)
-    topics = [*own, *general, *by_family.values()]
+    titled = [stem for label in labels for stem in reversed(label.stems) if stem]
+    plural = [key for label in labels for key in label.keys if key.endswith("s")]
+    telling = sorted(titled, key=lambda stem: stem == "name")
+    ranked = [topic for topic in possible if topic.only and topic.only.issuperset(titled)]
+    ranked += [topic for stem in telling for topic in possible if stem in topic.slots]
+    ranked += [topic for topic in possible if not (topic.slots or topic.only)]
+    ranked += [topic for stem in described for topic in possible if stem in topic.slots]
+    if "year" in titled and not plural:  # a "model year" is no length of time
+        ranked = [topic for topic in ranked if topic.name != "length"]
+    return list({topic.family: topic for topic in reversed(ranked)}.values())
 
-    weights = dict.fromkeys(described, DESCRIPTION)
-    weights |= {cue: TOPIC for topic in topics for cue in topic.cues}
-    weights |= {stem: LABEL for stem in titled - language.glue if not stem.isdigit()}
-    return _Profile(titles, weights, frozenset(topic.name for topic in topics))
 
-
-def _by_family(topics: list[Topic], stems: frozenset[str]) -> dict[str, Topic]:
-    """The first topic of each family that these words suggest."""
-    return {topic.family: topic for topic in reversed(topics) if topic.slots & stems}
+def _unit(texts: list[Message]) -> str:
+    """What its numbers measure. "Visits per week" are not weeks, and a "model year" is no length of time."""
+    for text in texts:
+        for match, span in text.find("units"):
+            unit = str(text.language.look_up("units", match[0]))
+            counted = not unit.startswith("time") or match[0].endswith("s")
+            if counted and not text.before(span.stop, "per"):
+                return unit
+    return ""

@@ -1,80 +1,70 @@
-"""Messages in a language that the reader knows only a little of. Those are for the model."""
+"""Messages in a language that the weights were not fitted on. Most of such a message is for the model."""
 
 from __future__ import annotations
 
+from .assignment import Pick
+from .decision import settle
 from .fields import CONTACTS, WORDED, Field
+from .language import language_named
+from .lexicon import look_up
+from .message import Message
 from .result import Proposal, Reading
-from .scene import Scene
+from .utterance import Utterance
 
 SHORT = 4  # words in a plain answer
 SHORT_UNSPACED = 6  # characters in a name, in a script that has no spaces
+_LAST_LATIN = "\u024f"
 _FIRST_UNSPACED = "\u3040"  # kana, and then Han
 
 
-def is_foreign(scene: Scene) -> bool:
+def is_foreign(message: Message) -> bool:
     """A browser set to German may well be typed into in English, so the words decide."""
-    message, reading = scene.message, scene.reading
-    foreign = sum(
-        key in scene.language.foreign and not message.is_capital(at) for at, key in enumerate(message.keys)
-    )
-    if scene.language.fluent and foreign < 2:
-        return False
-    words = [at for at in message.all if message.kind(at) == "word"]
-    english = sum(message.is_glue(at) and message.keys[at] not in scene.language.own_glue for at in words)
-    if english >= 2 and 2 * sum(map(scene.is_common, words)) >= len(words):
-        return False
-    unlabelled = [
-        f for f in scene.fields if f.name in reading.values and reading.values[f.name].why != "label"
-    ]
-    if any(field.kind in WORDED for field in unlabelled) or (
-        reading.has_answers and message.has("objection")
-    ):
-        return True
-    understood = set().union(*map(message.covered_by, ("yes", "objection", "small_talk", "assent")))
-    return not understood.issuperset(scene.unexplained(message.all))
+    known, fluent = language_named("en").words, message.language.fluent
+    # Addresses are in no language, and neither are names, which is what capitals mostly mark.
+    spelled = (at for at in message.all if message.kind(at) == "word" or message.tokens[at].spelled)
+    words = [message.keys[at] for at in spelled if not message.is_capital(at)]
+    others = sum(word in known["other_languages"] or word[0] > _LAST_LATIN for word in words)
+    others += sum(word in known["particles"] and word not in known["glue"] for word in words) > 2
+    neutral = known["other_languages"], known["in_many_languages"], known["particles"] - known["glue"]
+    words_left = [word for word in words if word[1:] and not any(word in each for each in neutral)]
+    grammar = sum(word in known["glue"] for word in words_left)
+    english = sum(word.isdigit() or bool((entry := look_up(word)) and entry.case < 2) for word in words_left)
+    if grammar or not fluent:
+        return others > grammar or (not grammar and 2 * english <= len(words))
+    prose = len(words) == len(message.core) > SHORT and 4 * english <= len(words)  # unlike a list of drugs
+    return prose or (others > english and not (message.text.istitle() and message.text.isascii()))
 
 
-def keep_what_is_safe(scene: Scene) -> Reading:
-    """Labelled values, addresses, and a short answer to the question that was asked."""
-    message, found, asked = scene.message, scene.reading, scene.asked
-    reading = Reading(acts=found.acts)
-    for field in scene.fields:
-        proposal = found.values.get(field.name)
-        if proposal and (proposal.why == "label" or field.kind in CONTACTS):
-            reading.values[field.name] = proposal
+def read_what_is_safe(said: Utterance, reading: Reading) -> None:
+    """Contact details, and a short answer to the question that was asked."""
+    message, asked = said.message, said.asked
+    short = len(message.text.split()) <= SHORT and not message.has("objection") and "?" not in message.keys
+    for field in said.fields:
+        found = [each for each in said.candidates_for(field) if each.form == "name" or not field.options]
+        found = [each for each in found if field is asked or not each.loose]
+        unmistakable = field.kind in CONTACTS and said.is_open(field) and len(said.of_kind(field.kind)) == 1
+        if len(found) == 1 and (unmistakable or (field is asked and short)):
+            settle(said, Pick(field, found, 1 if unmistakable else 0.9), reading)
     if "?" in message.keys:
         reading.question = message.text
-    elif asked and asked.kind in WORDED:
-        _keep_words(scene, asked, reading)
-    elif asked and len(message.text.split()) <= SHORT and not message.has("objection"):
-        reading.doubts = {name: doubt for name, doubt in found.doubts.items() if name == asked.name}
-        if proposal := found.values.get(asked.name):
-            reading.values.setdefault(
-                asked.name, Proposal(proposal.value, proposal.words, "guess", sure=False)
-            )
-    return reading
+    elif asked and asked.kind in WORDED and not (reading.has_answers or said.used):
+        span = message.all if asked.kind == "text" else message.trim(message.core, "name_lead_in", None)
+        if asked.kind == "text" or _is_plain(message, span, asked):
+            text = message.quote(span)
+            reading.values[asked.name] = Proposal(text, text, "answer", sure=text.istitle())
+            reading.complete = text.istitle()
 
 
-def _keep_words(scene: Scene, asked: Field, reading: Reading) -> None:
-    proposal = scene.reading.values.get(asked.name)
-    if proposal and proposal.why != "label" and _is_plain(scene, proposal.words, asked):
-        reading.values[asked.name] = proposal
-        proposal.sure &= proposal.words.istitle()
-        nothing_dropped = reading.answered == scene.reading.answered and not scene.unexplained(
-            scene.message.all
-        )
-        reading.complete = proposal.sure and nothing_dropped
-
-
-def _is_plain(scene: Scene, text: str, field: Field) -> bool:
+def _is_plain(message: Message, span: range, field: Field) -> bool:
     """ "Anna Rossi" is. "Mi chiamo Anna" is a sentence, as its mixed case shows."""
-    known = scene.language.words
+    text, known = message.quote(span), message.language.words
     words = [word for word in text.split() if word.lower() not in known["particles"]]
-    if not words or any(word.lower() in known["sentence_words"] for word in words):
+    if not words or message.has("sentence_words", span) or message.fullmatch("interjection", span):
         return False
-    if max(text) >= _FIRST_UNSPACED and field.is_personal:
-        return len(text) <= SHORT_UNSPACED or len(words) == 2
     lower = sum(word[0].islower() for word in words)
-    if field.is_personal:
-        return len(words) <= (2 if lower else SHORT + 1) and lower in (0, len(words))
-    return lower < SHORT - 1 and len(words) <= 2 * SHORT
+    if not field.is_person:
+        return lower < SHORT - 1 and len(words) <= 2 * SHORT
+    if max(text) >= _FIRST_UNSPACED:
+        return len(text) <= SHORT_UNSPACED or len(words) == 2
+    sentence = lower and (lower < len(words) or message.is_in("other_languages", span.start))
+    return text[0].isalpha() and not sentence and len(words) <= (2 if lower else SHORT + 1)

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import re
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from babel import Locale
 
 from ..context import Context
 from ..text import fold
 
+P = ParamSpec("P")
+T = TypeVar("T")
 FOLDER = Path(__file__).parent / "languages"
 _REFERENCE = re.compile(r"\{([a-z_]+)\}")
 _STEMMING = [
@@ -44,15 +47,27 @@ def stems(words: str) -> frozenset[str]:
 
 @dataclass(frozen=True)
 class Topic:
-    """Something that a slot can be about. The language files explain the parts."""
+    """Something that a slot can be about. `en.toml` explains the parts."""
 
     name: str
     family: str
-    opposite: str | None
     kinds: frozenset[str]
     slots: frozenset[str]
     only: frozenset[str]
     cues: frozenset[str]
+
+
+def per_language(
+    function: Callable[Concatenate[Language, P], T], size: int = 4096
+) -> Callable[Concatenate[Language, P], T]:
+    """A bounded cache that is kept on the language, so that it goes when the language is no longer used."""
+
+    def cached(language: Language, /, *arguments: P.args, **named: P.kwargs) -> T:
+        if function not in language.caches:
+            language.caches[function] = lru_cache(size)(partial(function, language))
+        return language.caches[function](*arguments, **named)  # type: ignore[no-any-return]
+
+    return cached
 
 
 class Language:
@@ -66,12 +81,10 @@ class Language:
         self.spellings: dict[str, str] = self.data["spellings"]
         self.words = {name: frozenset(words.split()) for name, words in self.data["words"].items()}
         self.glue = self.words["glue"]
-        self.own_glue = frozenset(own.get("words", {}).get("glue", "").split() if code != "en" else ())
-        lists = self.data["words"]
-        self.everyday, self.label_filler = stems(lists["everyday"]), stems(lists["label_filler"])
-        self.common = stems(lists["common"]) | stems(lists["landmarks"])
+        self.label_filler = stems(self.data["words"]["label_filler"])
         self.number_languages = ["en", *own.get("number_words", "").split()]
         self.topics = {name: _topic(name, entry) for name, entry in self.data["topics"].items()}
+        self.caches: dict[Callable[..., Any], Callable[..., Any]] = {}
         self._compiled: dict[str, re.Pattern[str]] = {}
 
     def pattern(self, name: str, *, closing: bool = False) -> re.Pattern[str]:
@@ -87,24 +100,21 @@ class Language:
 
     @cached_property
     def commands(self) -> list[tuple[str, re.Pattern[str]]]:
-        return [
-            (act, self.expression(source))
-            for act, sources in self.data["commands"].items()
-            for source in sources
-        ]
+        commands = self.data["commands"].items()
+        return [(act, self.expression(source)) for act, sources in commands for source in sources]
 
     @cached_property
     def any_command(self) -> re.Pattern[str]:
         """All of them in one, as a quick way to see that a message is none."""
-        return re.compile(
-            "|".join(re.sub(r"\(\?P<\w+>", "(?:", pattern.pattern) for _, pattern in self.commands)
-        )
+        unnamed = (re.sub(r"\(\?P<\w+>", "(?:", pattern.pattern) for _, pattern in self.commands)
+        return re.compile("|".join(unnamed))
 
     def expression(self, source: str) -> re.Pattern[str]:
         if source not in self._compiled:
             self._compiled[source] = self._compile(source)
         return self._compiled[source]
 
+    @per_language
     def look_up(self, table: str, words: str) -> Any:
         """The value in a table whose key, a pattern, matches all of `words`."""
         entries = self.data[table].items()
@@ -123,17 +133,7 @@ class Language:
         tables |= {name: dict.fromkeys(map(re.escape, words)) for name, words in self.words.items()}
         tables |= {"any_month": self.months, "any_weekday": self.weekdays}
         sources = {name: sorted(keys, key=len, reverse=True) for name, keys in tables.items()}
-        for name, topic in self.data["topics"].items():
-            sources |= {f"{name}_{part}": topic.get(part, ["(?!)"]) for part in ("leads", "hints")}
         return sources | dict(self.data["phrases"])
-
-    @cached_property
-    def foreign(self) -> frozenset[str]:
-        """Grammar words of the other languages that have a file: a sign of one, whatever the locale says."""
-        lists = [_load(path.stem)["words"] for path in FOLDER.glob("*.toml") if path.stem != self.code]
-        words = {word for own in lists for word in f"{own['glue']} {own['sentence_words']}".split()}
-        ours = self.glue | self.words["particles"] | self.words["also_names"]
-        return frozenset(word for word in words - ours if stem(word) not in self.everyday | self.common)
 
     @cached_property
     def months(self) -> dict[str, int]:
@@ -157,7 +157,7 @@ class Language:
 def _topic(name: str, entry: dict[str, Any]) -> Topic:
     slots, only, cues = (stems(entry.get(part, "")) for part in ("slots", "only", "cues"))
     kinds = frozenset(entry.get("kinds", "").split())
-    return Topic(name, entry.get("family", "subject"), entry.get("opposite"), kinds, slots, only, cues)
+    return Topic(name, entry.get("family", "subject"), kinds, slots, only, cues)
 
 
 @cache
@@ -171,26 +171,19 @@ def _load(code: str) -> dict[str, Any]:
 
 def _merge(base: Any, extra: Any) -> Any:
     if isinstance(base, dict):
-        return base | {
-            key: _merge(base[key], value) if key in base else value for key, value in extra.items()
-        }
+        return base | {key: _merge(base.get(key), value) for key, value in extra.items()}
     if isinstance(base, str):
         return f"{base} {extra}"
     return extra + base if isinstance(base, list) else extra
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def language_named(code: str) -> Language:
     return Language(code)
 
 
 def language_of(context: Context) -> Language:
     return language_named(context.locale.language if context.locale else "en")
-
-
-def knows_language(context: Context) -> bool:
-    """Whether the reader fully reads this visitor's language. No locale counts as English."""
-    return language_of(context).fluent
 
 
 def has_conventions(locale: Locale) -> bool:

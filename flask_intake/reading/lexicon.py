@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 PATH = Path(__file__).parent / "languages" / "en.lexicon.xz"  # made by `make lexicon`
+_ENDINGS = (("'?s$", ""), ("(ing|ed)$", ""), ("(ing|ed)$", "e"))
 BITS = 128
 RECORD = f"<BHBB{BITS // 8}s"
 
@@ -32,16 +33,10 @@ def _load() -> tuple[dict[str, int], bytes]:
 @lru_cache(maxsize=8192)
 def look_up(word: str) -> Word | None:
     places, records = _load()
-    for form in (
-        word,
-        re.sub(r"'?s$", "", word),
-        re.sub(r"(?:ing|ed)$", "", word),
-        re.sub(r"(?:ing|ed)$", "e", word),
-    ):
+    for form in (word, *(re.sub(ending, plain, word) for ending, plain in _ENDINGS)):
         if form in places and (form == word or len(form) > 3):
-            broad, narrow, case, rarity, code = struct.unpack_from(
-                RECORD, records, places[form] * struct.calcsize(RECORD)
-            )
+            offset = places[form] * struct.calcsize(RECORD)
+            broad, narrow, case, rarity, code = struct.unpack_from(RECORD, records, offset)
             return Word(broad, narrow, case, rarity, int.from_bytes(code))
     return None
 
@@ -51,5 +46,5 @@ def meanings(words: Iterable[str]) -> list[int]:
 
 
 def likeness(meaning: int, others: Iterable[int]) -> float:
-    """To the nearest of the others: 1 for the same word, and about 0 for one that has nothing to do with it."""
+    """To the nearest of the others: 1 for the same word, and about 0 for an unrelated one."""
     return 1 - 2 * min(((meaning ^ other).bit_count() for other in others), default=BITS // 2) / BITS

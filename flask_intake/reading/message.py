@@ -6,13 +6,14 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from .language import Language, stem
 from .tokens import tokenize
 
 SENTENCE_ENDS = frozenset(".!?;")
 CLAUSE_ENDS = SENTENCE_ENDS | frozenset(",()")
+_COMPOUND = re.compile(r"[^\W_]+(?:(?:[-_/&]|\.(?=\d))[^\W_]+)*")
 REACH = 8  # how many tokens back a phrase is looked for; a limit keeps reading linear
 
 
@@ -57,6 +58,25 @@ class Message:
         """Whether it is a later part of a word such as "full-size"."""
         return at > 0 and self.text[self.tokens[at - 1].end : self.tokens[at].start] in ("-", "_")
 
+    def stands_alone(self, span: range) -> bool:
+        """Whether it neither starts nor stops inside a word or a code, such as "it's" or "MC-7719"."""
+        return not (self._joined[span.start] or self._joined[span.stop])
+
+    @cached_property
+    def _joined(self) -> list[bool]:
+        inside = {at for match in _COMPOUND.finditer(self.text) for at in range(*match.span())[1:]}
+        pairs = pairwise(self.tokens)
+        return [False, *(token.start == last.start or token.start in inside for last, token in pairs), False]
+
+    def beside(self, span: range) -> range:
+        """The span with one more token at each end."""
+        return range(max(span.start - 1, 0), min(span.stop + 1, len(self.tokens)))
+
+    @cached_property
+    def core(self) -> range:
+        """The message without any greeting, thanks or final marks."""
+        return self.trim(self.trim(self.all, None, "closer"), "opener", None)
+
     def opens_sentence(self, at: int) -> bool:
         return at == 0 or self.keys[at - 1] in SENTENCE_ENDS
 
@@ -65,9 +85,8 @@ class Message:
         if self.kind(at) not in ("word", "number") or not (typed := self.tokens[at].typed)[0].isupper():
             return False
         contracted = at > 0 and self.tokens[at - 1].start == self.tokens[at].start  # the "is" of "It's"
-        return (
-            typed.split("'")[0] != "I" and self.capitals_tell and not (contracted or self.opens_sentence(at))
-        )
+        explained = contracted or self.opens_sentence(at) or typed.split("'")[0] == "I"
+        return self.capitals_tell and not explained
 
     @cached_property
     def capitals_tell(self) -> bool:
@@ -104,16 +123,19 @@ class Message:
         for match in self._pattern(phrase).finditer(self.line):
             yield match, self.span_of(match)
 
-    def covered_by(self, phrase: str) -> set[int]:
-        return {at for _, span in self.find(phrase) for at in span}
+    def covered_by(self, *phrases: str) -> set[int]:
+        return {at for phrase in phrases for _, span in self.find(phrase) for at in span}
 
     def has(self, phrase: str, span: range | None = None) -> bool:
-        return bool(
-            self._pattern(phrase).search(self.line, *self._bounds(self.all if span is None else span))
-        )
+        start, end = self._bounds(self.all if span is None else span)
+        return bool(self._pattern(phrase).search(self.line, start, end))
 
     def match(self, phrase: str | re.Pattern[str], at: int) -> re.Match[str] | None:
         return self._pattern(phrase).match(self.line, self._offsets[min(at, len(self.keys))])
+
+    def match_before(self, at: int, phrase: str) -> re.Match[str] | None:
+        pattern = self.language.pattern(phrase, closing=True)
+        return pattern.search(self.line, self._offsets[max(at - REACH, 0)], self._offsets[max(at, 0)])
 
     def fullmatch(self, phrase: str | re.Pattern[str], span: range) -> re.Match[str] | None:
         start, end = self._bounds(span)
@@ -126,8 +148,7 @@ class Message:
 
     def before(self, at: int, phrase: str) -> range:
         """The phrase, if it ends just before this token. Otherwise an empty range there."""
-        pattern = self.language.pattern(phrase, closing=True)
-        match = pattern.search(self.line, *self._bounds(range(max(at - REACH, 0), at)))
+        match = self.match_before(at, phrase)
         return self.span_of(match) if match else range(at, at)
 
     def trim(self, span: range, leading: str | None, trailing: str | None) -> range:

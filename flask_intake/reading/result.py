@@ -93,26 +93,33 @@ class Reading:
     def drop(self, names: Iterable[str]) -> None:
         """Say nothing about these slots."""
         for name in list(names):
-            for found in (self.values, self.checks, self.doubts, self.halves, self.refused):
+            for found in self._by_slot:
                 found.pop(name, None)
 
-    def update(self, other: Reading) -> None:
-        """Take over what another reading says about slots."""
-        self.values |= other.values
-        self.checks |= other.checks
-        self.doubts |= other.doubts
-        self.halves |= other.halves
-        self.refused |= other.refused
+    def update(self, other: Reading, names: Sequence[str]) -> None:
+        """Take over what another reading says about these slots."""
+        for own, theirs in zip(self._by_slot, other._by_slot, strict=True):
+            own.update({name: theirs[name] for name in names if name in theirs})
+
+    @property
+    def _by_slot(self) -> tuple[dict[str, Any], ...]:
+        return self.values, self.checks, self.doubts, self.halves, self.refused
 
     def merge(self, found: Reading, slots: Iterable[str]) -> None:
-        """Take in what a model or an adapter found for these slots. It never confirms, cancels or erases."""
+        """Take in what a model or an adapter found for these slots. It never confirms, cancels or erases.
+
+        Its values replace those that the reader wasn't sure of. If it is `complete`, so does its silence.
+        """
         for name in slots:
             own, theirs = self.values.get(name), found.values.get(name)
-            if (own and own.sure) or name in self.doubts or name in self.halves:
+            given = name in found.answered and not (theirs and theirs.value in (None, "", []))
+            if (own and own.sure) or (not found.complete and (name in self.doubts or name in self.halves)):
                 continue
-            if theirs and theirs.value not in (None, "", []):
-                self.values[name] = theirs
-            elif name in found.doubts and not own:
-                self.doubts[name] = found.doubts[name]
-        if self.values and not self.complete:
-            self.acts.pop(Act.CHAT, None)
+            if given or (found.complete and (own or name in self.checks)):
+                own = own or self.checks.get(name)
+                self.drop([name])
+                self.update(found, [name] * given)
+                if own and not given and own.why == "answer":  # a check takes the place of asking again
+                    self.checks[name] = own
+        if found.has_answers:
+            self.acts = {act: name for act, name in self.acts.items() if act not in (Act.CHAT, Act.WAIT)}

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from text_to_num import find_numbers  # type: ignore[import-untyped]
 
 from ..text import fold
-from .language import Language, stem
+from .language import Language, per_language, stem
+from .lexicon import look_up
 
 # One character for one, so that a token's place is the same in the text as it was typed.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
@@ -21,19 +22,20 @@ _LETTER = r"(?:[^\W_]|[\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u064b-\u065f\u090
 _DOMAINS = "com|org|net|edu|gov|io|dev|app|ai|info|biz|co|uk|de|fr|eu|ca|au"  # telling with no "www."
 _TOKEN = re.compile(
     rf"""
-    (?P<email>\w[\w.+%'-]{{0,63}}@[\w-]+(?:\.[\w-]+)*)
+    (?P<email>\w[\w.+%'&-]{{0,63}}@[\w-]+(?:\.[\w-]+)*)
   | (?P<url>(?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)']
       | (?:[a-z0-9][a-z0-9-]{{0,62}}\.){{1,4}}(?:{_DOMAINS})\b
         (?:/[^\s<>"]*[^\s<>".,;:!?)'])?)
   | (?P<number>\d{{4}}-\d\d?-\d\d?(?!\d) | \d\d?-\d\d?-(?:\d{{4}}|\d\d)(?![\d-])
       | \d+(?:[.,:/h]\d+|'\d{{3}})* | (?<![\w.])\.\d+)
   | (?P<word>[ap]\.\ ?m\b\.? | n/a\b | w/o?(?!\w) | e-mail | (?<=\d)[^\W\d_]+
-      | [^\W\d_]{_LETTER}*(?:'[^\W\d_]+)*)
+      | [^\W\d_]{_LETTER}*(?:(?<=\d)\.\d+)*(?:'[^\W\d_]+)*)
   | (?<=[^\W\d])[-_](?=[^\W\d]) | [\ufe0f\u200d\U0001f3fb-\U0001f3ff]  # dropped: hyphens, skin tones
   | (?P<mark>\S|\n)
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_BEFORE_DIGITS = re.compile(r"[a-z]+(?=\d)", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -62,11 +64,17 @@ def tokenize(text: str, language: Language) -> list[Token]:
 
 def _scan(text: str, language: Language) -> Iterator[Token]:
     last = Token("mark", "", -1, -1, "")
-    for match in _TOKEN.finditer(text):
+    end = 0
+    while match := _TOKEN.search(text, end):
+        typed, (start, end) = match[0], match.span()
         if not (kind := match.lastgroup):
             continue
-        typed, (start, end) = match[0], match.span()
+        letters = kind == "word" and not typed.isalpha() and _BEFORE_DIGITS.match(typed)
+        if letters and letters[0].lower() in language.words["before_digits"]:  # "USD250", "june20"
+            typed, end = letters[0], start + letters.end()
         key = _key(kind, typed)
+        if "⁄" in key:  # from "½"
+            kind, key = "number", key.replace("⁄", "/")
         if last.end == start:
             if last.kind == "number" and key in language.words["ordinal_endings"]:
                 last.key, last.end = last.key + "th", end
@@ -76,10 +84,22 @@ def _scan(text: str, language: Language) -> Iterator[Token]:
                 continue
             if key == "t" and last.kind == "number" and text[end : end + 1].isdigit():  # 2026-06-20T18:00
                 continue
-        spellings = language.spellings if kind == "word" else {}
-        for part in (spellings.get(key) or spellings.get(key.replace("'", "")) or key).split():
+        for part in (_respelled(language, key) if kind == "word" else key).split():
             last = Token(kind, part, start, end, typed)
             yield last
+
+
+@per_language
+def _respelled(language: Language, key: str) -> str:
+    """A contraction in full, and a misspelt number, day or month put right."""
+    if known := language.spellings.get(key) or language.spellings.get(key.replace("'", "")):
+        return known
+    if len(key) < 5 or key in language.words["spell_checked"] or look_up(key):
+        return key
+    from rapidfuzz.distance import OSA
+
+    alike = (word for word in sorted(language.words["spell_checked"]) if word[0] == key[0])
+    return next((word for word in alike if OSA.distance(key, word) <= 1 + (len(word) > 8)), key)
 
 
 def _key(kind: str, typed: str) -> str:
@@ -114,7 +134,9 @@ class _Word:
 
 def _join_number_words(tokens: list[Token], code: str, language: Language) -> list[Token]:
     never = language.words["never_numbers"]
-    words = [_Word(t.typed.lower() if t.kind == "word" and t.key not in never else ";") for t in tokens]
+    spellings = (t.key if t.typed.isascii() else t.typed.lower() for t in tokens)  # text2num wants accents
+    skipped = (token.kind != "word" or token.key in never or token.typed in never for token in tokens)
+    words = [_Word(";" if skip else word) for word, skip in zip(spellings, skipped, strict=True)]
     joined: list[Token] = []
     done = 0
     for number in find_numbers(words, code, 0):

@@ -9,14 +9,13 @@ from dataclasses import replace
 from ..context import Context
 from ..errors import Invalid
 from ..slots import Slot
-from .fields import CHOSEN, CONTACTS, WORDED
-from .finders.mentions import find_mentions
-from .placing.settling import settle
-from .placing.typed import place_mentions
-from .result import Proposal, Reading, Situation
-from .scene import Scene
-
-_ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::[\d.]+)?(?:Z|[+-]\d\d:?\d\d)?")
+from .assignment import Assignment
+from .decision import decide
+from .fields import NUMERIC, WORDED
+from .meaning.lists import list_items
+from .plain import as_typed, read_plain_answer
+from .result import Reading, Situation
+from .utterance import Utterance
 
 
 def read_value(slot: Slot, text: str, context: Context) -> Reading:
@@ -25,20 +24,23 @@ def read_value(slot: Slot, text: str, context: Context) -> Reading:
 
 
 def read_field(name: str, slot: Slot, text: str, situation: Situation) -> Reading:
-    text, kind = text.strip(), getattr(slot, "item", slot).kind
-    if not text:
-        return Reading()
-    if kind in WORDED or (kind == "datetime" and _ISO_MOMENT.fullmatch(text)):
-        return Reading({name: Proposal(text, text, "answer")}, complete=True)
-    if kind in CHOSEN | CONTACTS:
-        with suppress(Invalid):
-            return Reading(
-                {name: Proposal(slot.parse(text, situation.context), text, "answer")}, complete=True
-            )
-
     context = replace(situation.context, asked=name)
-    scene = Scene(text, Situation({name: slot}, context, halves=situation.halves))
-    scene.exact = True
-    settle(scene, place_mentions(scene, find_mentions(scene)))
-    scene.reading.complete = scene.reading.has_answers and not scene.unexplained(scene.message.all)
-    return scene.reading
+    said = Utterance(text := text.strip(), Situation({name: slot}, context, halves=situation.halves))
+    [field] = said.fields
+    if not said.message.all:
+        return Reading()
+    if field.kind in WORDED and field.many and field.kind != "object":
+        return read_plain_answer(said) or as_typed(field, list_items(said, text), text)
+    if field.kind in WORDED:
+        codes = [each for each in said.candidates_for(field) if each.span == said.message.all]
+        return as_typed(field, codes[0].values[0] if codes else text, text)
+    # "1.200" is no JSON number, and "7:30" no 24-hour time.
+    if field.kind not in NUMERIC and field.kind != "email" and not re.match(r"\d:", text):
+        with suppress(Invalid):
+            return as_typed(field, slot.parse(text, context), text)
+    if reading := read_plain_answer(said):
+        return reading
+    reading = Reading()
+    decide(said, Assignment(said), reading)
+    reading.checks.clear()
+    return reading

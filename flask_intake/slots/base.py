@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import datetime as dt
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Self
 
 from ..context import Context, is_dynamic, parameters, resolve
@@ -105,6 +105,10 @@ class Slot:
     def parse(self, raw: Any, context: Context) -> Any:
         """The Python value for a Python or JSON form. Raises Invalid."""
         raise NotImplementedError(f"{type(self).__name__} needs a parse(self, raw, context) method.")
+
+    def find(self, text: str, context: Context) -> Iterable[tuple[int, int]]:
+        """Where values of this type stand in a sentence, as (start, end). Each may be offered to `parse`."""
+        return ()
 
     def check(self, value: Any, context: Context) -> None:
         """Raise Invalid if a parsed value is outside this slot's limits."""

@@ -44,6 +44,7 @@ class List(Slot):
         require_instance(self.item, "The item of a List")
         self.min, self.max = min, max
         self.takes_empty, self.free_form = min == 0, self.item.free_form
+        self.localized = self.item.kind in ("string", "name")  # so that "English and Dutch" is two
         parts = self.item.parts.values() if isinstance(self.item, Object) else ()
         self.sensitive = any(slot.sensitive for slot in (self, self.item, *parts))
         if parts and not self.example:
@@ -84,7 +85,9 @@ class List(Slot):
     def entry(self, value: list[Any], context: Context) -> str:
         one = partial(self.item.entry, context=context) if isinstance(self.item, Object) else self.item.dump
         items = [str(one(item)) for item in value]
-        return "; ".join(items) + ";" if any("," in item for item in items) else ", ".join(items)
+        return (
+            "; ".join(items) + ";" if any(" " in item or "," in item for item in items) else ", ".join(items)
+        )
 
     def format(self, value: list[Any], words: Words) -> str:
         items = [self.item.format(item, words) for item in value]

@@ -9,6 +9,8 @@ from typing import Any
 from urllib.parse import urlsplit
 from uuid import UUID
 
+from babel.core import get_global
+
 from ..context import Context
 from ..errors import Invalid, SetupError
 from ..patterns import TIME_TO_TRY, Pattern
@@ -162,8 +164,14 @@ class Phone(_Personal):
                 raise SetupError(f"region={region!r} is unknown. Use a country code such as 'US' or 'GB'.")
 
     def normalize(self, text: str, context: Context) -> str:
-        territory = context.locale.territory if context.locale else None
-        return _phone_number(unicodedata.normalize("NFKC", text), self.region, territory)
+        text, territory = unicodedata.normalize("NFKC", text), context.locale and context.locale.territory
+        number = _phone_number(text, self.region, territory)
+        # Browsers all over the world say en-US, so the visitor's clock has to agree.
+        clock = territory and get_global("zone_territories").get(getattr(context.now.tzinfo, "key", ""))
+        local = _phone_number(text, self.region, clock) if clock and clock != "001" else number
+        if local != number and local.startswith("+") and number.startswith("+"):
+            raise Invalid("Please start with the country code, such as +1 or +44.")
+        return local if local.startswith("+") else number
 
     def format(self, value: str, words: Words) -> str:
         return _spaced(value) if value.startswith("+") else value

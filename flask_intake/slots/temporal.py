@@ -146,7 +146,9 @@ class DateTime(Date):
         return value.astimezone(context.now.tzinfo).replace(tzinfo=None).isoformat(timespec="minutes")
 
     def present(self, context: Context) -> dt.datetime:
-        return context.now
+        return context.now.astimezone(dt.UTC)  # within one zone, Python compares only the clock's face
 
     def format(self, value: dt.datetime, words: Words) -> str:
-        return words("{date} at {time}", date=words.date(value.date()), time=words.time(value.time()))
+        twice = value.utcoffset() != value.replace(fold=1 - value.fold).utcoffset()  # as the clocks go back
+        time = f"{words.time(value.time())} {value.tzname()}" if twice else words.time(value.time())
+        return words("{date} at {time}", date=words.date(value.date()), time=time)

@@ -88,11 +88,28 @@ def test_a_models_value_passes_the_same_validation():
 
 
 def test_a_value_that_the_model_worked_out_waits_for_a_yes():
-    model = Scripted(found(("event_date", "2027-03-29", "day after Easter")))
+    model = Scripted(found(("event_date", "2027-03-29", "bank holiday after this one")))
     talk = talk_to(model, values=up_to("event_date"))
-    result = talk.step("the day after Easter").to_dict()
+    result = talk.step("the bank holiday after this one").to_dict()
     assert "event_date" not in result["slots"] and "29" in result["assistant_message"]
     assert talk.step("yes").to_dict()["slots"]["event_date"] == "2027-03-29"
+
+
+def test_a_models_silence_withdraws_a_guess_and_its_failure_does_not():
+    message = "my cousins have a flat in Lisbon and could probably stretch to June 20"
+    alone = talk_to(Scripted("no JSON at all"), values=up_to("event_date")).step(message)
+    silent = talk_to(Scripted(found()), values=up_to("event_date")).step(message)
+    assert "20 June" in alone.assistant_message
+    assert silent.slots == up_to("event_date")
+
+
+def test_the_prompt_has_each_slots_question():
+    class Clinic(Booking):
+        weight = slots.Number(question="What do you weigh, in kg?")
+
+    model = Scripted(found())
+    talk_to(model, Clinic).step(SPANISH)
+    assert "weight (number) What do you weigh, in kg?" in model.prompts[0][0]["content"]
 
 
 def test_a_sensitive_slot_never_reaches_the_model():

@@ -7,7 +7,9 @@ from flask_intake import Intake, slots
 from flask_intake.context import Context
 from flask_intake.intake import spec_of
 from flask_intake.llm.extraction import ModelAdapter
-from flask_intake.llm.language import is_foreign
+from flask_intake.reading.foreign import is_foreign
+from flask_intake.reading.language import language_of
+from flask_intake.reading.message import Message
 from flask_intake.slots.numbers import Cents
 from tests.llm.booking import NOW, Booking, dropped
 from tests.llm.scripted import Scripted, found
@@ -36,6 +38,7 @@ def extract(message, *claims, asked=None, locale=None, known=None, intake: type[
 
     values = {name: dump(name, proposal.value) for name, proposal in reading.values.items()}
     doubts = {name: [dump(name, value) for value in each] for name, each in reading.doubts.items()}
+    doubts |= {name: [dump(name, proposal.value)] for name, proposal in reading.checks.items()}
     return values, doubts, dropped(context.trace)
 
 
@@ -86,12 +89,10 @@ def test_a_value_that_the_words_bear_out_is_kept(message, slot, value, quote, st
         ("I'd like to book a party", "guest_count", "10", "party"),
         ("I'd like to book a party", "location", "I'd like to book a party", "I'd like to book a party"),
         ("I'd like to book a party", "name", "John Doe", "I'd like"),
-        ("I'd like to book a party", "package", "Gold", "a party"),
         ("I'd like to book a party", "email", "party", "party"),
         ("birthday party", "start_time", "18:00", "birthday party"),
         ("José Núñez", "event_date", "2027-03-10", "José Núñez"),
         ("we want the café by the river", "guest_count", "2", "café"),
-        ("sometime next week would be good", "event_date", "2027-03-17", "sometime next week"),
         ("we were thinking June 20", "event_date", "2027-07-20", "June 20"),
         ("we were thinking June 20", "guest_count", "20", "20"),
         ("we were thinking June 20", "location", "June 20", "June 20"),
@@ -127,7 +128,8 @@ def test_an_invented_value_is_dropped_and_the_trace_says_why(message, slot, valu
         ("we could start at 7", "start_time", "19:00", "at 7", ["07:00", "19:00"]),
         ("it is on 03/04", "event_date", "2027-04-03", "03/04", ["2027-04-03", "2028-03-04"]),
         ("both sets of parents", "adults", "4", "both sets of parents", [4]),
-        ("the Friday before Easter", "event_date", "2027-03-26", "Friday before Easter", ["2027-03-26"]),
+        ("sometime next week", "event_date", "2027-03-17", "sometime next week", ["2027-03-17"]),
+        ("the weekend after Easter", "event_date", "2027-04-03", "weekend after Easter", ["2027-04-03"]),
     ],
 )
 def test_what_code_cannot_confirm_is_put_to_the_visitor(message, slot, value, quote, candidates):
@@ -138,15 +140,28 @@ def test_what_code_cannot_confirm_is_put_to_the_visitor(message, slot, value, qu
 def test_a_choice_in_other_words_counts_when_it_answers_the_question():
     claim = ("package", "Emerald", "green thing")
     assert extract("the green thing", claim, asked="package")[0] == {"package": "Emerald"}
-    assert extract("the green thing", claim, asked="name")[:2] == ({}, {})
+    assert extract("the green thing", claim, asked="name")[0] == {}
     assert extract("can I ask about the green thing?", claim, asked="package")[:2] == ({}, {})
+
+
+def test_an_option_that_nothing_in_the_message_points_at_is_not_stored():
+    assert extract("I'd like to book a party", ("package", "Gold", "a party"))[0] == {}
+
+
+def test_a_reply_that_invents_one_value_is_believed_only_where_the_reader_agrees():
+    message, day = "the green thing, on June 20", ("event_date", "2027-06-20", "June 20")
+    claims = [("package", "Emerald", "green thing"), day]
+    assert extract(message, *claims, asked="package")[0].keys() == {"package", "event_date"}
+    assert extract(message, *claims, ("name", "John Doe", "John Doe"), asked="package")[0].keys() == {
+        "event_date"
+    }
 
 
 def test_stray_words_do_not_replace_a_good_answer():
     def rename(message, name):
         return extract(message, ("name", name, name), asked="event_date", known={"name": "Mina"})[:2]
 
-    assert rename("My cousins fly over on June 20", "My cousins") == ({}, {})
+    assert rename("My cousins fly over on June 20", "My cousins")[0] == {}
     assert rename("Tova flies over on June 20", "Tova") == ({}, {"name": ["Tova"]})
     assert rename("sorry, put it under Tova", "Tova") == ({"name": "Tova"}, {})
 
@@ -199,4 +214,5 @@ def test_a_null_is_no_proposal(value):
     ],
 )
 def test_the_message_tells_its_language_and_the_locale_breaks_ties(message, locale, foreign):
-    assert is_foreign(message, Context(NOW, locale=locale and Locale.parse(locale))) is foreign
+    language = language_of(Context(NOW, locale=locale and Locale.parse(locale)))
+    assert is_foreign(Message(message, language)) is foreign

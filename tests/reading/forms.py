@@ -159,14 +159,16 @@ def reading_of(form, message, asked=None, *, known=None, locale=None, **situatio
 
 
 def outcome(reading, fields, locale=None):
-    """A reading in short: JSON values, a tuple for a doubt, REFUSED, acts by name, and "?" for a question."""
+    """A reading in short: values taken or checked, a tuple for a doubt, REFUSED, acts, and "?"."""
     context = context_for(locale)
 
     def dumped(name, value):
         return fields[name].dump(fields[name].parse(value, context))
 
     return {
-        **{name: dumped(name, proposal.value) for name, proposal in reading.values.items()},
+        **{
+            name: dumped(name, proposal.value) for name, proposal in (reading.values | reading.checks).items()
+        },
         **{name: tuple(dumped(name, v) for v in values) for name, values in reading.doubts.items()},
         **{name: f"half {half.isoformat()}" for name, half in reading.halves.items()},
         **dict.fromkeys(reading.refused, REFUSED),

@@ -9,8 +9,7 @@ import pytest
 
 from flask_intake import slots
 from flask_intake.intake import spec_of
-from flask_intake.reading import Act, Awaiting, Situation, fields, keywords, read, read_value
-from flask_intake.reading.finders import options
+from flask_intake.reading import Act, Awaiting, Situation, keywords, read, read_value
 from flask_intake.reading.language import FOLDER, language_of
 from tests.reading.forms import (
     BOOKED,
@@ -144,7 +143,7 @@ def test_dynamic_slots_do_not_fill_the_caches():
             read("tea", Situation({"drink": declared.resolved(context)}, context)).values["drink"].value
             == "Tea"
         )
-        return fields._profile.cache_info().misses, options._index.cache_info().misses
+        return [cache.cache_info().misses for cache in language_of(context).caches.values()]
 
     assert sizes() == sizes()
 

@@ -3,7 +3,7 @@
 import pytest
 
 from flask_intake import slots
-from flask_intake.reading import Awaiting, keywords, knows_language, read_value
+from flask_intake.reading import Awaiting, keywords, read_value
 from tests.reading.forms import BOOKED, REFUSED, Booking, Quote, context_for, heard, outcome, reading_of
 
 
@@ -197,11 +197,6 @@ def test_other_languages(locale, asked, message, expected):
 def test_a_foreign_sentence_is_left_for_the_model():
     assert not reading_of(Booking, "Wir feiern am 20. Juni mit 80 Gästen", "name", locale="de").complete
     assert reading_of(Quote, "ja", "urgent", locale="de").complete
-
-
-@pytest.mark.parametrize(("locale", "known"), [(None, True), ("en-GB", True), ("de", False), ("ja", False)])
-def test_knows_language(locale, known):
-    assert knows_language(context_for(locale)) == known
 
 
 def test_keywords_are_the_same_however_a_thing_is_asked_for():

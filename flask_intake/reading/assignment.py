@@ -1,0 +1,138 @@
+"""One joint choice among the scored candidates: words serve one slot, and any slot may get nothing."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import Invalid
+from .candidates import Candidate
+from .fields import Field
+from .meaning import values_of
+from .scoring import contests_for
+from .scoring.clues import Clues
+from .scoring.contest import Contest, Guess, Scorer, shipped_scorer, weigh
+from .scoring.trust import right_or_not
+from .scoring.worded import next_item
+from .utterance import Utterance
+
+FAINT = 0.003  # a guess below this takes no part in the choice
+WORTH_A_LOOK = 0.15
+MOST_ITEMS = 30  # in a list that is picked out of a sentence
+
+
+@dataclass
+class Pick:
+    """What a slot has won: one candidate, a list's items, or alternatives such as "6 or 7"."""
+
+    field: Field
+    candidates: list[Candidate]
+    probability: float
+
+
+class Assignment:
+    def __init__(self, said: Utterance, scorer: Scorer | None = None) -> None:
+        self.said, self.clues = said, Clues(said, scorer or shipped_scorer())
+        self.contests = contests_for(self.clues)
+        for contest in self.contests:
+            weigh(contest.guesses)
+            if certain := [
+                each for each in contest.guesses if self._is_certain(contest.field, each.candidate)
+            ]:
+                for guess in contest.guesses:
+                    guess.probability = (guess in certain) / len(certain)
+        self._share_words()
+        self.winners: dict[Contest, Pick] = {}
+        self.claimed: dict[int, Field] = {}
+        best = [(pick, contest) for contest in self.contests if (pick := self._best(contest))]
+        for pick, contest in sorted(best, key=lambda pair: -pair[0].probability):
+            if all(self.claimed.get(at, pick.field) is pick.field for at in _words(pick.candidates[0])):
+                if pick.field.many and pick.candidates[0].kind == "words":
+                    self._add_items(pick, contest)
+                self.winners[contest] = pick
+                self.claimed |= {at: pick.field for each in pick.candidates for at in _words(each)}
+
+    def picks(self) -> list[Pick]:
+        """The winners, each with the probability that it is right."""
+        picks = []
+        for contest, pick in self.winners.items():
+            verdicts = right_or_not(self.clues, contest, pick.candidates[0], pick.probability, self.claimed)
+            weigh(verdicts)
+            certain = pick.probability > 0.9 and self._is_certain(pick.field, pick.candidates[0])
+            picks.append(Pick(pick.field, pick.candidates, 0.98 if certain else verdicts[1].probability))
+        return picks
+
+    @property
+    def leftover(self) -> float:
+        """How many values are likely to have been missed."""
+        return sum(1 - each.guesses[0].probability for each in self.contests if each not in self.winners)
+
+    def _is_certain(self, field: Field, candidate: Candidate) -> bool:
+        """Whatever the scores: a long answer to a long question, and what an empty slot recognises itself."""
+        said, message = self.said, self.said.message
+        if candidate.kind == "text":
+            return field is said.asked and (len(message.all) > 30 or "\n" in message.text)
+        return candidate.kind == "code" and not candidate.loose and said.is_open(field) and not said.corrects
+
+    def _share_words(self) -> None:
+        """Each guess loses the chance that another slot has its words."""
+        likely = {each: [g for g in each.guesses if g.probability > FAINT] for each in self.contests}
+        wanted: dict[int, dict[Field, float]] = defaultdict(lambda: defaultdict(float))
+        for contest, guesses in likely.items():
+            for guess in guesses:
+                for at in _words(guess.candidate):
+                    wanted[at][contest.field] += guess.probability
+        for contest, guesses in likely.items():
+            lost = 0.0
+            for guess in guesses:
+                claims = (claim for at in _words(guess.candidate) for claim in wanted[at].items())
+                rival = max((chance for field, chance in claims if field is not contest.field), default=0)
+                lost += (loss := guess.probability * min(rival, 0.995))
+                guess.probability -= loss
+            for guess in contest.guesses if lost else ():
+                guess.probability /= 1 - lost
+
+    def _best(self, contest: Contest) -> Pick | None:
+        """The likeliest value, with the probability of every guess that comes to the same."""
+        guesses = [guess for guess in contest.guesses if guess.candidate.span and guess.probability > FAINT]
+        if sum(guess.probability for guess in guesses) < WORTH_A_LOOK:
+            return None
+        totals: dict[Any, Guess] = {}
+        for guess in sorted(guesses, key=lambda guess: -guess.probability):
+            key = self._value(contest.field, guess.candidate)
+            totals.setdefault(key, Guess(guess.candidate, 0)).probability += guess.probability
+        top, *rest = sorted(totals.values(), key=lambda guess: -guess.probability)
+        tied = (each for each in rest[:1] if each.probability > max(top.probability * 0.6, 0.25))
+        others, best = [each for each in tied if each.candidate.kind == "option"], top.candidate
+        if best.group is not None and not contest.field.many and not (best.side and contest.field.side):
+            others = [g for g in contest.guesses if g.candidate.group == best.group and g.candidate != best]
+        chosen = [top, *others]
+        probability = sum(each.probability for each in chosen)
+        return Pick(contest.field, [each.candidate for each in chosen], probability)
+
+    def _value(self, field: Field, candidate: Candidate) -> Any:
+        if candidate.kind == "words":  # with or without "the"
+            return candidate.span[self.said.message.is_in("articles", candidate.span.start) :]
+        try:
+            return tuple(values_of(self.said, field, candidate))
+        except Invalid:
+            return candidate.span
+
+    def _add_items(self, pick: Pick, contest: Contest) -> None:
+        for _ in range(MOST_ITEMS):
+            step = next_item(self.clues, contest, pick.candidates[-1])
+            weigh(step.guesses)
+            item, nothing = self._best(step), step.guesses[0].probability
+            if not item or item.probability < nothing:
+                pick.probability *= nothing
+                return
+            pick.candidates += item.candidates
+            pick.probability *= item.probability
+        pick.probability = 0
+
+
+def _words(candidate: Candidate) -> range:
+    """The tokens that it needs for itself. A story, a yes and a likeness of meaning share theirs."""
+    shares = candidate.kind in ("text", "boolean") or candidate.form.startswith(("akin", "word"))
+    return range(0) if shares else candidate.span

@@ -1,0 +1,124 @@
+"""Take a value, check it or leave it: by how likely it is, and what a mistake would cost."""
+
+from __future__ import annotations
+
+import datetime as dt
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from ..errors import Invalid
+from .assignment import Assignment, Pick
+from .candidates import Candidate
+from .fields import Cue, Field
+from .lexicon import look_up
+from .meaning import values_of
+from .meaning.lists import edited_list
+from .meaning.parts import part_group, part_name
+from .meaning.timing import moments_for
+from .result import Proposal, Reading
+from .utterance import Utterance
+
+Others = Sequence[Field]  # the other slots that the same message is likely to fill
+
+TAKE = 0.68  # if the reading as a whole is this likely, all of it is taken
+TAKE_AMID_DOUBT = 0.95  # otherwise a check is coming anyway, and only values as likely as this are spared it
+CHECK = 0.45
+CHECK_ANSWER = 0.3  # for the slot that was asked, a check takes the place of asking again
+SURE = 0.985  # a model is not allowed to overrule this
+MOST_READINGS = 6
+
+
+def decide(said: Utterance, assignment: Assignment, reading: Reading) -> float:
+    """Fill in the reading, and return the probability that it has everything right."""
+    certainty = math.exp(-assignment.leftover)
+    picks: dict[Field, Pick] = {}
+    for pick in sorted(assignment.picks(), key=lambda pick: -pick.probability):
+        certainty *= max(pick.probability, 1 - pick.probability)
+        whole = picks.setdefault(pick.field, pick)
+        if whole is not pick and pick.probability >= CHECK:  # another option, or a DateTime's other half
+            whole.candidates, whole.probability = [*whole.candidates, *pick.candidates], pick.probability
+    likely = [field for field, pick in picks.items() if pick.probability >= 0.5]
+    bar = TAKE if certainty >= TAKE else TAKE_AMID_DOUBT
+    # An end is read in the light of its start, and a bare hour in the light of one that says "pm".
+    for field in sorted(picks, key=lambda f: (len(picks[f].candidates[0].values) > 1, f.side == "end")):
+        if field.name not in reading.answered:
+            settle(said, picks[field], reading, [other for other in likely if other is not field], bar)
+    part_name(said, reading)
+    part_group(said, reading)
+    # What was likely, and yet left out, is for a model to look at.
+    return 0 if reading.checks or any(field.name not in reading.answered for field in likely) else certainty
+
+
+def settle(said: Utterance, pick: Pick, reading: Reading, others: Others = (), bar: float = TAKE) -> None:
+    field, asked = pick.field, pick.field is said.asked
+    candidates = [each for each in pick.candidates if _is_meant(said, field, each)]
+    candidates.sort(key=lambda each: each.span.start)
+    partial = not all(each.whole for each in candidates) and not (asked and said.situation.misses)
+    dormant = field.name in said.situation.dormant and not (others or _is_named(said, field))
+    if not candidates or partial or dormant or pick.probability < (CHECK_ANSWER if asked else CHECK):
+        return
+    bar = CHECK_ANSWER if asked and field.kind == "text" else bar  # little is lost by keeping a story
+    likely = pick.probability >= bar and not _needs_a_check(said, pick, others)
+    try:
+        values = _values(said, Pick(field, candidates, pick.probability))
+    except Invalid as refusal:
+        reading.refused |= {field.name: refusal} if likely else {}
+        return
+    if len(values) > 1:
+        reading.doubts |= {field.name: values[:MOST_READINGS]} if likely or asked else {}
+    elif values and field.slot.kind == "datetime" and not isinstance(values[0], dt.datetime):
+        reading.halves |= {field.name: values[0]} if likely else {}
+    elif values and (asked or not said.same(field, values[0], said.current(field))):
+        words = said.message.quote(range(candidates[0].span.start, candidates[-1].span.stop))
+        proposal = Proposal(values[0], words, "answer" if asked else "cue", sure=pick.probability >= SURE)
+        if likely or said.same(field, values[0], said.situation.checking.get(field.name)):
+            reading.values[field.name], said.answers[field.name] = proposal, values[0]
+        else:
+            reading.checks[field.name] = proposal
+
+
+def _is_meant(said: Utterance, field: Field, candidate: Candidate) -> bool:
+    """Not so if it is ruled out ("not Gold") or only asked about ("how much is Gold?")."""
+    message, start, ruling_out = said.message, candidate.span.start, "removing" if field.many else "rejecting"
+    ruled_out = candidate.kind in ("words", "option") and message.before(start, ruling_out)
+    return not (candidate.rejected or ruled_out or said.only_asks_about(start))
+
+
+def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
+    """However likely it is: part of a value, an odd name, a mere likeness, a mixed answer, an unmarked replacement."""
+    message, field, first = said.message, pick.field, pick.candidates[0]
+    words = (look_up(message.keys[at]) for at in first.span)
+    ordinary = all(word and not word.case for word in words) and not message.is_capital(first.span[-1])
+    odd = (field.kind == "name" and ordinary) or first.form.startswith("akin")  # "emergency"; silver for Gold
+    mixed = first.form == "reply" and message.has("condition") and not message.after(0, "yes_or_no")
+    corrects = said.corrects and len(message.all) < 20 and not all(map(said.is_open, others))
+    if not first.whole or odd or mixed or (field.kind == "text" and corrects):
+        return True
+    replaces = not said.is_open(field) and field is not said.asked
+    story = any(each.kind == "text" for each in (field, *others)) and len(message.all) >= 20
+    return replaces and (story or field.kind == "text" or not is_correction(said, field, first.span.start))
+
+
+def is_correction(said: Utterance, field: Field, at: int) -> bool:
+    """Whether anything shows that an answer is meant to be replaced. "Her phone is..." does not."""
+    message = said.message
+    if said.at_summary or said.corrects or (field.many and message.has("adding")):
+        return True
+    anothers = message.has("third_persons", message.lead_up(at))
+    return _is_named(said, field) and not (anothers or message.after(0, "yes_word"))
+
+
+def _is_named(said: Utterance, field: Field) -> bool:
+    return Cue.LABEL in said.cues[field].values()
+
+
+def _values(said: Utterance, pick: Pick) -> list[Any]:
+    """One value, or several for the person to choose between."""
+    field, readings = pick.field, [values_of(said, pick.field, each) for each in pick.candidates]
+    if field.many:
+        items = [each[0] for each in readings if len(each) == 1]
+        return [edited_list(said, field, items)] if len(items) == len(readings) else []
+    values = list(dict.fromkeys(value for each in readings for value in each))
+    dated = field.kind == "datetime" and values
+    return moments_for(said, field, pick.candidates, values) if dated else values

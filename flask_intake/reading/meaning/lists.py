@@ -1,0 +1,60 @@
+"""Lists as a whole: adding to one, taking from one, all of the options, or none."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..fields import Field
+from ..message import Message
+from ..utterance import Utterance
+
+
+def edited_list(said: Utterance, field: Field, items: list[Any]) -> list[Any]:
+    """The items by themselves, or the present answer with these added and any others taken out."""
+    unwanted = ruled_out(said, field)
+    edits = (unwanted or said.message.has("adding")) and not said.message.has("only")
+    kept = [item for item in said.current(field) or () if edits and item not in items]
+    return [item for item in (*kept, *items) if item not in unwanted]
+
+
+def ruled_out(said: Utterance, field: Field) -> list[Any]:
+    """As in "no onions" and "take off the aspirin"."""
+    message = said.message
+    if field.options:
+        firm = (each for each in said.candidates_for(field) if not each.loose)
+        places = [(each.span, field.options[each.values[0]].value) for each in firm]
+    else:
+        held = [(message.text.lower().find(str(item).lower()), item) for item in said.current(field) or ()]
+        places = [(message.span_at(at, at + len(str(item))), item) for at, item in held if at >= 0]
+    marked = (message.before(at.start, "dropping") or message.after(at.stop, "removed") for at, _ in places)
+    return [item for (_, item), mark in zip(places, marked, strict=True) if mark]
+
+
+def whole_list(said: Utterance, field: Field) -> list[Any] | None:
+    """A list that names none of its items: "none that I know of", "all but the photos", "drop the band"."""
+    message, held = said.message, said.current(field)
+    core = message.trim(message.all, "hesitation", "command_tail")
+    if field is said.asked and message.fullmatch("nothing_to_list", core):
+        return []
+    if not (held or field is said.asked):
+        return None
+    unwanted = ruled_out(said, field)
+    every = message.after(message.core.start, "every") if field.options and field is said.asked else None
+    alone = every and every.stop >= message.clause(every.start).stop
+    if every and (alone or unwanted) and bool(unwanted) == message.has("excepting"):
+        return [option.value for option in field.options if option.value not in unwanted]
+    remaining = [item for item in held or () if item not in unwanted]
+    meant = said.at_summary or said.corrects or message.has("removing")
+    return remaining if held and remaining != held and meant else None
+
+
+def list_items(said: Utterance, text: str) -> list[str]:
+    """As in "salt and pepper, eggs and bread": only the last "and" parts two items."""
+    message = Message(text, said.language)
+    span = message.trim(message.all, "list_lead_in", "closer")
+    items = list(message.split(span, frozenset(";" if ";" in message.keys else ",")))
+    joints = [at for item in items[-1:] for at in item if message.is_in("list_and", at)]
+    if joints and ";" not in message.keys:
+        last = items.pop()
+        items += [range(last.start, joints[-1]), range(joints[-1] + 1, last.stop)]
+    return [message.quote(item) for item in items if item]

@@ -1,0 +1,46 @@
+"""Names, codes and email addresses, as they are to be stored."""
+
+from __future__ import annotations
+
+from ...slots import String
+from ..candidates import Candidate
+from ..candidates.codes import as_code
+from ..fields import Field
+from ..utterance import Utterance
+
+
+def text_for(said: Utterance, field: Field, candidate: Candidate) -> str:
+    message, span = said.message, candidate.span
+    # "At the Community Hall" loses its article, and "The Inn at the Park" keeps it.
+    article = message.is_in("definite", span.start) and message.tokens[span.start].typed.islower()
+    text = message.quote(
+        span[1:] if article and field.about("place", "address", "company") and span[1:] else span
+    )
+    if isinstance(field.item, String) and field.item.pattern:
+        return as_code(text, field.item) or text
+    if not field.is_person:
+        return text
+    text = text[:-2] if message.keys[span[-1]].endswith("'s") else text  # "to Amir's account"
+    held = said.current(field)
+    if field.topic in ("forename", "surname") or not isinstance(held, str) or " " in text or " " not in held:
+        return text
+    # "My last name is Leigh" changes that part of the name.
+    first, *middle, last = held.split()
+    text = text.capitalize() if text.islower() and held.istitle() else text
+    if (surname := message.has("last_name")) != message.has("first_name"):
+        return " ".join([first, *middle, text] if surname else [text, *middle, last])
+    return text
+
+
+def emails_for(said: Utterance, candidate: Candidate) -> list[str]:
+    """With a slip in a well-known host, the address that was probably meant comes first."""
+    from rapidfuzz.distance import OSA
+
+    address = candidate.values[0]
+    user, _, host = address.lower().rpartition("@")
+    hosts = said.language.words["mail_hosts"]
+    if host in hosts or address.lower() in said.situation.offered:
+        return [address]
+    alike = (each for each in hosts if each[0] == host[0] and len(host) > 7)
+    meant = sorted(each for each in alike if OSA.distance(each, host) == 1)
+    return [*(f"{user}@{each}" for each in meant[:1]), address]

@@ -1,0 +1,112 @@
+"""Text that is one value and nothing more, so that there is nothing to weigh: "June 20", "yes", "Gold"."""
+
+from __future__ import annotations
+
+import datetime as dt
+import re
+from decimal import Decimal
+from typing import Any
+
+from .assignment import Pick
+from .candidates import Candidate
+from .candidates.options import find_positions
+from .candidates.times import in_part_of_day
+from .decision import settle
+from .fields import WORDED, Cue, Field
+from .language import Language
+from .meaning.lists import whole_list
+from .result import Act, Proposal, Reading
+from .utterance import Utterance
+
+LONGEST = 14  # tokens
+_ANSWERS = {True: "plain_yes", False: "plain_no"}
+_CODE = re.compile(r"^=|<[/!]?[a-z][\w-]{0,20}(?:>|\s[^<>@]{0,80}=)|\{\{|\$\{|['\"]\)?;", re.IGNORECASE)
+
+
+def read_plain_answer(said: Utterance) -> Reading | None:
+    field, message = said.asked, said.message
+    if field and field.many and not said.current(field) and (items := whole_list(said, field)) is not None:
+        return as_typed(field, items, message.text)
+    if len(message.all) <= LONGEST and (pick := _only_taker(said)):
+        settle(said, pick, reading := Reading(complete=True))
+        if reading.has_answers:
+            return reading
+    if not field:
+        return None
+    none = field.takes_none and message.fullmatch("nothing_to_say", message.all)
+    return as_typed(field, message.text) if none or _is_verbatim(said, field) else None
+
+
+def as_typed(field: Field, value: Any, words: str = "") -> Reading:
+    return Reading({field.name: Proposal(value, words or value, "answer")}, complete=True)
+
+
+def _only_taker(said: Utterance) -> Pick | None:
+    """The slot that was asked for. Failing that, the one slot whose type the whole message plainly is."""
+    if said.asked and ((found := _covering(said, said.asked)) or said.asked.kind in WORDED):
+        return Pick(said.asked, found, 1) if found else None
+    others = (Pick(field, _covering(said, field), 1) for field in said.fields if field.kind != "boolean")
+    takers = [pick for pick in others if pick.candidates]
+    plain = takers and not any(each.loose or each.kind == "number" for each in takers[0].candidates)
+    return takers[0] if len(takers) == 1 and plain and takers[0].candidates[0].form != "plain" else None
+
+
+def _covering(said: Utterance, field: Field) -> list[Candidate]:
+    """The candidate that is all of the message. A list may take several, and a DateTime two."""
+    message = said.message
+    spoken = message.trim(message.all, None, "closer")
+    rest = range(message.after(0, "denying_label").stop, spoken.stop)  # "it's not urgent", "no kids"
+    denied = rest.start and rest and all(said.cues[field].get(at) in (Cue.LABEL, Cue.TOPIC) for at in rest)
+    if field.kind == "boolean":
+        answers = [value for value, phrase in _ANSWERS.items() if message.fullmatch(phrase, spoken)]
+        return [Candidate("boolean", spoken, (value,)) for value in ([False] if denied else answers)]
+    if denied and field.kind == "integer" and message.after(0, "no"):
+        return [Candidate("number", spoken, (Decimal(0),))]
+    found = [each for each in said.candidates_for(field) if not each.form.startswith(("akin", "word"))]
+    found = [each for each in found if each.form != "none" or len(message.all) < 3]  # "no, thanks" is no 0
+    for span in (message.all, spoken, message.core):
+        if exact := [each for each in found if each.span == span]:
+            return [] if field.options and len(exact) > 1 else [min(exact, key=lambda each: each.loose)]
+    parts = [each for each in found if not each.loose or each.form in ("position", "bare")]
+    covered = [at for each in parts for at in each.span]
+    joined = all(at in covered or message.is_in("joints", at) for at in message.core)
+    fits = field.many or sorted(each.kind for each in parts) == ["date", "time"]
+    return parts if joined and fits and len(covered) == len(set(covered)) else []
+
+
+def _is_verbatim(said: Utterance, field: Field) -> bool:
+    """A secret, a list of objects and anything that looks like code are kept exactly as typed."""
+    message = said.message
+    if field.kind == "object" or (field.slot.sensitive and field.kind in WORDED):
+        about_us = message.fullmatch("about_us", message.trim(message.all, "opener", "command_tail"))
+        asks = about_us or (message.keys[-1] == "?" and message.after(0, "question_opening"))
+        return not (asks and " " in message.text) and not said.candidates_for(field)
+    code = _CODE.search(message.text) if field.kind in WORDED and not field.many else None
+    return bool(code and not message.has("sentence_words", message.span_at(0, code.start())))
+
+
+def read_offered(said: Utterance) -> Reading | None:
+    """The reply to "7 am or 7 pm?": one of them, by position or by what sets it apart."""
+    message, offered = said.message, said.situation.offered
+    if not (offered and said.asked):
+        return None
+    if message.fullmatch("neither", message.trim(message.all, None, "closer")):
+        return Reading(acts={Act.REFUSE: None}, complete=True)
+    found = list(find_positions(message, offered, bare=isinstance(offered[0], str)))
+    for phrase in ("yes", "half_of_day", "any_month", "any_weekday"):
+        for match, span in message.find(phrase):
+            fitting = [each for each in offered if _describes(said.language, phrase, match[0], each)]
+            found += [(span, fitting[0])] if len(fitting) == 1 else []
+    for span, value in found:
+        rest = [at for at in message.core if at not in span]
+        if all(message.is_glue(at) and not message.is_in("negations", at) for at in rest):
+            return as_typed(said.asked, value, message.quote(span))
+    return None
+
+
+def _describes(language: Language, phrase: str, words: str, value: Any) -> bool:
+    if phrase == "half_of_day":
+        return hasattr(value, "hour") and in_part_of_day(value, language.look_up("parts_of_day", words))
+    if phrase == "yes" or not isinstance(value, dt.date):
+        return phrase == "yes"
+    return language.months.get(words) == value.month or language.weekdays.get(words) == value.weekday()

@@ -1,0 +1,54 @@
+"""Changes to an earlier answer that the scorer has no candidate for. Each says whether it found one."""
+
+from __future__ import annotations
+
+from .fields import WORDED
+from .meaning import is_held
+from .meaning.lists import whole_list
+from .plain import as_typed
+from .result import Act, Proposal, Reading
+from .utterance import Utterance
+
+
+def read_corrected_secret(said: Utterance) -> Reading | None:
+    """ "Sorry, I meant..." straight after a secret is the secret, whatever it looks like."""
+    message, recent = said.message, [field for field in said.fields if said.is_recent(field)]
+    if len(recent) != 1 or not (recent[0].slot.sensitive and recent[0].kind in WORDED):
+        return None
+    lead = message.after(0, "taking_back")
+    rest = range(lead.stop, message.core.stop)
+    meant = message.has("misspoke", lead) or any(map(str.isdigit, message.quote(rest)))
+    bare = lead and rest and not message.has("sentence_words", rest)
+    return as_typed(recent[0], message.quote(rest)) if bare and meant else None
+
+
+def take_from_lists(said: Utterance, reading: Reading) -> bool:
+    """As in "drop the painting"."""
+    for field in said.fields:
+        items = whole_list(said, field) if field.many and field.name not in reading.answered else None
+        if items is not None:
+            reading.values[field.name] = Proposal(items, said.message.text, "cue", sure=False)
+            return True
+    return False
+
+
+def add_to_story(said: Utterance, reading: Reading) -> bool:
+    """As in "also the box was soaked". Long after the story, that may be about anything, so it is checked."""
+    stories = [field for field in said.of_kind("text") if not (said.is_open(field) or field.slot.sensitive)]
+    lead = said.message.after(0, "afterthought") if stories else None
+    if not lead or len(said.message.all) < lead.stop + 3 or said.questions or reading.values:
+        return False
+    story = max(reversed(stories), key=said.is_recent)
+    reading.checks.clear()
+    proposal = Proposal(f"{said.current(story)}\n{said.message.text}", said.message.text, "added")
+    plain = said.is_recent(story) or not said.at_summary
+    (reading.values if plain else reading.checks)[story.name] = proposal
+    return True
+
+
+def reopen_rejected(said: Utterance, reading: Reading) -> bool:
+    """As in "not June 20", with no other day."""
+    for field in () if reading.has_answers else said.fields:
+        if any(each.rejected and is_held(said, field, each) for each in said.candidates_for(field)):
+            reading.acts[Act.CHANGE] = field.name
+    return Act.CHANGE in reading.acts

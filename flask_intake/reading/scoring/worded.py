@@ -1,0 +1,140 @@
+"""Scores for slots that any words can fill: names, places, codes, lists and long text."""
+
+from __future__ import annotations
+
+from functools import cache, cached_property
+from itertools import groupby
+
+from ..candidates import NOTHING, UNREADABLE, Candidate
+from ..candidates.stretches import find_stretches
+from ..fields import Field
+from ..lexicon import likeness, look_up
+from ..result import Awaiting
+from .clues import Clues
+from .contest import Contest, Guess, bucket
+
+# Topics whose values look alike share weights, since each alone has few examples.
+_SORTS = {
+    **dict.fromkeys(("code", "postcode"), "code"),
+    **dict.fromkeys(("address", "city", "place"), "place"),
+    **dict.fromkeys(("company", "product", "title"), "proper"),
+}
+
+
+def _sort(field: Field) -> str:
+    return "person" if field.is_person else "item" if field.many else _SORTS.get(field.topic, "thing")
+
+
+class WordedScores:
+    """A stretch's score is the sum of its start's, its end's, each of its words' and its own."""
+
+    def __init__(self, clues: Clues) -> None:
+        self.clues = clues
+        # These features are the same for every slot.
+        self.start, self.stop, self.inside = cache(self._start), cache(self._stop), cache(self._inside)
+
+    def glance(self, field: Field) -> Contest:
+        """Whether the message may have anything for a slot that wasn't asked."""
+        clues = self.clues
+        traits = ("glance", f"glance {clues.role(field)}", f"glance {_sort(field)}", f"glance {field.topic}")
+        score = clues.score(clues.standing(field) + clues.contents, traits)
+        return Contest(field, [Guess(NOTHING, clues.score((), ())), Guess(UNREADABLE, score)])
+
+    def contest(self, field: Field) -> Contest:
+        clues, score, role, sort = self.clues, self.clues.score, self.clues.role(field), _sort(field)
+        topic = f"topic={field.topic}{field.side * (sort == 'place')}"
+        first = role == "asked" and clues.said.awaiting == Awaiting.OPENING  # it is often ignored
+        by_role = (f"words {role}", *["words first"] * first)
+        traits = ("words", f"sort={sort}", topic, *by_role)
+        both = (f"{sort} {role}", f"{topic} {role == 'asked'}")
+        echoes, pointing = clues.echoes(field), clues.pointers.features
+        start = cache(lambda at: score(self.start(at) + pointing(field, at, -1), traits))
+        stop = cache(lambda at: score(self.stop(at) + pointing(field, at, 1), traits))
+        inside = [score(self.inside(at) + self._fit(field, at, echoes), traits) for at in clues.message.all]
+
+        guesses = clues.no_candidate(field, "words")
+        guesses[0].score += score(clues.standing(field), by_role + both) + score(clues.bag, by_role)
+        held = len(str(clues.said.current(field)).split()) if echoes and not field.many else 0
+        for candidate, features in self._stretches:
+            span = candidate.span
+            restates = held and len(span) >= held and echoes.issuperset(span)
+            if role == "asked" or not (candidate.loose or restates):
+                ends = start(span.start) + stop(span.stop) + score(features, traits + both)
+                guesses.append(Guess(candidate, sum(inside[span.start : span.stop], ends)))
+        return Contest(field, guesses)
+
+    @cached_property
+    def _stretches(self) -> list[tuple[Candidate, list[str]]]:
+        said = self.clues.said
+        # A code that one slot has recognised is not for another, unless that other was asked for.
+        own = (each for field in said.of_kind("string") for each in said.candidates_for(field))
+        codes = [each.span for each in own if not each.loose]
+        found = (
+            each._replace(loose=True) if each.span in codes else each for each in find_stretches(said.message)
+        )
+        return [(each, self._whole(each)) for each in found if said.used.isdisjoint(each.span)]
+
+    def _inside(self, at: int) -> list[str]:
+        word = self.clues.words[at]
+        kind = self.clues.kinds[at]
+        return [f"i={word.key}", f"i:{word.broad}", f"i:{word.narrow}", f"i/{word.shape}", f"i@{kind}"]
+
+    def _start(self, at: int) -> list[str]:
+        word, last = self.clues.words[at], self.clues.words[at - 1]
+        own = [f"f={word.key}", f"f:{word.broad}", f"f/{word.shape}", f"f:{last.narrow} {word.broad}"]
+        own += [f"f/{last.key} {word.shape}", f"f/{last.shape} {word.shape}"]
+        return self.clues.before(at) + own + self._cuts(at)
+
+    def _stop(self, at: int) -> list[str]:
+        word, following = self.clues.words[at - 1], self.clues.words[at]
+        own = [f"l={word.key}", f"l:{word.narrow}", f"l:{word.broad}", f"l/{word.shape} {following.shape}"]
+        own += [f"l-{word.key[-3:]}", f"l:{word.broad} {following.key}"]
+        return self.clues.after(at) + own + self._cuts(at)
+
+    def _cuts(self, at: int) -> list[str]:
+        kinds = self.clues.kinds
+        return ["cuts a value"] if kinds[at] and kinds[at] == kinds[at - 1] else []
+
+    def _whole(self, candidate: Candidate) -> list[str]:
+        clues, span, size = self.clues, candidate.span, min(len(candidate.span), 7)
+        words = clues.words[span.start : span.stop]
+        shapes = " ".join([shape for shape, _ in groupby(word.shape[:2] for word in words)][:4])
+        edges, alone = clues.edges(span)
+        between = f"between={clues.keys[span.start - 1]} {clues.keys[span.stop]}"
+        return [f"len{size}{candidate.loose}", f"{edges}{min(size, 4)}", edges, alone, shapes, between]
+
+    def _fit(self, field: Field, at: int, echoes: set[int]) -> list[str]:
+        """How well one word suits this slot, and whether it rather names a slot."""
+        clues = self.clues
+        cue = clues.said.cues[field].get(at)
+        features = [f"own{cue}" if cue else f"other{clues.pointers.other(field, at)}"]
+        if clues.words[at].broad[0] == "b" and (word := look_up(clues.message.keys[at])):
+            features.append(f"like{bucket(likeness(word.meaning, field.profile.meanings), 0.05, 0.15, 0.25)}")
+        return [*features, "echo"] if at in echoes else features
+
+
+def next_item(clues: Clues, contest: Contest, last: Candidate) -> Contest:
+    """For a list: which stretch, if any, is the item after `last`."""
+    end, traits = last.span.stop, ("next item",)
+    rest = f"rest{bucket(len(clues.message.all) - end, 0, 1, 2, 4, 8)}"
+    nothing = clues.score(["bias", rest, clues.role(contest.field), *clues.after(end)], traits)
+    guesses = [Guess(NOTHING, nothing)]
+    for guess in contest.guesses[2:]:
+        if 0 <= (start := guess.candidate.span.start) - end <= 10:
+            gap = [f"gap{min(start - end, 5)}", f"gap={clues.keys[end:start][-3:]}"]
+            gap.append(f"joint={clues.keys[start - 1]}")
+            guesses.append(Guess(guess.candidate, guess.score + clues.score(gap, traits)))
+    return Contest(contest.field, guesses)
+
+
+def text_contest(clues: Clues, field: Field) -> Contest:
+    """Long text is the whole message or nothing."""
+    role, message = clues.role(field), clues.message
+    content = sum(word.is_content for word in clues.words)
+    features = [*clues.standing(field), f"content{bucket(content, 0, 1, 2, 3, 5, 8, 12, 20)}"]
+    score = clues.score(features + clues.contents, ("text", f"text {role}"))
+    score += clues.score(clues.bag, (f"text {role}",))
+    # What is no answer to one question is seldom an answer to another.
+    nothing = clues.score(clues.bag, ("words asked",) if role == "asked" else ())
+    whole = Candidate("text", message.all, (message.text,))
+    return Contest(field, [Guess(NOTHING, nothing), Guess(whole, score)])
