@@ -1,6 +1,7 @@
 """Imports point down only and form no circle, and the phase moves only as its table says."""
 
 import ast
+import graphlib
 import subprocess
 import sys
 from importlib.util import resolve_name
@@ -68,6 +69,20 @@ def test_imports_point_down():
         if forbidden(path.relative_to(PACKAGE).parts[0].removesuffix(".py"), name)
     ]
     assert upward == []
+
+
+def module_name(path):
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
+
+
+def test_imports_form_no_circle():
+    """Those inside functions, and those that are only for annotations, count too."""
+    modules = {module_name(path): path for path in MODULES}
+    graph = {
+        own: {name if name in modules else name.rpartition(".")[0] for name in imports(path)} - {own}
+        for own, path in modules.items()
+    }
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) >= len(modules)
 
 
 def sets_the_phase(node):
