@@ -160,11 +160,6 @@ class Turn:
 
     # When to submit
 
-    def _agrees(self, step: Step, reading: Reading) -> bool:
-        if step.confirm is False or not reading.acts.keys() <= _HARMLESS_BESIDE_A_YES or reading.checks:
-            return False
-        return Act.AGREE in reading.acts or (step.confirm is True and reading.complete)
-
     def _submits_by(self, step: Step, reading: Reading) -> Move | None:
         form, state, changes = self.form, self.state, self.changes
         if changes.refused or changes.unclear or changes.faults:
@@ -172,7 +167,7 @@ class Turn:
         # The visitor must have been shown exactly what would be submitted.
         at_card = state.phase == Phase.REVIEWING or (step.confirm and step.revision is not None)
         current = step.revision in (None, state.revision) and not changes.before
-        confirms = self._agrees(step, reading) and at_card and current and state.can(Move.CONFIRM)
+        confirms = says_yes(step, reading) and at_card and current and state.can(Move.CONFIRM)
         if confirms and state.shown == form.digest():
             return Move.CONFIRM
         if form.spec.confirm_before_submit or not changes.settled:
@@ -225,7 +220,7 @@ class Turn:
         if Act.HANDOFF in acts:
             self.note(Note.NOBODY_HERE)
         stale = step.revision is not None and step.revision < state.revision
-        if stale and self._agrees(step, reading) and phase != Phase.CHECKING:
+        if stale and says_yes(step, reading) and phase != Phase.CHECKING:
             self.note(Note.OUT_OF_DATE)
         self._count_misses(step, reading)
         objected = _says_no(step, reading) and not phase.yes_or_no
@@ -315,6 +310,12 @@ class Turn:
         if self.gate.needed:
             touched = [*changes.settled, *changes.refused, state.asked or ""]
             state.wary = any(map(self.gate.hides, touched)) or (state.wary and not changes.before)
+
+
+def says_yes(step: Step, reading: Reading) -> bool:
+    if step.confirm is False or not reading.acts.keys() <= _HARMLESS_BESIDE_A_YES or reading.checks:
+        return False
+    return Act.AGREE in reading.acts or (step.confirm is True and reading.complete)
 
 
 def _says_no(step: Step, reading: Reading) -> bool:

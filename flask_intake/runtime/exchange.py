@@ -13,9 +13,10 @@ from ..dialogue.answers import flatten, nest
 from ..dialogue.events import Answered, Event, Failed, Missed, Refused
 from ..dialogue.phases import Move
 from ..dialogue.result import bare_result, closed_result, reasons, render
+from ..dialogue.turn import says_yes
 from ..errors import Invalid
 from ..intake import Intake, Spec, spec_of
-from ..reading import Act
+from ..reading import Act, Awaiting, Situation, read
 from ..registry import Registry
 from ..text import MASK
 from .results import jsonable
@@ -60,6 +61,7 @@ class Exchange:
         self.state = State()  # the working copy
         self._turn: Turn | None = None
         self._heard: dict[str | None, tuple[Heard, Phase, int]] = {}  # for each intake, and where it stood
+        self._began_at: tuple[Phase, int] | None = None  # the phase and revision that the step first met
         self._echo: str | None = None
         self._attended = True  # whether a visitor is there to mend an answer that `submit` refuses
         self._unseen = False  # whether a retry has put other answers in place of those on the visitor's card
@@ -74,6 +76,7 @@ class Exchange:
 
     def advance(self, state: State) -> Outcome:
         """Play the step. With no input, this is the prompt as things stand."""
+        self._began_at = self._began_at or (state.phase, state.revision)
         outcome = self._guarded(state, self._advance)
         if self._turn and self.step.has_input and self._turn.state is outcome.state:
             outcome.redact = self._turn.gate.redactor(state, self.context)
@@ -175,10 +178,7 @@ class Exchange:
     ) -> Outcome:
         self.state = state = state.copy()
         step, fault = self.step, faults[0] if faults else Invalid(reason)
-        confirmed = (
-            step.confirm and state.phase == Phase.REVIEWING and step.revision in (None, state.revision)
-        )
-        if state.phase.running or (confirmed and not (step.message or step.values or state.failure)):
+        if state.phase.running or (not state.failure and self._only_confirms(state)):
             state.fail(fault, reason)
         elif state.failure and not self._attended:
             state.failure = replace(state.failure, error=type(fault).__name__, reason=reason)
@@ -187,6 +187,17 @@ class Exchange:
         reply = bare_result(self.spec, state, self.context, [reason or self.context.words(phrases.APOLOGY)])
         reply.status, reply.invalid_slots = Status.ERROR.value, invalid or {}
         return Outcome(state, reply, events, faults)
+
+    def _only_confirms(self, state: State) -> bool:
+        """Whether the step is a plain yes to the summary. It is read with no slots, as their code may fail."""
+        step = self.step
+        at_card = self._began_at == (Phase.REVIEWING, state.revision) and state.phase == Phase.REVIEWING
+        if not at_card or step.revision not in (None, state.revision) or step.values:
+            return False
+        if not step.message:
+            return step.confirm is True
+        reading = read(step.message, Situation({}, self.context, awaiting=Awaiting.SUMMARY))
+        return says_yes(step, reading) and reading.complete and not reading.question
 
     def _finish(self, outcome: Outcome) -> Outcome:
         outcome.reply.echo = self._echo

@@ -102,6 +102,29 @@ def test_a_validator_that_breaks_at_the_confirmation_is_a_failure():
 
 
 @pytest.mark.parametrize(
+    ("step", "confirms"),
+    [
+        ({"confirm": True}, True),
+        *(({"message": said}, True) for said in ("yes", "Yes please, thanks", "looks good")),
+        *(({"message": said}, False) for said in ("no", "thanks", "yes, Silver", "yes but for 3 people")),
+        ({"message": "yes", "revision": 99}, False),
+        ({"message": "yes", "values": {"plan": "Silver"}}, False),
+    ],
+)
+def test_a_plain_yes_is_a_failure_while_the_choices_cannot_be_listed(step, confirms):
+    plans = [["Gold", "Silver"]]
+    intake = form(plan=slots.Choice(lambda: plans[0]))
+    talk = talk_to(intake, values={"plan": "Gold"})
+    working = plans.pop()
+    assert talk.step(**step).status == "error"
+    state = State.from_dict(talk.state)
+    assert state.can_retry == confirms
+    if confirms:
+        plans.append(working)
+        assert (retry(intake, state).phase, intake.sent) == (Phase.SUBMITTED, [{"plan": "Gold"}])
+
+
+@pytest.mark.parametrize(
     ("old", "phase", "failure"),
     [
         ({"intake": None, "routed": True}, Phase.CHOOSING, None),
