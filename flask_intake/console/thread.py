@@ -118,7 +118,8 @@ def retry(id: int) -> Response | str:
     store.outbox.hurry()
     if state.phase.final:
         return _go(".thread", id=id, done="submitted" if state.phase is Phase.SUBMITTED else "handed_off")
-    if state.failure and state.failure.reason:  # at once, so that what staff typed stays in its box
+    if outcome.reply.invalid_slots or (state.failure and state.failure.reason):
+        # At once, so that what staff typed stays in its box.
         return _page(id, "refused", typed, outcome.reply.invalid_slots)
     return _go(".thread", id=id, done="failed")
 

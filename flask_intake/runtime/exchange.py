@@ -101,7 +101,10 @@ class Exchange:
                 self.state.revision += self._unseen
                 return self._render(turn, events)
             refusals = (phrases.labelled(turn.form, name, said[0]) for name, said in invalid.items())
-            return self._give_up(state, faults, events, invalid, " ".join(refusals))
+            outcome = self._give_up(state, faults, events, invalid, " ".join(refusals))
+            if state.failure and not faults and invalid.keys() & (corrections or {}).keys():
+                outcome.state.failure = state.failure  # a bad correction says nothing of what was confirmed
+            return outcome
 
         if not (state.can_retry or state.phase.running):
             raise ValueError("Nothing that was confirmed is waiting in this thread.")

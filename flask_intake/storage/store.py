@@ -267,10 +267,12 @@ class Store:
         self.session.rollback()  # whatever the validators wrote, they wrote when it was confirmed
         state = outcome.state
         entry = Entry([why(state)], exchange.context.trace.spans)
-        if not state.phase.running:
+        if state.phase.running:
+            entry.reply = replies.PENDING if told else {}
+        elif state.failure is thread.state.failure:
+            entry.messages.append(note(f"The correction was refused. {outcome.reply.short_message}"))
+        else:
             entry.messages.append(_failure_note(state))
-        elif told:
-            entry.reply = replies.PENDING
         redact = Gate(exchange.spec, state).redactor(thread.state, exchange.context)
         saved = self.journal.record(thread, state, entry, redact)
         self.session.commit()
