@@ -157,7 +157,7 @@ class State:
 
 def close_failure(state: State) -> State:
     """Staff have dealt with a failure. A failed submit ends there, so that it is not also sent later."""
-    closed = state.confirmed()
+    closed = state.copy() if state.phase == Phase.CANCELLED else state.confirmed()
     if state.failure and state.failure.action == "submit" and state.phase.open:
         closed.clear_questions()
         closed.move(Move.CLOSE)

@@ -198,3 +198,11 @@ def test_a_bad_correction_is_not_blamed_on_the_confirmed_answers(office):
         office
     )
     assert "It has been submitted" in office.press("a", "retry")
+
+
+def test_closing_does_not_bring_back_the_answers_of_a_visitor_who_cancelled(office):
+    office.fail("submit", "a")
+    office.step("a", message="cancel")
+    office.step("a", message="yes")
+    office.press("a", "close")
+    assert [(row["status"], row["email"]) for row in office.exported()] == [("cancelled", "")]
