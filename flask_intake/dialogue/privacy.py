@@ -95,8 +95,8 @@ class Gate:
 
     def redactor(self, before: State, context: Context) -> Callable[[Any], Any] | None:
         """If the thread has learnt a secret, what masks it in the messages and replies from before."""
-        values = self.state.values
-        new = [name for name in self.state.masked if values.get(name) not in (None, before.values.get(name))]
+        values = self.state.values if self.needed else {}
+        new = [name for name in filter(self.hides, values) if values[name] != before.values.get(name)]
         if not new:
             return None
         # With only the chosen option masked, an earlier list of them would show which it was.

@@ -61,30 +61,37 @@ class Journal:
         if gate.needed:
             for span in entry.trace:
                 span.input, span.output = gate.json([span.input, span.output])
+        masks = [mask for mask in (redact, self._overdue_mask(thread, spec, state)) if mask]
         if gate.needed and state.phase.final:
-            # Turns of format 1, or from before a slot was made sensitive, may hold a secret.
-            if outline is None or set(filter(gate.hides, state.values)).difference(state.masked):
-                redact = gate.redactor(State(), thread.context(self.settings))
             columns["about"] = _with_contacts(thread, spec, thread.state.values | state.values)
             state = forget_secrets(spec, state)  # what is still owed holds a copy of its own
         if wordless:
             state, entry = replace(state, opening=[]), entry.without_words()
 
         # An outline describes earlier replies, so it is no use if they are about to change.
-        reply, outline = replies.pack(entry.reply, {} if redact or wordless else outline or {})
+        reply, outline = replies.pack(entry.reply, {} if masks or wordless else outline or {})
         more_to_come = not state.phase.final or state.phase is Phase.HANDED_OFF
         claim = secrets.token_hex(16) if state.phase.running else None
         if claim or thread.row["claim"]:
             columns |= {"claim": claim, "lease_until": claim and time.time() + self.settings.submit_lease}
         saved = self.threads.write(thread, state, outline=outline if more_to_come else {}, **columns)
 
-        if thread.id and redact:
-            self.turns.redact(thread.id, redact)
+        for mask in masks if thread.id else ():
+            self.turns.redact(thread.id, mask)
         if thread.id and wordless and not thread.state.phase.running:
             self.turns.forget_replies(thread.id)
         trace = [span.to_dict() for span in entry.trace]
         self.turns.add(saved.row, entry.request_key, entry.messages, reply=reply, trace=trace)
         return saved
+
+    def _overdue_mask(self, thread: Thread, spec: Spec | None, after: State) -> Mask | None:
+        """Turns of format 1, or from before a slot was made sensitive, may hold a secret."""
+        if not (after.phase.final or (thread.id and thread.row["outline"] is None)):
+            return None
+        gate = Gate(spec, state := thread.state)
+        if thread.row["outline"] is None or set(filter(gate.hides, state.values)).difference(state.masked):
+            return gate.redactor(State(), thread.context(self.settings))
+        return None
 
     def transcript(self, thread: Thread) -> list[dict[str, str]]:
         """What the visitor said and was told."""

@@ -289,12 +289,12 @@ class Store:
         self.session.commit()
 
     def forget_old_secrets(self) -> None:
-        """Stored format 1 kept a finished thread's secrets, and gave its deliveries no copy of them."""
+        """Stored format 1 left secrets in finished threads and in turns, and gave deliveries no copy."""
         specs = map(spec_of, self.registry)
         private = [spec.id for spec in specs if any(slot.sensitive for slot in spec.fields.values())]
-        for id in self.threads.finished_in_format_1(private):
+        for id in self.threads.at_rest_in_format_1(private):
             with suppress(Conflict):
-                if thread := self.threads.get(id):
+                if (thread := self.threads.get(id)) and not thread.state.phase.running:
                     self.journal.record(thread, thread.state, Entry([]), updated_at=thread.row["updated_at"])
             self.session.commit()
 

@@ -15,7 +15,6 @@ from sqlalchemy.orm import scoped_session
 
 from ..context import Context
 from ..dialogue import Phase, State, Status
-from ..dialogue.state import FINAL
 from ..settings import Settings
 from ..wording import parse_locale, words_for
 from .errors import Conflict, NotYours
@@ -163,12 +162,12 @@ class Threads(Repository):
     def ids(self, *conditions: sa.ColumnElement[bool]) -> list[int]:
         return list(self.execute(sa.select(self.table.c.id).where(*conditions)).scalars())
 
-    def finished_in_format_1(self, intakes: Collection[str]) -> list[int]:
-        """Those that owe nothing."""
+    def at_rest_in_format_1(self, intakes: Collection[str]) -> list[int]:
+        """Those that are not being submitted, and owe nothing."""
         c, deliveries = self.table.c, self.tables.deliveries.c
         owing = sa.select(deliveries.thread_id).where(deliveries.due.is_not(None))
-        finished = c.status.in_(FINAL), c.name.is_not(None), c.id.not_in(owing)
-        return self.ids(c.outline.is_(None), c.intake_id.in_(intakes), *finished)
+        at_rest = c.status != Status.SUBMITTING.value, c.name.is_not(None), c.id.not_in(owing)
+        return self.ids(c.outline.is_(None), c.intake_id.in_(intakes), *at_rest)
 
     def write(self, thread: Thread, state: State, **columns: Any) -> Thread:
         """Write the row if nobody else has since it was read, and return it as it now is."""

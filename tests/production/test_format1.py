@@ -248,3 +248,19 @@ def test_deliver_finishes_what_was_left(site):
         rows = site.store.threads.execute(site.store.tables.threads.select()).all()
     finished = [row for row in rows if row.status in ("executed", "cancelled", "handed_off")]
     assert len(finished) == 6 and not any("4821" in str(row.state.get("values")) for row in finished)
+
+
+@pytest.mark.parametrize("by", ["visitor", "deliver"])
+def test_a_secret_in_an_open_threads_old_turns_is_masked(site, by):
+    threads, turns = site.store.tables.threads, site.store.tables.turns
+    with site.app.app_context():
+        id = site.store.session.scalar(sa.select(threads.c.id).where(threads.c.name == "confirming"))
+        said = {"reply": {"echo": "use 4821 to get in"}}
+        site.store.session.execute(turns.update().where(turns.c.thread_id == id).values(said))
+        site.store.session.commit()
+        if by == "deliver":
+            site.app.test_cli_runner().invoke(commands, ["deliver"])
+    if by == "visitor":
+        site.step("confirming", message="hang on")
+    assert site.step("confirming")["transcript"][0]["text"] == "use •••• to get in"
+    assert site.step("confirming", confirm=True)["executed"] and site.submitted[-1] == SUBMITTED

@@ -59,3 +59,11 @@ def test_what_was_said_before_it_became_the_secret_is_masked(site):
     assert "intake_turns" not in tables_with_it(site)
     assert site.step(values=LEAD, request_id="b")["slots"]["name"] == "Mina ••••"
     assert site.step(values=LEAD, request_id="c")["slots"] == LEAD | {"pin": "••••"}
+
+
+def test_turns_from_before_a_slot_was_made_sensitive_are_masked_at_the_end(make_site):
+    make_site(pin=slots.String()).step(values=LEAD | {"pin": PIN}, request_id="a")
+    site = make_site(pin=slots.String(sensitive=True))
+    site.submit = lambda values: site.add(LEAD)
+    assert "intake_turns" in tables_with_it(site)
+    assert site.step(confirm=True)["executed"] and tables_with_it(site) == set()
