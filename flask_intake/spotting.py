@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate
 
+from babel.dates import get_month_names
+
 from .text import MASK, fold
 
 Span = tuple[int, int]
@@ -106,6 +108,27 @@ def codes(text: str) -> list[str]:
         if not re.match(r"@\w", text[match.end() : match.end() + 2]):
             found += filter(_is_code, [match[0], *parts])
     return list(dict.fromkeys(found))
+
+
+def dates(text: str, language: str) -> list[str]:
+    """Each stretch that looks like a date: "23/08/61", "August 23rd, 1961", "23 de agosto"."""
+    return _date_pattern(language).findall(text)
+
+
+@lru_cache(maxsize=32)
+def _date_pattern(language: str) -> re.Pattern[str]:
+    names = {
+        name.rstrip(".")
+        for each in {"en", "es", "fr", "de", language}
+        for width in ("wide", "abbreviated")
+        for name in get_month_names(width, locale=each).values()
+    }
+    month = f"(?:{'|'.join(map(re.escape, sorted(names | set(map(fold, names)), key=len, reverse=True)))})"
+    day, gap = r"\d\d?(?:st|nd|rd|th|er|º)?", r"[ .,/-]{0,3}(?:(?:of|the|del?) )?"
+    year = r"(?:\d{4}|['’]?\d\d(?!:| ?[ap]m))"
+    in_words = rf"(?:{day}{gap}{month}|{month}{gap}{day})(?:{gap}{year})?|{month}{gap}\d{{4}}"
+    in_digits = r"(?:\d{4}|\d\d?)[ ./年-]\d\d?[ ./月-](?:\d{4}|\d\d?)|\d{8}"
+    return re.compile(rf"(?<![A-Za-z\d])(?:{in_words}|{in_digits})(?![A-Za-z\d])", re.IGNORECASE)
 
 
 def is_phone(code: str) -> bool:

@@ -165,11 +165,11 @@ class Gate:
         return named
 
     def _shaped(self, text: str, context: Context) -> set[str]:
-        """The codes in a text that a sensitive slot would take. Free text claims no phone number."""
+        """The codes and dates in a text that may be a sensitive slot's. Free text claims no phone number."""
         found = [code for code in codes(text) if _fits(self.slots, code, context)]
-        return {
-            squeeze(code) for code in found if not (is_phone(code) and _fits(self.slots, "any text", context))
-        }
+        found = [code for code in found if not (is_phone(code) and _fits(self.slots, "any text", context))]
+        found += [each for slot in self.slots for each in slot.lookalikes(text, context)]
+        return set(map(squeeze, found))
 
     def _is_named(self, name: str, context: Context) -> bool:
         label = self.fields[name].label if name in self.fields else name

@@ -148,6 +148,10 @@ class Slot:
             return False
         return True
 
+    def lookalikes(self, text: str, context: Context) -> list[str]:
+        """The stretches of a text that may be this slot's values, where those don't look like codes."""
+        return []
+
     @property
     def meaning(self) -> str | None:
         """What a JSON form leaves unsaid, such as its currency. A summary is out of date if that changes."""

@@ -82,6 +82,9 @@ class List(Slot):
     def could_be(self, text: str, context: Context) -> bool:
         return self.item.could_be(text, context)
 
+    def lookalikes(self, text: str, context: Context) -> list[str]:
+        return self.item.lookalikes(text, context)
+
     def entry(self, value: list[Any], context: Context) -> str:
         one = partial(self.item.entry, context=context) if isinstance(self.item, Object) else self.item.dump
         items = [str(one(item)) for item in value]
@@ -152,6 +155,9 @@ class Object(Slot):
 
     def could_be(self, text: str, context: Context) -> bool:
         return any(part.could_be(text, context) for part in self.parts.values())
+
+    def lookalikes(self, text: str, context: Context) -> list[str]:
+        return [found for part in self.parts.values() for found in part.lookalikes(text, context)]
 
     def format(self, value: dict[str, Any], words: Words) -> str:
         texts = {name: self.parts[name].format(item, words) for name, item in value.items()}

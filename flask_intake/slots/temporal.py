@@ -11,6 +11,7 @@ from dateutil import tz
 
 from ..context import Context
 from ..errors import Invalid, SetupError
+from ..spotting import dates
 from ..wording import Words
 from .base import Bounded
 
@@ -89,6 +90,9 @@ class Date(_Temporal):
             return [str(raw), *_ways_to_write(dt.date.fromisoformat(str(raw)[:10]))]
         except ValueError:  # stored before a deploy made this slot a date
             return super().spellings(raw)
+
+    def lookalikes(self, text: str, context: Context) -> list[str]:
+        return dates(text, context.locale.language if context.locale else "en")
 
     def control_details(self, context: Context) -> dict[str, Any]:
         end = "min" if self.require == "future" else "max"

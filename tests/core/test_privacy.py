@@ -193,6 +193,34 @@ def test_ordinary_numbers_beside_a_pin_are_stored_and_readable():
     assert talk.step().ready_to_confirm
 
 
+@pytest.mark.parametrize(
+    "born",
+    [
+        "August 23rd, 1961",
+        "the 23rd of aug 61",
+        "23/08/61",
+        "1961-08-23",
+        "23-Aug-1961",
+        "23 de agosto de 1961",
+        "23. August 1961",
+        "23 aout 1961",
+        "1961年8月23日",
+    ],
+)
+def test_a_sensitive_date_is_known_by_its_shape_before_it_is_asked_for(born, hear):
+    intake = form(name=slots.Name(), dob=slots.Date(sensitive=True))
+    talk = talk_to(intake, adapter=(adapter := ScriptedAdapter()))
+    echo = hear(talk, f"nun ja, {born} btw").echo
+    assert echo.startswith("nun ja") and not any(map(str.isdigit, echo)) and adapter.calls == []
+
+
+def test_a_date_that_is_another_answer_is_readable_beside_a_sensitive_one():
+    talk = talk_to(form(day=slots.Date(), story=slots.Text(), dob=slots.Date(sensitive=True)))
+    assert talk.step("June 20th, 2027").echo == "June 20th, 2027"
+    story = "It has hurt since 3 May 2020."
+    assert talk.step(values={"story": story}).slots == {"day": "2027-06-20", "story": story}
+
+
 def test_a_finished_conversation_no_longer_holds_the_secret():
     talk = talk_to(passport_form(), values={"name": "Mina", "passport": "XK0000000", "city": "Leeds"})
     talk.step(values={"passport": SECRET})
