@@ -149,6 +149,7 @@ def _remove(action: Callable[..., retention.Removal], **options: Any) -> int:
             ),
             (outcome.changed, "in use just now."),
             (outcome.failed, "waiting under Failed. Retry or close them in the console."),
+            (outcome.unchecked, "not checked. Add the earlier SECRET_KEY to SECRET_KEY_FALLBACKS."),
         ):
             if count:
                 click.echo(f"Kept {_threads(count)}: {reason}")

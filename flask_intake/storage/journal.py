@@ -16,7 +16,8 @@ from ..settings import Settings
 from ..text import leaves
 from ..tracing import Span
 from . import replies
-from .mentions import contact_digests
+from .mentions import contact_digests, salts
+from .owners import digest
 from .threads import Thread, Threads
 from .turns import Mask, Message, Turns, messages_of
 
@@ -118,10 +119,11 @@ class Journal:
 def _with_contacts(thread: Thread, spec: Spec | None, values: dict[str, Any]) -> dict[str, Any]:
     """The thread's `about`, with digests of the sensitive contact details, so that `erase` still finds it."""
     about, fields = thread.row["about"], spec.fields if spec else {}
-    found = set(about.get("contacts", ()))
+    found, salt = set(), salts(thread.state.key)[0]
     for name, slot in fields.items():
         for text in leaves(values.get(name)) if slot.sensitive else ():
             # Not of a PIN or a password, which a digest would give away.
             if slot.kind == "phone" or re.fullmatch(r"\S+@\S+\.\w\w+", text):
-                found |= contact_digests(text, thread.state.key)
-    return {**about, "contacts": sorted(found)} if found else dict(about)
+                found |= contact_digests(text, salt)
+    # The salt's own digest lets `erase` tell a thread that isn't theirs from one that it can't check.
+    return {**about, "contacts": sorted(found), "salt": digest(salt)} if found else dict(about)

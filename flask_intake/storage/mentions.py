@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import phonenumbers
+from flask import current_app
 
 from ..text import clean
 from .owners import digest
@@ -32,6 +33,13 @@ def mentions(value: str) -> Callable[[str], bool]:
     if re.fullmatch(rf"(?:tel:)?\(?\+?(?:{_GAP}*\d){{7,17}}", value):
         return lambda text: _plain(text) == value or _has_number(value.removeprefix("tel:"), _plain(text))
     return lambda text: _plain(text) == value
+
+
+def salts(thread_key: str) -> list[str]:
+    """The one to use now, then earlier ones. With the app's secret in it, a database alone gives no number."""
+    config = current_app.config
+    keys = config["SECRET_KEY"] or None, *(config.get("SECRET_KEY_FALLBACKS") or ()), None
+    return [digest("contacts", key, thread_key) for key in keys]
 
 
 def contact_digests(value: str, salt: str) -> set[str]:

@@ -15,8 +15,8 @@ import sqlalchemy as sa
 
 from ..text import clean, leaves
 from .inbox import Condition, Inbox, Selection, exactly
-from .mentions import contact_digests, mentions
-from .owners import VISITORS
+from .mentions import contact_digests, mentions, salts
+from .owners import VISITORS, digest
 from .replies import answers_in
 from .store import Store
 from .threads import Thread, utcnow
@@ -34,10 +34,11 @@ class Removal:
     undelivered: int = 0  # `after_submit` or a webhook has yet to get through
     changed: int = 0  # someone wrote to it just as it was to go
     failed: int = 0  # it waits for staff, which only a purge respects
+    unchecked: int = 0  # it may be theirs, but its digests need a `SECRET_KEY` that the app no longer has
 
     @property
     def kept(self) -> int:
-        return self.submitting + self.undelivered + self.changed + self.failed
+        return self.submitting + self.undelivered + self.changed + self.failed + self.unchecked
 
 
 def purge(
@@ -71,18 +72,26 @@ def erase(
     inbox = Inbox(store, Selection(tenant_id))
     if value is None:
         return _sweep(inbox, exactly(inbox.table.c.actor_id, actor_id), list, **options)
-    found_in = mentions(str(value))
+    found_in, unchecked = mentions(text := str(value)), set()
 
     def was_secret(thread: Thread) -> bool:
-        dropped = thread.row["about"].get("contacts")
-        return bool(dropped and contact_digests(str(value), thread.state.key).intersection(dropped))
+        about = thread.row["about"]
+        if not (about.get("contacts") and contact_digests(text, salt="")):
+            return False
+        for salt in salts(thread.state.key):
+            if digest(salt) == about.get("salt"):
+                return not contact_digests(text, salt).isdisjoint(about["contacts"])
+        unchecked.add(thread.id)
+        return False
 
     # Not through the `search` column, which has only the answers as they stand, and no sensitive ones.
     def theirs(batch: list[Thread]) -> list[Thread]:
         turns = store.turns.of_each([thread.id for thread in batch])
-        return [t for t in batch if was_secret(t) or any(map(found_in, _told(t, turns[t.id])))]
+        return [t for t in batch if any(map(found_in, _told(t, turns[t.id]))) or was_secret(t)]
 
-    return _sweep(inbox, sa.true(), theirs, **options)
+    outcome = _sweep(inbox, sa.true(), theirs, **options)
+    outcome.unchecked = len(unchecked)
+    return outcome
 
 
 def _told(thread: Thread, turns: list[sa.Row[Any]]) -> Iterator[str]:

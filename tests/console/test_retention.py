@@ -252,3 +252,17 @@ def test_deliver_finishes_what_a_crash_left_and_reports_failures(office):
     result = office.run("deliver")
     assert result.exit_code == 0 and "1 delivered, 0 failed" in result.stdout
     assert office.calls == ["submit", "after_submit"]
+
+
+def test_a_dropped_number_is_found_only_with_the_apps_secret(make_office):
+    office = make_office({"SECRET_KEY": "first"}, phone=slots.Phone(sensitive=True))
+    office.submit("hers", phone="+442079460958")
+    office.submit("another", phone="+442079460959")
+    for key in (None, "second"):
+        office.app.config["SECRET_KEY"] = key
+        run = office.run("erase", "--value", "020 7946 0958")
+        assert run.exit_code == 1 and "Kept 2 threads: not checked" in run.stdout
+    assert office.run("erase", "--value", "Jo Lee").exit_code == 0
+    office.app.config["SECRET_KEY_FALLBACKS"] = ["first"]
+    assert office.run("erase", "--value", "020 7946 0958").stdout == "Deleted 1 thread.\n"
+    assert office.names() == {"another"}
