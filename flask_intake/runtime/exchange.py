@@ -60,8 +60,9 @@ class Exchange:
         self.may_call, self.rollback = may_call, rollback
         self.state = State()  # the working copy
         self._turn: Turn | None = None
-        self._heard: dict[str | None, tuple[Heard, Phase, int]] = {}  # for each intake, and where it stood
+        self._heard: dict[str | None, Heard] = {}  # for each intake
         self._began_at: tuple[Phase, int] | None = None  # the phase and revision that the step first met
+        self._overtaken = False  # whether another tab has moved the thread on since
         self._echo: str | None = None
         self._attended = True  # whether a visitor is there to mend an answer that `submit` refuses
         self._unseen = False  # whether a retry has put other answers in place of those on the visitor's card
@@ -77,6 +78,7 @@ class Exchange:
     def advance(self, state: State) -> Outcome:
         """Play the step. With no input, this is the prompt as things stand."""
         self._began_at = self._began_at or (state.phase, state.revision)
+        self._overtaken = self._began_at != (state.phase, state.revision)
         outcome = self._guarded(state, self._advance)
         if self._turn and self.step.has_input and self._turn.state is outcome.state:
             outcome.redact = self._turn.gate.redactor(state, self.context)
@@ -192,9 +194,9 @@ class Exchange:
         return Outcome(state, reply, events, faults)
 
     def _only_confirms(self, state: State) -> bool:
-        """Whether the step is a plain yes to the summary. It is read with no slots, as their code may fail."""
+        """Whether the step is a plain yes to the summary. No slot is used, as their code may fail."""
         step = self.step
-        at_card = self._began_at == (Phase.REVIEWING, state.revision) and state.phase == Phase.REVIEWING
+        at_card = state.phase == Phase.REVIEWING and not self._overtaken
         if not at_card or step.revision not in (None, state.revision) or step.values:
             return False
         if not step.message:
@@ -269,18 +271,19 @@ class Exchange:
     def _understand(self, turn: Turn, step: Step, message: str) -> tuple[Step, Heard]:
         state = self.state
         if state.intake not in self._heard:
-            heard = self.listener.hear(turn.form, turn.gate, message, self.may_call)
-            self._heard[state.intake] = heard, state.phase, state.revision
+            heard = self._heard[state.intake] = self.listener.hear(
+                turn.form, turn.gate, message, self.may_call
+            )
             if heard.fault or any(span.kind == "tool" for span in self.context.trace.spans):
                 self.rollback()  # a failed statement would fail every validator's after it
             if heard.fault:
                 turn.gate.log(heard.fault)
             return step, heard
-        heard, *position = self._heard[state.intake]
+        heard = self._heard[state.intake]
         turn.gate.screen(message, heard.reading, self.context)
-        if position == [state.phase, state.revision]:
+        if not self._overtaken:
             return step, heard
-        heard.reading.acts.pop(Act.AGREE, None)  # another tab moved first, so a yes was to something else
+        heard.reading.acts.pop(Act.AGREE, None)  # a yes was to something else
         return replace(step, confirm=None), heard
 
     def _play(self, turn: Turn, step: Step, heard: Heard) -> Outcome:

@@ -36,7 +36,7 @@ def mentions(value: str) -> Callable[[str], bool]:
 
 
 def salts(thread_key: str) -> list[str]:
-    """The one to use now, then earlier ones. With the app's secret in it, a database alone gives no number."""
+    """The current one first. Without the app's secret, every number could be tried against a digest."""
     config = current_app.config
     keys = config["SECRET_KEY"] or None, *(config.get("SECRET_KEY_FALLBACKS") or ()), None
     return [digest("contacts", key, thread_key) for key in keys]

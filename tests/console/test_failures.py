@@ -194,9 +194,8 @@ def test_a_bad_correction_is_not_blamed_on_the_confirmed_answers(office):
     office.fail("submit", "a")
     refused = office.client.post(f"{office.url('a')}/retry", data={"slot.email": "nowhere"}).text
     assert 'value="nowhere"' in refused and 'aria-invalid="true"' in refused
-    assert "code raised LookupError" in shown(office) and "The correction was refused. Email:" in shown(
-        office
-    )
+    assert "code raised LookupError" in shown(office)
+    assert "The correction was refused. Email:" in shown(office)
     assert "It has been submitted" in office.press("a", "retry")
 
 

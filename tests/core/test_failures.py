@@ -106,7 +106,7 @@ def test_a_validator_that_breaks_at_the_confirmation_is_a_failure():
     [
         ({"confirm": True}, True),
         *(({"message": said}, True) for said in ("yes", "Yes please, thanks", "looks good")),
-        *(({"message": said}, False) for said in ("no", "thanks", "yes, Silver", "yes but for 3 people")),
+        *(({"message": said}, False) for said in ("no", "hang on", "yes, Silver", "yes but for 3 people")),
         ({"message": "yes", "revision": 99}, False),
         ({"message": "yes", "values": {"plan": "Silver"}}, False),
     ],
