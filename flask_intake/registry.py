@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from .context import Context
 from .errors import SetupError
-from .intake import Intake, check_intake, spec_of
+from .intake import Intake, Spec, check_intake, spec_of
 
 
 def allows(intake: type[Intake], context: Context) -> bool:
@@ -36,6 +36,13 @@ class Registry:
         if version in versions or len(versions) < 2:
             return versions.get(version or "") or next(iter(versions.values()), None)
         return versions[max(versions, key=_natural_order)]
+
+    def spec(self, id: str | None, version: str | None = None) -> Spec | None:
+        return spec_of(intake) if (intake := self.get(id, version)) else None
+
+    @property
+    def specs(self) -> list[Spec]:
+        return [spec_of(intake) for intake in self]
 
     def __iter__(self) -> Iterator[type[Intake]]:
         """The highest version of each."""

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from flask import request
 
-from ..intake import Spec, spec_of
+from ..intake import Spec
 from ..storage.inbox import Position, Selection, Stage, days
 from ..text import clean
 from ..web.refusals import Refusal
@@ -24,7 +24,7 @@ def zone() -> ZoneInfo:
 
 
 def intakes() -> dict[str, Spec]:
-    return {spec.id: spec for spec in map(spec_of, current_service().registry)}
+    return {spec.id: spec for spec in current_service().registry.specs}
 
 
 def bad_filter(message: str) -> Refusal:

@@ -73,7 +73,7 @@ class Exchange:
 
     @property
     def spec(self) -> Spec | None:
-        return spec_of(intake) if (intake := self.intake) else None
+        return self.registry.spec(self.state.intake, self.state.version)
 
     def advance(self, state: State) -> Outcome:
         """Play the step. With no input, this is the prompt as things stand."""
@@ -157,7 +157,7 @@ class Exchange:
         """In the one chat, a secret may be for an intake that is yet to be chosen, or that has been left."""
         state = self.state
         anywhere = state.routed and (state.masked or state.phase in (Phase.CHOOSING, Phase.OPENING))
-        return Gate(self.spec, state, map(spec_of, self.registry) if anywhere else ())
+        return Gate(self.spec, state, self.registry.specs if anywhere else ())
 
     def _guarded(self, state: State, act: Callable[[], Outcome], fallback: State | None = None) -> Outcome:
         """Whatever the app's code raises, the thread stays as it was and the visitor gets a plain reply."""
@@ -217,9 +217,8 @@ class Exchange:
         return self._turn
 
     def _render(self, turn: Turn, events: list[Event]) -> Outcome:
-        offered = self.registry.get(self.state.offered)
-        asked, switch = turn.asked.name if turn.asked else None, spec_of(offered).title if offered else ""
-        reply = render(turn.form, turn.gate, events, asked, switch)
+        asked, offered = turn.asked.name if turn.asked else None, self.registry.spec(self.state.offered)
+        reply = render(turn.form, turn.gate, events, asked, offered.title if offered else "")
         faults = [event.fault for event in events if isinstance(event, Failed)]
         missed = {event.slot for event in events if isinstance(event, Missed | Refused)}
         return Outcome(self.state, reply, events, faults, missed={*turn.form.spec.fields.keys() & missed})
@@ -271,9 +270,8 @@ class Exchange:
     def _understand(self, turn: Turn, step: Step, message: str) -> tuple[Step, Heard]:
         state = self.state
         if state.intake not in self._heard:
-            heard = self._heard[state.intake] = self.listener.hear(
-                turn.form, turn.gate, message, self.may_call
-            )
+            heard = self.listener.hear(turn.form, turn.gate, message, self.may_call)
+            self._heard[state.intake] = heard
             if heard.fault or any(span.kind == "tool" for span in self.context.trace.spans):
                 self.rollback()  # a failed statement would fail every validator's after it
             if heard.fault:

@@ -13,7 +13,6 @@ from zoneinfo import ZoneInfo
 
 from ..dialogue import Gate
 from ..dialogue.answers import nest
-from ..intake import spec_of
 from .inbox import Inbox
 from .threads import Thread
 
@@ -87,7 +86,7 @@ def _csv(rows: Iterable[Iterable[Any]]) -> str:
 def spreadsheet(inbox: Inbox, batches: Batches) -> Iterator[bytes]:
     """A column for each declared slot. Answers to slots that have since gone are in `other_values`."""
     zone, wanted = ZoneInfo(inbox.store.settings.timezone), inbox.selection.intake
-    specs = [spec for spec in map(spec_of, inbox.store.registry) if wanted in (None, spec.id)]
+    specs = [spec for spec in inbox.store.registry.specs if wanted in (None, spec.id)]
     slots = dict.fromkeys(name for spec in specs for name in spec.fields)
 
     def row(thread: Thread) -> list[Any]:

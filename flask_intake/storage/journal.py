@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..dialogue import Form, Gate, Phase, State, StepResult, controls, forget_secrets
-from ..intake import Spec, spec_of
+from ..intake import Spec
 from ..registry import Registry
 from ..settings import Settings
 from ..text import leaves
@@ -49,15 +49,11 @@ class Journal:
     threads: Threads
     turns: Turns
 
-    def spec(self, state: State) -> Spec | None:
-        intake = self.registry.get(state.intake, state.version)
-        return spec_of(intake) if intake else None
-
     def record(
         self, thread: Thread, state: State, entry: Entry, redact: Mask | None = None, **columns: Any
     ) -> Thread:
         """Write the thread and append a turn. A state that is to be submitted takes the claim."""
-        spec, outline = self.spec(state), thread.row["outline"]
+        spec, outline = self.registry.spec(state.intake, state.version), thread.row["outline"]
         gate, wordless = Gate(spec, state), not self.settings.store_transcripts
         if gate.needed:
             for span in entry.trace:

@@ -67,7 +67,7 @@ class Outbox:
 
     def owed(self, limit: int | None = None) -> list[sa.Row[Any]]:
         """Another blueprint, on the same database, delivers for its own intakes."""
-        return self.deliveries.owed([spec_of(intake).id for intake in self.registry], limit)
+        return self.deliveries.owed([spec.id for spec in self.registry.specs], limit)
 
     def deliver_due(self, limit: int | None = None) -> Iterator[tuple[str, str | None]]:
         return self.deliver([row for row in self.owed(limit) if row.due <= time.time()])
@@ -98,10 +98,8 @@ class Outbox:
             if not (after_submit := hook(intake(), target)):
                 return "No longer configured"
             spec, state = spec_of(intake), State.from_dict(event)
-            context.values, context.result = (
-                nest(spec, record.python_values(spec, state, context)),
-                state.result,
-            )
+            context.values = nest(spec, record.python_values(spec, state, context))
+            context.result = state.result
             after_submit(context.values, context)
             self.db.session.flush()
         except Exception as fault:

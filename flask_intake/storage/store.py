@@ -22,7 +22,7 @@ from flask_sqlalchemy import SQLAlchemy
 from .. import signals
 from ..dialogue import Gate, Phase, State, Step, close_failure
 from ..errors import Invalid
-from ..intake import Spec, spec_of
+from ..intake import Spec
 from ..registry import Registry
 from ..runtime.exchange import Exchange, Outcome
 from ..runtime.understanding import Listener
@@ -62,7 +62,7 @@ class Store:
         transaction.listen_to(db)
 
     def spec(self, state: State) -> Spec | None:
-        return self.journal.spec(state)
+        return self.registry.spec(state.intake, state.version)
 
     def knows(self, intake_id: str) -> bool:
         """Whether that intake is served, or has left threads behind."""
@@ -222,12 +222,11 @@ class Store:
                 self._send(signals.failed, exchange, error=fault)
             return outcome
 
+        values = exchange.context.values
         if outcome.state.phase is Phase.HANDED_OFF:
-            self._send(signals.handed_off, exchange, values=exchange.context.values)
+            self._send(signals.handed_off, exchange, values=values)
         else:
-            self._send(
-                signals.submitted, exchange, values=exchange.context.values, result=outcome.state.result
-            )
+            self._send(signals.submitted, exchange, values=values, result=outcome.state.result)
         return outcome
 
     def _send(self, signal: Signal, exchange: Exchange, **details: Any) -> None:
@@ -290,8 +289,7 @@ class Store:
 
     def forget_old_secrets(self) -> None:
         """Stored format 1 left secrets in finished threads and in turns, and gave deliveries no copy."""
-        specs = map(spec_of, self.registry)
-        private = [spec.id for spec in specs if any(slot.sensitive for slot in spec.fields.values())]
+        private = [spec.id for spec in self.registry.specs if Gate(spec, State()).needed]
         for id in self.threads.at_rest_in_format_1(private):
             with suppress(Conflict):
                 if (thread := self.threads.get(id)) and not thread.state.phase.running:
