@@ -78,6 +78,9 @@ class Words:
 
     def __call__(self, message: str, /, **params: Any) -> str:
         text = self._messages.get(message, message)
+        for name, value in params.items():
+            if isinstance(value, str) and value.endswith(("…", ".", "!", "?")):  # it ends the sentence itself
+                text = text.replace(f"{{{name}}}.", f"{{{name}}}")
         # Not str.format: a stray brace in an app's own message must not raise.
         return PLACEHOLDER.sub(lambda m: str(params.get(m[1], m[0])), text) if params else text
 

@@ -61,6 +61,9 @@ class Changes:
             if name not in given:
                 continue
             raw = given.pop(name)
+            emptied = why == "typed" and raw in (None, "") and name in self.form.answers
+            if emptied and slot.takes_empty and self.form.needs(slot):
+                raw = []  # as when every box is unticked
             if raw not in (None, "", []) or (raw == [] and slot.takes_empty):
                 self._offer(name, Proposal(raw, why=why))
             elif why == "typed" and not self.skip(slot):  # a required slot keeps what it has
@@ -215,8 +218,6 @@ class Changes:
         form.refresh()
         if not (form.needs(slot) and form.applies(slot.name)):
             self.remove(slot.name)
-        elif slot.takes_empty:
-            self._put(slot.name, [])
         elif optional := [group for group in form.spec.groups_of(slot.name) if not group.required]:
             for name in form.spec.parts_of(optional[-1].name):
                 self.remove(name)

@@ -37,6 +37,7 @@ class Form:
     def __init__(self, intake: Intake, state: State, context: Context) -> None:
         self.intake, self.state, self.context = intake, state, context
         self.spec = spec_of(intake)
+        self.began_in = state.phase  # what the visitor is replying to
         self.slots: dict[str, Slot] = {}
         self.answers: dict[str, Any] = {}  # what the person gave, as Python values
         self.values: dict[str, Any] = {}  # what would be submitted: with defaults, without dormant slots
@@ -164,7 +165,7 @@ class Form:
 
     def can_skip(self, slot: Slot) -> bool:
         optional_group = any(not group.required for group in self.spec.groups_of(slot.name))
-        return not self.needs(slot) or slot.takes_empty or optional_group
+        return not self.needs(slot) or optional_group
 
     @property
     def missing(self) -> list[str]:

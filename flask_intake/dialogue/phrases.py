@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import datetime as dt
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..intake import hook
 from ..slots import Slot
+from ..slots.choices import MAX_LISTED
 from ..text import MAX_MESSAGE
 from ..wording import N_
 from .answers import flatten
 from .events import Note, Noted
 from .form import Form
+from .phases import Phase
 from .state import Step
 
 _ECHO_LIMIT = 80
@@ -37,7 +40,11 @@ NOTES = {
 
 
 def brief(text: str) -> str:
-    return text if len(text) <= _ECHO_LIMIT else text[: _ECHO_LIMIT - 1] + "…"
+    """A long text is cut between words, unless its last word would take most of it away."""
+    if len(text) <= _ECHO_LIMIT:
+        return text
+    gaps = (at for at in range(_ECHO_LIMIT // 2, _ECHO_LIMIT) if text[at].isspace())
+    return text[: max(gaps, default=_ECHO_LIMIT - 1)].rstrip(" \n.,;:…") + "…"
 
 
 def _answer(form: Form, name: str) -> str:
@@ -52,17 +59,28 @@ def noted(form: Form, event: Noted) -> list[str]:
         case Note.GREETING:
             return [words(form.spec.greeting) if form.spec.greeting else words("Hello!")]
         case Note.HELP:
-            return [about, slot.advice(form.context) or no_list if slot else "", ways_out(form)]
+            return [about, slot.advice(form.context) or no_list if slot else "", ways_out(form, slot)]
         case Note.OPTIONS:
             listed = [slot] if slot else [each for each in form.active if each.option_labels(words)]
-            return [each.advice(form.context) or no_list for each in listed] or [ways_out(form)]
+            return [each.advice(form.context) or no_list for each in listed] or [ways_out(form, slot)]
         case Note.ANSWERS_SO_FAR if not form.values:
             return [words("I don't have any answers yet.")]
         case Note.ANSWERS_SO_FAR:  # unless the summary follows
             return [f"{words('So far I have:')}\n{listing(form, form.values)}\n"] if form.state.asked else []
     label = words.inline(words(slot.label)) if slot else ""
     said = words(NOTES.get(event.note, ""), label=label, title=words(form.spec.title))
-    return [said, about if event.note == Note.NEEDED else ""]
+    if not (slot and event.note == Note.NEEDED):
+        return [said]
+    none = words('If there are none, say "none".') if slot.takes_empty else ""
+    return [said, about, none, ways_out(form, slot)]
+
+
+def nothing_changed(form: Form) -> list[str]:
+    """A message that got nowhere at the summary may have been a change, and the next "ok" would lose it."""
+    words = form.context.words
+    how = N_('To change an answer, give its name and the new value, as in "{label}: …".')
+    examples = (words(how, label=words(slot.label)) for slot in form.active)
+    return [words(NOTES[Note.NOTHING_CHANGED]), next(examples, "")]
 
 
 def opening(form: Form, slot: Slot | None) -> str:
@@ -75,7 +93,7 @@ def typed(form: Form, step: Step, asked: Slot | None, echo: Callable[[str], str]
     for name, raw in flatten(form.spec, step.values):
         if not (slot := form.slots.get(name)):
             continue
-        if raw in (None, "", []):
+        if raw in (None, "", []) and form.answers.get(name) != []:
             text = words("Skip")
         elif slot.sensitive or (name in form.answers and name not in form.state.revisit):
             text = slot.show(form.answers.get(name), words)
@@ -104,10 +122,22 @@ def question(form: Form, slot: Slot) -> str:
     )
 
 
+def lists_options(form: Form, slot: Slot, text: str) -> bool:
+    """Whether the text names each of the slot's options, or both yes and no."""
+    options = slot.control_details(form.context).get("options", ()) if text else ()
+    patterns = (rf"(?<!\w){re.escape(option['label'])}(?!\w)" for option in options[:MAX_LISTED])
+    return len(options) > 1 and all(re.search(pattern, text, re.IGNORECASE) for pattern in patterns)
+
+
+def without_options(form: Form, slot: Slot, asking: str) -> str:
+    words = form.context.words
+    return asking.replace(slot.default_question(words), slot.short_question(words))
+
+
 def check(form: Form) -> str:
     words, likely = form.context.words, form.likely(form.state.checking)
     if len(likely) != 1:
-        return f"{words('Have I got these right?')}\n{listing(form, likely, with_old=True)}"
+        return f"{words('Have I got these right?')}\n{listing(form, likely, checking=True)}"
     [(name, value)] = likely.items()
     slot = form.slots[name]
     return slot.check_question(
@@ -148,10 +178,12 @@ def _value_phrases(form: Form, new: list[Slot], asked: str | None) -> list[str]:
             and "end" in slots[0].name.lower()
         ):
             parts.append(words.time_range(value, form.values[slots.pop(0).name]))
-        elif not (isinstance(value, bool) and slot.name == asked):  # "Got it: No." says nothing more
+        else:
             text = brief(slot.format(value, words))
             evident = slot.self_evident and sum(type(each) is type(slot) for each in form.active) == 1
             bare = evident or (slot.name == asked and len(new) == 1)
+            if isinstance(value, bool):  # after a yes to a check, a bare "no" would read as a mishearing
+                text, bare = words.inline(text), bare and form.began_in != Phase.CHECKING
             parts.append(
                 text if bare else words("{label} {value}", label=words.inline(words(slot.label)), value=text)
             )
@@ -179,22 +211,27 @@ def nudge(form: Form, slot: Slot | None, misses: int) -> str:
     if misses < 2:
         return "" if form.needs(slot) or slot.name in form.answers else words(NOTES[Note.MAY_SKIP])
     if misses % 2:
-        return ways_out(form)
+        return ways_out(form, slot)
     spelled_out = words('You can write it as "{label}: …".', label=words(slot.label))
-    return slot.advice(form.context) or (spelled_out if slot.free_form else ways_out(form))
+    return slot.advice(form.context) or (spelled_out if slot.free_form else ways_out(form, slot))
 
 
-def ways_out(form: Form) -> str:
+def ways_out(form: Form, slot: Slot | None) -> str:
     words = form.context.words
-    text = words('You can change any answer, or say "undo", "skip", "start over" or "cancel".')
+    if slot and form.can_skip(slot):
+        text = words('You can change any answer, or say "undo", "skip", "start over" or "cancel".')
+    else:
+        text = words('You can come back later, change any answer, or say "undo", "start over" or "cancel".')
     return f"{text} {words('You can also ask for a person.')}" if hook(form.intake, "handoff") else text
 
 
-def listing(form: Form, values: Mapping[str, Any], with_old: bool = False) -> str:
+def listing(form: Form, values: Mapping[str, Any], checking: bool = False) -> str:
     words, lines = form.context.words, []
     for name, value in values.items():
         text = form.slots[name].show(value, words)
-        if with_old and name in form.answers:
+        if checking and isinstance(value, str):  # the summary shows it whole
+            text = brief(text)
+        if checking and name in form.answers:
             text = words("{new}, in place of {old}", new=text, old=_answer(form, name))
         lines.append(f"- {words(form.slots[name].label)}: {text}".replace("\n", "\n  "))
     return "\n".join(lines)

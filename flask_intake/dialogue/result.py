@@ -84,6 +84,8 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
     if app_has_asked or (failed and state.phase == Phase.CHANGING):
         question = ""
     before = {event.slot: event.before for event in events if isinstance(event, Changed)}
+    if at_summary and not before and (Noted(Note.NOT_UNDERSTOOD) in events or Answered(None) in events):
+        remarks += phrases.nothing_changed(form)
     if at_summary and len(before) > 3:  # a long list of new values is left to the summary
         before = {name: old for name, old in before.items() if old is not None}
     taken = phrases.understood(form, before, asked)
@@ -91,7 +93,17 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
     stuck = state.misses and state.asked == asked and not yes_or_no
     nudge = phrases.nudge(form, slot, state.misses) if stuck else ""
     apology = words(phrases.APOLOGY) if failed else ""
-    said = [*lead, *taken, *remarks, apology, *refusals.values(), nudge, question]
+    refusal = refusals.get(slot.name, "") if slot and slot.name not in form.answers else ""
+    if slot and all(phrases.lists_options(form, slot, text) for text in (nudge, refusal)):
+        del refusals[slot.name]  # the options are given once
+    notes = [*remarks, apology, *refusals.values(), nudge]
+    listed = slot and any(phrases.lists_options(form, slot, text) for text in notes)
+    said = [
+        *lead,
+        *taken,
+        *notes,
+        phrases.without_options(form, slot, question) if slot and listed else question,
+    ]
 
     result = bare_result(None, state, context, said)
     result.status = (Status.ERROR if failed else Status.INVALID if invalid else STATUSES[state.phase]).value

@@ -12,7 +12,9 @@ from ..dialogue.answers import flatten, nest
 from ..errors import SetupError
 from ..intake import Intake, Spec
 from ..reading import Act, Proposal, Reading, read
+from ..slots import Slot
 from ..text import MASK, fold, leaves
+from ..wording import Words
 from .matching import best_match
 
 DEFAULT_TIMEOUT = 8.0
@@ -113,6 +115,9 @@ class Listener:
         with form.context.trace.span("input", situation.awaiting.value) as span:
             pressed = chips and chips.get(fold(message))  # in any language, known to the reader or not
             reading = Reading(acts={pressed: None}, complete=True) if pressed else read(message, situation)
+            asked = None if chips else form.slots.get(form.context.asked or "")
+            if asked and asked.takes_empty and _says_none(message, asked, words):
+                reading = Reading({asked.name: Proposal([], why="answer")}, complete=True)
             span.output = {"complete": reading.complete, "acts": [act.value for act in reading.acts]}
         for act in reading.acts.keys() & {Act.SKIP, Act.CLEAR}:
             reading.acts[act] = reading.acts[act] or form.context.asked
@@ -157,3 +162,9 @@ class Listener:
 
         timeout, public = self.seconds_left(context), self._public_context(form)
         return answer_question(self.model, form.intake, question, public, timeout=timeout, may_call=may_call)
+
+
+def _says_none(message: str, slot: Slot, words: Words) -> bool:
+    """Whether it is the catalogue's word for an empty list, which the reader may not know, and no option."""
+    none = fold(words("None"))
+    return fold(message) == none and none not in map(fold, slot.option_labels(words))

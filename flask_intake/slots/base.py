@@ -211,6 +211,10 @@ class Slot:
             return words("What are the {label}?", label=label)
         return words("What is the {label}?", label=label)
 
+    def short_question(self, words: Words) -> str:
+        """The default question, for a reply that has just listed the options."""
+        return self.default_question(words)
+
     @property
     def plural(self) -> bool:
         return bool(re.search(r"^(?!.* of )(.*[^sui]s|(.* )?(people|children))$", self.label.lower()))

@@ -55,6 +55,9 @@ class Boolean(Slot):
     def default_question(self, words: Words) -> str:
         return words("{label}: yes or no?", label=words(self.label).rstrip("?"))
 
+    def short_question(self, words: Words) -> str:
+        return words("{label}?", label=words(self.label).strip("¿? "))
+
 
 class Choice(Slot):
     """One of `choices`: values, (value, label) pairs, a dict of them, an Enum, or a function giving those.
@@ -178,7 +181,10 @@ class Choice(Slot):
         label = words.inline(words(self.label))
         if 0 < len(self.options) <= MAX_LISTED // 2:
             return words("Which {label}: {options}?", label=label, options=self.listing(words))
-        return words("Which {label}?", label=label)
+        return self.short_question(words)
+
+    def short_question(self, words: Words) -> str:
+        return words("Which {label}?", label=words.inline(words(self.label)))
 
     def constraints(self) -> dict[str, Any]:
         values = [_json_value(option.value) for option in self.options]

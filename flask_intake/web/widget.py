@@ -143,6 +143,7 @@ def widget_wording(words: Words) -> dict[str, Any]:
             "intro": words("Answer in your own words, one thing at a time or all at once."),
             "lose": words("Start over, and clear this conversation?"),
             "message": words("Message"),
+            "more": words("Scroll down to confirm"),
             "placeholder": words("Type here…"),
             "progress": words("{done} of {total}"),
             "reconnecting": words("Reconnecting…"),

@@ -16,6 +16,7 @@ function h(selector, attributes = {}, ...children) {
 const ICONS = {
   chat: "M12 4c5 0 9 3.3 9 7.5S17 19 12 19q-1.3 0-2.5-.3L5 20.5l.8-3.6Q3 14.7 3 11.5C3 7.3 7 4 12 4z",
   send: "M12 19V5m-6 6 6-6 6 6",
+  down: "m6 9 6 6 6-6",
   close: "m6 6 12 12M18 6 6 18",
   check: "m5 12.5 4.5 4.5L19 7.5",
   edit: "m4 20 1-4L16 5a2 2 0 0 1 3 3L8 19z",

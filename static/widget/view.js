@@ -23,6 +23,7 @@ class View {
   #notice = h("div.notice", { role: "status" });
   #typing = h("div.typing", {}, h("i"), h("i"), h("i"));
   #scroller = h("div.scroller", { role: "group", tabindex: 0 });
+  #more = button("chip.more", () => this.#pageDown());
   #card;
   #rows;
   #latest;
@@ -43,9 +44,11 @@ class View {
       h("div.header", {}, heading, this.again, this.closer, this.#bar),
       this.#tray,
       this.#scroller,
-      h("div.footer", {}, this.#notice, this.composer.node),
+      h("div.footer", {}, this.#more, this.#notice, this.composer.node),
     );
     new ResizeObserver(() => this.#scroll()).observe(this.#scroller); // as when a phone's keyboard opens
+    this.#scroller.onscroll = () => this.#pointDown();
+    new ResizeObserver(this.#scroller.onscroll).observe(this.#log);
   }
 
   entitle(title) {
@@ -60,7 +63,7 @@ class View {
     this.#log.setAttribute("aria-live", "off"); // what was said before this visit is not news
     for (const part of [this.#log, this.#offers, this.#answers, this.#count]) part.replaceChildren();
     this.#card = this.#rows = this.#latest = null;
-    this.again.hidden = this.#tray.hidden = this.#bar.hidden = true;
+    this.again.hidden = this.#more.hidden = this.#tray.hidden = this.#bar.hidden = true;
     this.node.classList.remove("begun");
     this.composer.suit({}, this.words);
     this.notify();
@@ -71,6 +74,7 @@ class View {
   restore(reply) {
     this.words = reply.words;
     this.#intro.textContent = this.words.intro;
+    this.#more.replaceChildren(icon("down"), this.words.more);
     const said = [...reply.transcript];
     // The last reply may say more than the present prompt does. If it doesn't, the prompt follows it.
     const last = said.at(-1)?.text.includes(reply.short_message) ? said.pop().text : reply.short_message;
@@ -187,5 +191,20 @@ class View {
   #scroll() {
     const editor = this.#card?.querySelector(".editor");
     this.#scroller.scrollTop = ((editor?.closest(".row") ?? this.#latest)?.offsetTop ?? 0) - 12;
+    this.#pointDown();
+  }
+
+  /** Say so while Confirm is below what is in view. */
+  #pointDown() {
+    const confirm = this.#log.querySelector(".card:last-child .confirm");
+    const bottom = (element) => element.getBoundingClientRect().bottom;
+    const below = confirm && bottom(confirm) - bottom(this.#scroller) > 12;
+    if (!below && this.#more.matches(":focus")) this.#scroller.focus({ preventScroll: true });
+    this.#more.hidden = !below;
+  }
+
+  /** Less than a screenful, so that no row goes by unseen. */
+  #pageDown() {
+    this.#scroller.scrollTop += this.#scroller.clientHeight * 0.7;
   }
 }

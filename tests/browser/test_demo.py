@@ -93,3 +93,19 @@ def test_the_showcase_is_accessible_and_fits_a_phone(demo, visit, path):
     Chat(page, demo().url + path)
     assert violations(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_on_a_phone_a_long_summary_leads_to_its_confirm_button(demo, visit):
+    chat = Chat(visit(viewport={"width": 360, "height": 760}), f"{demo().url}/examples/booking_lead")
+    more, confirm = chat.button("Scroll down to confirm"), chat.button("Confirm")
+    expect(more).to_be_hidden()
+    chat.say("name: Mina Park", "email: mina@example.com", "event date: August 14", "start time: 5pm")
+    chat.say("end time: 11pm", "location: Lakeside Pavilion", "guest count: 120")
+    chat.element.scroll_into_view_if_needed()
+    expect(chat.card.locator(".row").first).to_be_in_viewport(ratio=1)
+    expect(more).to_be_in_viewport(ratio=1)
+    assert violations(chat.page) == []
+    more.click()
+    expect(confirm).to_be_in_viewport(ratio=1)
+    expect(more).to_be_hidden()
+    assert chat.events("submitted") == []

@@ -187,7 +187,7 @@ def test_typing_gets_through_in_the_end_whatever_the_reader_makes_of_it(talk, he
 
 @pytest.mark.parametrize(
     ("slot", "offered"),
-    [(slots.String(required=False, ask=True), True), (slots.List(min=0), True), (slots.String(), False)],
+    [(slots.String(required=False, ask=True), True), (slots.List(min=0), False), (slots.String(), False)],
 )
 def test_someone_who_is_unsure_is_told_if_they_can_skip(slot, offered, hear):
     assert ('"skip"' in hear(talk_to(form(answer=slot)), act=Act.UNSURE).assistant_message) == offered

@@ -92,7 +92,7 @@ def test_skipping_a_needed_part_drops_an_optional_object():
 
 
 def test_none_is_an_answer_where_the_minimum_is_zero():
-    for step in ({"values": {"extras": []}}, {"message": "skip"}):
+    for step in ({"values": {"extras": []}}, {"message": "none"}):
         assert talk_to(form(extras=slots.MultiChoice(["a", "b"], min=0))).step(**step).slots == {"extras": []}
 
 

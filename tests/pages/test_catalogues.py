@@ -51,6 +51,9 @@ def test_each_word_that_a_visitor_is_told_to_say_is_understood(tmp_path, languag
         'You can change any answer, or say "undo", "skip", "start over" or "cancel".'
     )
     [yes] = quoted('You can say "yes" to send it, or tell me what to change.')
+    without_skip = 'You can come back later, change any answer, or say "undo", "start over" or "cancel".'
+    assert quoted(without_skip) == [undo, restart, cancel]
+    assert quoted('If there are none, say "none".') == [words("None").lower()]
     mina = {"name": "Mina", "email": "mina@example.com"}
     for command in (undo, restart):
         step(values=mina)
