@@ -11,23 +11,26 @@ from .corpora import CORPORA, is_held_out
 from .turns import FOLDER, fits, intake_of, load, now_of, plain
 
 
-class Replay:
-    """A model that gives a turn's recorded reply, and remembers whether it was called."""
+class Model:
+    """Remembers whether it was called. As a model it gives a recorded reply, and as an adapter nothing."""
 
-    def __init__(self, reply):
+    def __init__(self, reply=None):
         self.reply, self.called = reply, False
+
+    def extract(self, **request):
+        self.called = True
 
     def invoke(self, messages, schema=None):
         extracting = bool(schema) and "values" in schema["properties"]
         self.called |= extracting
-        return json.dumps(self.reply) if extracting and self.reply else ""
+        return json.dumps(self.reply) if extracting else "I don't know."
 
 
 def play(turn, recorded=False):
-    """One turn through a conversation. With no recorded reply the model fails, which changes nothing."""
-    model = Replay(turn["reply"] if recorded else None)
+    """One turn through a conversation, compared with its labels."""
+    model = Model(turn.get("reply"))
     options = {"values": turn["known"], "now": now_of(turn), "locale": turn["declared"].get("locale")}
-    talk = Conversation(intake_of(turn), model=model, **options)
+    talk = Conversation(intake_of(turn), **{"model" if recorded else "adapter": model}, **options)
     talk.step()
     reply = talk.step(turn["text"])
 

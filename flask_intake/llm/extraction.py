@@ -64,11 +64,14 @@ def _decide(entries: list[Any], evidence: Evidence) -> Reading:
             reading.complete &= not isinstance(reason, Invented)
             _note_dropped(context, slot.name, str(reason))
 
+    # A model that the reader agrees with elsewhere is given more credit for what the reader can't see.
+    agreed = sum(each.support >= AGREED for found in findings.values() for each in found if each.words)
+    bar = BELIEVED / 10 ** min(agreed, 2)
     for name, found in findings.items():
         new, many = [each for each in found if each.words], evidence.fields[name].many
         if not new and not many:
             continue
-        support = min((each.support for each in new), default=1)
+        support = max((each.support for each in new), default=1) * all(each.support for each in new)
         if not many and any(each.value != new[0].value for each in new):
             _note_dropped(context, name, "the model gave it several values")
         elif not many and _has_better_claim(name, findings):
@@ -83,7 +86,7 @@ def _decide(entries: list[Any], evidence: Evidence) -> Reading:
             ]
             words = " … ".join(dict.fromkeys(each.words for each in new))
             proposal = Proposal(items if many else new[0].value, words, why="model")
-            (reading.values if support >= BELIEVED else reading.checks)[name] = proposal
+            (reading.values if support >= bar else reading.checks)[name] = proposal
     return reading
 
 

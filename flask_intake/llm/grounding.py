@@ -134,7 +134,9 @@ class Evidence:
         assert place
         span = spelled[0].span if spelled else message.span_at(*place)
         if not (spelled or self._contains(field, value, raw, quote)):
-            raise Invented("its quote does not contain it")
+            # Where the words are about the slot, it has only put them in its own: "wife" for "my husband".
+            reworded = field.kind in ("string", "text") and self._support(field, span) >= BELIEVED
+            raise (Dropped if reworded else Invented)("its quote does not contain it")
         if field.kind != "text":
             self._check_intent(span, message.before(span.start, "rejecting"))
         unasked_name = (
@@ -155,10 +157,11 @@ class Evidence:
             return digits(raw) == digits(quote) or occurrences(raw, quote) > 0
         # A correction may keep words of the old answer: "my last name is Leigh".
         sources = f"{self.text} {' '.join(self.said.message.keys)} {self.said.current(field) or ''}"
-        rearranged = all(occurrences(word, sources) for word in re.findall(r"\w+", raw))
-        return (
-            rearranged or _squeezed(raw) == _squeezed(quote) or (self.foreign and has_inflected(raw, quote))
+        rearranged = occurrences(raw, self.text) or all(
+            occurrences(word, sources) for word in re.findall(r"\w+", raw)
         )
+        inflected = self.foreign and has_inflected(raw, quote)
+        return bool(rearranged or inflected or _squeezed(raw) == _squeezed(quote))
 
     def _translated(self, field: Field, value: Any, quote: str, span: range) -> Finding:
         """A date, a number, an option or a yes. The model may see one where the reader's grammar does not."""
@@ -193,13 +196,20 @@ class Evidence:
             self._check_intent(span, False)
             # In other words, and unasked, it needs at least a word that the reader connects with the slot.
             hinted = found or field is self.said.asked or not self.said.cues[field].keys().isdisjoint(span)
-            return Finding(value, quote, support if hinted or support > AGREED / 3 else 0)
+            return Finding(value, quote, support if hinted else support / 10)
         if not (
             found
             or field is self.said.asked
             or message.has("about_an_amount" if field.kind in NUMERIC else "about_a_time", span)
         ):
             raise Invented("its quote holds no such value")
+        # The grammar may have seen the number as part of something else: "x3", "not in 3 years".
+        stated = (
+            field.kind in NUMERIC and not found and re.findall(r"\d+", message.words(span)) == [f"{value}"]
+        )
+        none = value == 0 and field is self.said.asked and message.has("negations", span)
+        if stated or none:
+            return Finding(value, quote, BELIEVED)
         return Finding(value, quote, 0)  # worked out in a way that code can't follow
 
     def _yes_or_no(self, field: Field, value: bool, quote: str, span: range) -> Finding:

@@ -52,6 +52,17 @@ class Assignment:
                     self._add_items(pick, contest)
                 self.winners[contest] = pick
                 self.claimed |= {at: pick.field for each in pick.candidates for at in _words(each)}
+        for pick in self.winners.values():
+            if pick.field is said.asked and pick.field.slot.kind == "string" and not pick.field.is_person:
+                self._extend(pick)
+
+    def _extend(self, pick: Pick) -> None:
+        """A name goes on to the end of a short answer, if no other slot wants the rest: "Stoke on Trent"."""
+        message, span = self.said.message, pick.candidates[0].span
+        rest = range(span.stop, message.core.stop)
+        named = all(message.is_capital(at) or message.is_in("bridges", at) for at in rest)
+        if rest and named and message.is_capital(rest[-1]) and self.claimed.keys().isdisjoint(rest):
+            pick.candidates[0] = pick.candidates[0]._replace(span=range(span.start, rest.stop))
 
     def picks(self) -> list[Pick]:
         """The winners, each with the probability that it is right."""
@@ -60,7 +71,8 @@ class Assignment:
             verdicts = right_or_not(self.clues, contest, pick.candidates[0], pick.probability, self.claimed)
             weigh(verdicts)
             certain = pick.probability > 0.9 and self._is_certain(pick.field, pick.candidates[0])
-            picks.append(Pick(pick.field, pick.candidates, 0.98 if certain else verdicts[1].probability))
+            least = 0.98 if certain else 0.9 if self._is_bare_answer(pick) else 0
+            picks.append(Pick(pick.field, pick.candidates, max(least, verdicts[1].probability)))
         return picks
 
     @property
@@ -74,6 +86,16 @@ class Assignment:
         if candidate.kind == "text":
             return field is said.asked and (len(message.all) > 30 or "\n" in message.text)
         return candidate.kind == "code" and not candidate.loose and said.is_open(field) and not said.corrects
+
+    def _is_bare_answer(self, pick: Pick) -> bool:
+        """Whether a few telling words are all of the message, and look like nothing but the answer."""
+        message, (first, *more) = self.said.message, pick.candidates
+        bare = (
+            first.kind == "words" and first.span == message.core and not any(map(message.is_glue, first.span))
+        )
+        plausible = pick.probability > 0.25 and len(self.winners) == 1 and pick.field.kind == "string"
+        asked = pick.field is self.said.asked and not pick.field.about("code")
+        return bare and plausible and asked and not more and len(first.span) < 5
 
     def _share_words(self) -> None:
         """Each guess loses the chance that another slot has its words."""

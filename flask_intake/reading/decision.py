@@ -21,7 +21,7 @@ from .utterance import Utterance
 
 Others = Sequence[Field]  # the other slots that the same message is likely to fill
 
-TAKE = 0.68  # if the reading as a whole is this likely, all of it is taken
+TAKE = 0.64  # if the reading as a whole is this likely, all of it is taken
 TAKE_AMID_DOUBT = 0.95  # otherwise a check is coming anyway, and only values as likely as this are spared it
 CHECK = 0.45
 CHECK_ANSWER = 0.3  # for the slot that was asked, a check takes the place of asking again
@@ -58,7 +58,8 @@ def settle(said: Utterance, pick: Pick, reading: Reading, others: Others = (), b
     dormant = field.name in said.situation.dormant and not (others or _is_named(said, field))
     if not candidates or partial or dormant or pick.probability < (CHECK_ANSWER if asked else CHECK):
         return
-    bar = CHECK_ANSWER if asked and field.kind == "text" else bar  # little is lost by keeping a story
+    if asked and field.kind == "text":  # little is lost by keeping a story, unless it was a question for us
+        bar = TAKE_AMID_DOUBT if 0 in said.asking or said.message.core.start in said.asking else CHECK_ANSWER
     likely = pick.probability >= bar and not _needs_a_check(said, pick, others)
     try:
         values = _values(said, Pick(field, candidates, pick.probability))
@@ -86,11 +87,15 @@ def _is_meant(said: Utterance, field: Field, candidate: Candidate) -> bool:
 
 
 def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
-    """However likely it is: part of a value, an odd name, a mere likeness, a mixed answer, an unmarked replacement."""
+    """However likely: part of a value, an odd name or option, a mixed answer, an unmarked replacement."""
     message, field, first = said.message, pick.field, pick.candidates[0]
     words = (look_up(message.keys[at]) for at in first.span)
     ordinary = all(word and not word.case for word in words) and not message.is_capital(first.span[-1])
     odd = (field.kind == "name" and ordinary) or first.form.startswith("akin")  # "emergency"; silver for Gold
+    odd |= field.topic == "self" and bool(message.before(first.span.start, "anothers_name"))
+    odd |= (
+        first.form == "plain" and field is not said.asked and not said.cues[field] and pick.probability < 0.95
+    )
     mixed = first.form == "reply" and message.has("condition") and not message.after(0, "yes_or_no")
     corrects = said.corrects and len(message.all) < 20 and not all(map(said.is_open, others))
     if not first.whole or odd or mixed or (field.kind == "text" and corrects):

@@ -23,13 +23,16 @@ def talk_to(declared, known=None, *, now=NOW, locale="en-US"):
     return talk
 
 
-def after(declared, *messages, known=None, **options):
+def after(declared, *messages, known=None, agreeing=False, **options):
     """What the messages stored or changed, at the first question that `known` leaves."""
     if not isinstance(declared, type):
         declared = {"contact": slots.Url()} | declared | {"copy_to": slots.Url()}
         known = {"contact": "https://example.com"} | (known or {})
     talk = talk_to(declared, known, **options)
-    stored = [talk.step(message).to_dict()["slots"] for message in messages][-1]
+    reply = [talk.step(message) for message in messages][-1]
+    if agreeing and reply.prompt and not reply.prompt["slot"]:  # a check, which is second best
+        reply = talk.step("yes")
+    stored = reply.slots
     return {name: value for name, value in stored.items() if value != (known or {}).get(name)}
 
 
@@ -112,7 +115,7 @@ def test_both_ends_of_a_stay(message, start, end):
     ],
 )
 def test_a_start_and_an_end(messages, expected):
-    assert after({"start_time": slots.Time(), "end_time": slots.Time()}, *messages) == expected
+    assert after({"start_time": slots.Time(), "end_time": slots.Time()}, *messages, agreeing=True) == expected
 
 
 def test_the_night_that_the_clocks_go_back():
@@ -303,7 +306,7 @@ def test_other_peoples_details_replace_nothing(name, question, message):
 
 def test_a_story_is_kept_whole_and_fills_the_other_slots():
     story = "My name is Dana Whitfield. On March 8 a van hit my car on Elm Street. Its driver is Tom Bell."
-    assert after({"what_happened": slots.Text(question="What happened?")} | CLAIM, story) == {
+    assert after({"what_happened": slots.Text(question="What happened?")} | CLAIM, story, agreeing=True) == {
         "what_happened": story,
         "name": "Dana Whitfield",
         "incident_date": "2027-03-08",

@@ -236,7 +236,8 @@ def test_changes_at_the_summary(message, expected):
             ],
         ),
         ("UNSURE", ["not sure", "I don't know yet", "idk"]),
-        ("CHAT", ["thanks", "hi there", "one moment"]),
+        ("CHAT", ["thanks", "hi there"]),
+        ("WAIT", ["one moment", "hang on, let me find it", "1 sec"]),
     ],
 )
 @pytest.mark.parametrize("asked", ["name", "location", "guest_count", "package"])

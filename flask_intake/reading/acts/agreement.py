@@ -14,7 +14,7 @@ from ..scoring.clues import Clues
 from ..scoring.contest import shipped_scorer, weigh
 from ..utterance import Utterance
 
-AGREED = 0.8
+AGREED = 0.85
 _FAINT_FORMS = ("one", "word", "plain", "short")  # "the one", and everyday words that hint at an option
 LONGEST = 60  # tokens: nobody takes more to say yes
 
@@ -78,7 +78,7 @@ def _unvouched(said: Utterance) -> list[str]:
     known = message.covered_by("no_objection", "yes", "assent", "glue", "thanks").union(said.asking)
     words = (at for at in message.all if message.kind(at) == "word" and at not in known)
     keys = (message.keys[at] for at in words if message.stems[at] not in said.purpose)
-    return [key for key in keys if shipped_scorer()([f"={key}"], ("objects",)) >= 0]
+    return [key for key in keys if shipped_scorer()([f"={key}"], ("objects", "objects None")) >= 0]
 
 
 def attitude(said: Utterance) -> Act | None:

@@ -45,7 +45,8 @@ def _named(message: Message, names: OptionNames) -> Iterator[Candidate]:
                 span, done = range(places[start], places[start + length - 1] + 1), start + length
                 # Of options with the same stems, such as "Tire" and "Tired", the one that was typed.
                 typed = names.spellings.get(message.words(span).replace(" ", ""), ())
-                form = "plain" if length == 1 and (message.is_glue(span.start) or len(word) < 3) else "name"
+                faint = message.is_glue(span.start) or message.is_in("faint_options", span.start)
+                form = "plain" if length == 1 and (faint or len(word) < 3) else "name"
                 yield from _options(span, [hit for hit in hits if hit in typed] or hits, form)
                 break
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...errors import Invalid
 from ..candidates import Candidate
-from ..fields import Field
+from ..fields import Field, ends_of_range
 from ..meaning import is_held, values_of
 from ..utterance import KINDS
 from .clues import Clues
@@ -43,12 +43,20 @@ def _contest(clues: Clues, field: Field, candidates: list[Candidate]) -> Contest
     rank = f"rank{min(rivals.index(field), 2)}/{min(len(rivals), 3)}"
     starts = [each.span.start for each in candidates if not each.loose]
     old = [] if said.is_open(field) else [each for each in candidates if is_held(said, field, each)]
+    start, end = ends_of_range(said.of_kind(field.kind))
+    other_side = "end" if field is start else "start" if field is end else None
+    # In "7pm instead of 6pm", the slot is the one that holds 6pm.
+    replaced = [each for each in candidates if each.rejected]
+    if not old and any(is_held(said, other, each) for other in rivals for each in replaced):
+        return Contest(field, guesses)
     for candidate in candidates:
+        if start and end and candidate.side == other_side:
+            continue
         try:
             values = values_of(said, field, candidate)
             fit = _fit(clues, field, candidate, values[0]) if values else None
         except Invalid:
-            fit = ["refused"]
+            fit = ["refused"] if field is said.asked or said.cues[field] or len(rivals) == 1 else None
         if fit:
             place = f"place{min(bucket(candidate.span.start, *starts), 2)}/{min(len(starts), 3)}"
             features = [place, rank + place, rank + candidate.side, f"old{bool(old)}{candidate in old}", *fit]
