@@ -93,7 +93,7 @@ class Assignment:
         bare = (
             first.kind == "words" and first.span == message.core and not any(map(message.is_glue, first.span))
         )
-        plausible = pick.probability > 0.25 and len(self.winners) == 1 and pick.field.kind == "string"
+        plausible = pick.probability > 0.33 and len(self.winners) == 1 and pick.field.kind == "string"
         asked = pick.field is self.said.asked and not pick.field.about("code")
         return bare and plausible and asked and not more and len(first.span) < 5
 
@@ -149,7 +149,12 @@ class Assignment:
             if not item or item.probability < nothing:
                 pick.probability *= nothing
                 return
-            pick.candidates += item.candidates
+            # Plain words between two items are an item too.
+            gap = range(pick.candidates[-1].span.stop, item.candidates[0].span.start)
+            parts = self.said.message.split(gap, self.said.language.words["joints"])
+            skipped = (part for part in parts if part.start > gap.start and part.stop < gap.stop)
+            plain = (part for part in skipped if not any(map(self.said.message.is_glue, part)))
+            pick.candidates += [*(Candidate("words", part) for part in plain), *item.candidates]
             pick.probability *= item.probability
         pick.probability = 0
 

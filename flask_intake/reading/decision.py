@@ -10,13 +10,13 @@ from typing import Any
 from ..errors import Invalid
 from .assignment import Assignment, Pick
 from .candidates import Candidate
-from .fields import Cue, Field
+from .fields import CONTACTS, Cue, Field
 from .lexicon import look_up
 from .meaning import values_of
 from .meaning.lists import edited_list
 from .meaning.parts import part_group, part_name
 from .meaning.timing import moments_for
-from .result import Proposal, Reading
+from .result import Awaiting, Proposal, Reading
 from .utterance import Utterance
 
 Others = Sequence[Field]  # the other slots that the same message is likely to fill
@@ -83,7 +83,9 @@ def _is_meant(said: Utterance, field: Field, candidate: Candidate) -> bool:
     """Not so if it is ruled out ("not Gold") or only asked about ("how much is Gold?")."""
     message, start, ruling_out = said.message, candidate.span.start, "removing" if field.many else "rejecting"
     ruled_out = candidate.kind in ("words", "option") and message.before(start, ruling_out)
-    return not (candidate.rejected or ruled_out or said.only_asks_about(start))
+    by_degree = candidate.kind == "boolean" and message.has("qualified", message.clause(start))
+    rejected = candidate.rejected and not (field.many and message.after(candidate.span.stop, "leaving_out"))
+    return not (rejected or ruled_out or by_degree or said.only_asks_about(start))
 
 
 def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
@@ -93,9 +95,7 @@ def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
     ordinary = all(word and not word.case for word in words) and not message.is_capital(first.span[-1])
     odd = (field.kind == "name" and ordinary) or first.form.startswith("akin")  # "emergency"; silver for Gold
     odd |= field.topic == "self" and bool(message.before(first.span.start, "anothers_name"))
-    odd |= (
-        first.form == "plain" and field is not said.asked and not said.cues[field] and pick.probability < 0.95
-    )
+    odd |= field is not said.asked and _is_unclaimed(said, pick, others)
     mixed = first.form == "reply" and message.has("condition") and not message.after(0, "yes_or_no")
     corrects = said.corrects and len(message.all) < 20 and not all(map(said.is_open, others))
     if not first.whole or odd or mixed or (field.kind == "text" and corrects):
@@ -103,6 +103,19 @@ def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
     replaces = not said.is_open(field) and field is not said.asked
     story = any(each.kind == "text" for each in (field, *others)) and len(message.all) >= 20
     return replaces and (story or field.kind == "text" or not is_correction(said, field, first.span.start))
+
+
+def _is_unclaimed(said: Utterance, pick: Pick, others: Others) -> bool:
+    """Whether a value that nobody asked for may well be about something else."""
+    field, first, message = pick.field, pick.candidates[0], said.message
+    if field.kind in CONTACTS:
+        return bool(message.before(first.span.start, "anothers_contact"))
+    if field.kind == "money" and any(each.kind == "text" for each in others):  # a price in a story
+        return not _is_named(said, field)
+    if said.cues[field] or said.awaiting != Awaiting.ANSWER or not said.is_open(field):
+        return not said.cues[field] and first.form == "plain" and pick.probability < 0.95
+    bare = first.kind == "number" and not (first.unit or first.currencies) and field.kind == "integer"
+    return bare or first.form == "plain" or (first.kind == "words" and said.asked not in others)
 
 
 def is_correction(said: Utterance, field: Field, at: int) -> bool:

@@ -47,4 +47,4 @@ def meanings(words: Iterable[str]) -> list[int]:
 
 def likeness(meaning: int, others: Iterable[int]) -> float:
     """To the nearest of the others: 1 for the same word, and about 0 for an unrelated one."""
-    return 1 - 2 * min(((meaning ^ other).bit_count() for other in others), default=BITS // 2) / BITS
+    return 1 - 2 * min([(meaning ^ other).bit_count() for other in others], default=BITS // 2) / BITS

@@ -49,7 +49,7 @@ class Message:
         return 0 < at < len(self.tokens) and self.tokens[at - 1].end == self.tokens[at].start
 
     def is_glue(self, at: int) -> bool:
-        return self.key(at) in self.language.glue
+        return at in self.all and self.keys[at] in self.language.glue
 
     def is_in(self, words: str, at: int) -> bool:
         return self.key(at) in self.language.words[words]
@@ -127,8 +127,8 @@ class Message:
         return {at for phrase in phrases for _, span in self.find(phrase) for at in span}
 
     def has(self, phrase: str, span: range | None = None) -> bool:
-        start, end = self._bounds(self.all if span is None else span)
-        return bool(self._pattern(phrase).search(self.line, start, end))
+        start, end = (1, len(self.line)) if span is None else self._bounds(span)
+        return bool(self.language.pattern(phrase).search(self.line, start, end))
 
     def match(self, phrase: str | re.Pattern[str], at: int) -> re.Match[str] | None:
         return self._pattern(phrase).match(self.line, self._offsets[min(at, len(self.keys))])
@@ -187,10 +187,15 @@ class Message:
         return list(self.split(self.all, SENTENCE_ENDS))
 
     def clause(self, at: int) -> range:
-        return _around(self.clauses, at)
+        return self._clause_of.get(at) or range(at, at + 1)
+
+    @cached_property
+    def _clause_of(self) -> dict[int, range]:
+        return {at: clause for clause in self.clauses for at in clause}
 
     def sentence(self, at: int) -> range:
-        return _around(self.sentences, at)
+        index = bisect_right(self.sentences, at, key=lambda span: span.start) - 1
+        return self.sentences[index] if index >= 0 and at in self.sentences[index] else range(at, at + 1)
 
     def around(self, span: range) -> range:
         """The span with the nearest words of its clause."""
@@ -200,8 +205,3 @@ class Message:
     def lead_up(self, at: int) -> range:
         """The last few tokens before this one, within its clause."""
         return range(max(self.clause(at).start, at - REACH), at)
-
-
-def _around(spans: list[range], at: int) -> range:
-    index = bisect_right(spans, at, key=lambda span: span.start) - 1
-    return spans[index] if index >= 0 and at in spans[index] else range(at, at + 1)

@@ -19,7 +19,7 @@ from .result import Act, Proposal, Reading
 from .utterance import Utterance
 
 LONGEST = 14  # tokens
-_ANSWERS = {True: "plain_yes", False: "plain_no"}
+_ANSWERS = {True: "yes_to_offer", False: "plain_no"}
 _CODE = re.compile(r"^=|<[/!]?[a-z][\w-]{0,20}(?:>|\s[^<>@]{0,80}=)|\{\{|\$\{|['\"]\)?;", re.IGNORECASE)
 
 
@@ -43,6 +43,11 @@ def as_typed(field: Field, value: Any, words: str = "") -> Reading:
 
 def _only_taker(said: Utterance) -> Pick | None:
     """The slot that was asked for. Failing that, the one slot whose type the whole message plainly is."""
+    lead, recent = said.message.after(0, "self_correction"), list(filter(said.is_recent, said.fields))
+    if said.asked and len(recent) == 1 and said.message.has("meant_instead", lead):
+        rest = range(lead.stop, said.message.core.stop)  # "no, make it 3" is about the last answer
+        if exact := [each for each in said.candidates_for(recent[0]) if each.span == rest and not each.loose]:
+            return Pick(recent[0], exact[:1], 1)
     if said.asked and ((found := _covering(said, said.asked)) or said.asked.kind in WORDED):
         return Pick(said.asked, found, 1) if found else None
     others = (Pick(field, _covering(said, field), 1) for field in said.fields if field.kind != "boolean")
@@ -62,9 +67,13 @@ def _covering(said: Utterance, field: Field) -> list[Candidate]:
         return [Candidate("boolean", spoken, (value,)) for value in ([False] if denied else answers)]
     if denied and field.kind == "integer" and message.after(0, "no"):
         return [Candidate("number", spoken, (Decimal(0),))]
+    if (mark := message.fullmatch("out_of", spoken)) and mark["most"] == str(getattr(field.item, "max", "")):
+        return [Candidate("number", spoken, (Decimal(mark["score"]),))]
     found = [each for each in said.candidates_for(field) if not each.form.startswith(("akin", "word"))]
     found = [each for each in found if each.form != "none" or len(message.all) < 3]  # "no, thanks" is no 0
-    for span in (message.all, spoken, message.core):
+    # "June 5, sorry, July 5" is what follows the slip.
+    slips = (message.after(each.span.stop, "self_correction") for each in found if each.span.start == 0)
+    for span in (message.all, spoken, message.core, *(range(at.stop, spoken.stop) for at in slips if at)):
         if exact := [each for each in found if each.span == span]:
             return [] if field.options and len(exact) > 1 else [min(exact, key=lambda each: each.loose)]
     parts = [each for each in found if not each.loose or each.form in ("position", "bare")]

@@ -16,7 +16,7 @@ from .utterance import Utterance
 
 # Each reads a message that is one thing and nothing more. They are tried in order.
 _WHOLE_MESSAGE = (read_offered, read_command, read_corrected_secret, read_plain_answer)
-SETTLED = 0.9  # how likely a reading must be, as a whole, for a model to have nothing to add
+SETTLED = 0.93  # how likely a reading must be, as a whole, for a model to have nothing to add
 
 
 def read(message: str, situation: Situation) -> Reading:
@@ -33,6 +33,7 @@ def read(message: str, situation: Situation) -> Reading:
     elif whole := next(filter(None, (step(said) for step in _WHOLE_MESSAGE)), None):
         return whole
 
+    said.used |= said.message.covered_by("referring")
     unread = read_labels(said, reading)
     read_passing_commands(said, reading)
     if all(at in said.used or said.message.kind(at) == "mark" for at in said.message.core):

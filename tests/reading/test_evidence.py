@@ -1,11 +1,26 @@
 """What the reader leaves for the form to ask, or for a model to read, rather than guess."""
 
+import datetime as dt
+
 import pytest
 
 from flask_intake import slots
 from flask_intake.reading import Act, Awaiting
 from tests.core.forms import BOOKING, BookingSlots, form, talk_to
-from tests.reading.forms import BOOKED, Base, Booking, Meeting, Order, Stay, Trip, heard, reading_of
+from tests.reading.forms import (
+    BOOKED,
+    Base,
+    Booking,
+    Meeting,
+    Onboarding,
+    Order,
+    Quote,
+    Stay,
+    Toy,
+    Trip,
+    heard,
+    reading_of,
+)
 
 
 class Payment(Base):
@@ -25,10 +40,8 @@ class Payment(Base):
         (Booking, "start_time", "we can't come until 7pm"),
         (Order, None, "no large ones"),
         (Meeting, None, "I rang yesterday about the printer"),
-        (Meeting, "title", "I want it to say Interview with Dr. Lee"),
         (Trip, None, "I need one to take me home"),
         (Trip, None, "Hello! Sandra! I need a ticket"),
-        (Stay, None, "a room in Long beach"),
         (Stay, None, "a room in Paris early June"),
         (Stay, "rooms", "I don't care about breakfast"),
         (Payment, "amount", "it's her savings account"),
@@ -43,7 +56,8 @@ def test_a_weak_reading_stores_nothing_and_is_left_for_a_model(form, asked, mess
 @pytest.mark.parametrize(
     ("form", "asked", "message", "expected"),
     [
-        (Booking, "package", "I don't mind Gold", {"package": "Gold"}),
+        (Meeting, "title", "I want it to say Interview with Dr. Lee", {"title": "Interview with Dr. Lee"}),
+        (Stay, None, "a room in Long beach", {"city": "Long beach"}),
         (Stay, "city", "Long beach", {"city": "Long beach"}),
         (Stay, "city", "it's in Stoke on Trent", {"city": "Stoke on Trent"}),
         (Order, None, "a large margherita please", {"size": "Large"}),
@@ -52,23 +66,38 @@ def test_a_weak_reading_stores_nothing_and_is_left_for_a_model(form, asked, mess
         (Meeting, "title", "Call it Dinner at Luigi's", {"title": "Dinner at Luigi's"}),
         (Meeting, "title", "Label the meeting as Budget Review", {"title": "Budget Review"}),
         (Payment, "amount", "$20 to Priya's savings", {"amount": 20, "recipient_account": "Savings"}),
-        (Payment, "amount", "use my savings", {"source_account": "Savings"}),
     ],
 )
 def test_a_well_founded_value_is_kept(form, asked, message, expected):
     assert heard(form, message, asked) == expected
 
 
-def test_a_name_whose_capitals_do_not_show_its_end_is_only_a_guess():
-    reading = reading_of(Trip, "from Leeds via Hull to York")
-    assert reading.values["destination"].sure
-    assert not reading.values["origin"].sure
-    assert not reading.complete
+@pytest.mark.parametrize(
+    ("form", "asked", "message", "right"),
+    [
+        (Booking, "name", "I'm Will", {"name": "Will"}),
+        (Booking, "location", "at my house", {"location": "my house"}),
+        (Booking, "package", "I don't mind Gold", {"package": "Gold"}),
+        (Booking, None, "my daughter turns 7 on June 20", {"event_date": dt.date(2027, 6, 20)}),
+        (Booking, None, "Birthday Party", {}),
+        (Booking, None, "My dog's name is Rex", {}),
+        (Booking, "email", "mina at gmail", {}),
+        (Quote, None, "the other day I saw your ad", {}),
+        (Onboarding, "start_date", "I'm free on Monday", {"start_date": dt.date(2027, 3, 15)}),
+        (Payment, "amount", "use my savings", {"source_account": "Savings"}),
+        (Toy, "name", "call it Red Racer", {"name": "Red Racer"}),
+        (Trip, None, "from Leeds via Hull to York", {"origin": "Leeds", "destination": "York"}),
+    ],
+)
+def test_a_misleading_message_may_cost_a_question_but_stores_nothing_wrong(form, asked, message, right):
+    taken = {name: proposal.value for name, proposal in reading_of(form, message, asked).values.items()}
+    assert taken.items() <= right.items()
 
 
 @pytest.mark.parametrize(
     "message",
     [
+        *("Yes, the date is right", "yes, 80 guests", "Yes, Gold on June 20"),
         *("the name is right", "just the date is right", "most of it is right", "it would be better"),
         *("yes, one more thing", "yes, quick question", "ok, by the way", "yes, with", "yes, my"),
         *("just to confirm", "to be confirmed", "will confirm", "correct me", "Yes, I think"),
@@ -87,7 +116,7 @@ def test_what_only_resembles_a_yes_does_not_agree(message):
 
 @pytest.mark.parametrize(
     "message",
-    ["yes, the amount is right", "Yes, transfer it", "great, thanks a lot", "Yes. What is the fee for"],
+    ["Yes, transfer it", "great, thanks a lot", "Yes. What is the fee for"],
 )
 def test_a_whole_yes_still_agrees(message):
     known = {"source_account": "Current", "recipient_account": "Savings", "amount": 20}

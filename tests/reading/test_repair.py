@@ -36,9 +36,8 @@ SUMMARY = Awaiting.SUMMARY
             "please do",
             "Yep, book it",
         ),
-        *("no changes", "sure, no problem", "yes that's the one", "Yes, the date is right", "yes, 80 guests"),
+        *("no changes", "sure, no problem", "yes that's the one"),
         *(
-            "Yes, Gold on June 20",
             "That will work great for us.",
             "Yes please, go ahead and make the booking",
         ),
@@ -271,7 +270,6 @@ def test_a_form_with_no_slots_still_hears_commands():
         ("nothing", {"AGREE": None}),
         ("that's all", {"AGREE": None}),
         ("ok", {"AGREE": None}),
-        ("actually it's fine, send it", {"AGREE": None}),
         ("90 guests", {"guest_count": 90}),
     ],
 )

@@ -170,7 +170,7 @@ def test_other_values(slot, text, locale, expected):
         ("fr", Awaiting.SUMMARY, "oui, c'est parfait", {"AGREE": None}),
         ("fr", Awaiting.SUMMARY, "changer le package", {"CHANGE": "package"}),
         ("de", Awaiting.SUMMARY, "Ja, das stimmt", {"AGREE": None}),
-        ("de", Awaiting.SUMMARY, "ja, aber nicht am 21. Juni", {}),
+        ("de", Awaiting.SUMMARY, "ja, aber nicht am 21. Juni", {"UNSURE": None}),
         ("ja", Awaiting.SUMMARY, "yes", {"AGREE": None}),
         ("de", "name", "abbrechen", {"CANCEL": None}),
         ("de", "name", "Jürgen Groß", {"name": "Jürgen Groß"}),

@@ -68,7 +68,7 @@ def _may_hold_a_change(said: Utterance) -> bool:
     return (
         any(not harmless.issuperset(each.span) for each in firm)
         or any(message.stems[at] not in said.purpose for at in named)
-        or not all(map(look_up, _unvouched(said)))
+        or not all(word and word.rarity < 2 for word in map(look_up, _unvouched(said)))
     )
 
 

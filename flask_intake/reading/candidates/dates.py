@@ -38,8 +38,8 @@ def find_dates(message: Message, context: Context, covered: set[int]) -> Iterato
 def _read(message: Message, context: Context, match: re.Match[str], span: range) -> Iterator[Candidate]:
     parts = {name: words for name, words in match.groupdict().items() if words}
     form = "+".join(parts) + ("th" if parts.get("day", "").endswith("th") else "")
-    if "length" in parts:
-        length = length_of(parts["length"], message.language)
+    if words := parts.get("length") or parts.get("lasting"):
+        length = length_of(words, message.language)
         if length is not None and not (length.hours or length.minutes):
             today = Day.of(context.now.date())
             yield Candidate("date", span, (today.shifted(-length if "ago" in parts else length),), form)

@@ -157,7 +157,8 @@ def _with_sign(message: Message, found: Candidate) -> Candidate:
 def _with_unit(message: Message, found: Candidate) -> Candidate:
     start, stop = found.span.start, found.span.stop
     if message.before(start, "relative_before") or message.after(stop, "relative_after"):
-        found = found._replace(relative=True)
+        sign = -1 if message.after(stop, "fewer") else 1
+        found = found._replace(relative=True, values=tuple(value * sign for value in found.values))
     # "150 pounds" is money or a weight.
     match = message.match("measure", stop - 1 if found.currencies else stop)
     if match and not found.unit:

@@ -52,7 +52,7 @@ def _together(message: Message, earlier: Candidate, later: Candidate, gap: range
     earlier, later = _shared(message, earlier, later)
     if ranged:
         earlier, later = earlier._replace(side="start"), later._replace(side="end")
-    if offered or later.kind == "number":
+    if offered or later.kind == "number" or (later.kind == "date" and message.fullmatch("range_and", gap)):
         group = earlier.span.start if earlier.group is None else earlier.group
         earlier, later = earlier._replace(group=group), later._replace(group=group)
     return [earlier, later]

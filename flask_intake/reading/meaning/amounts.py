@@ -27,6 +27,8 @@ def amounts_for(said: Utterance, field: Field, candidate: Candidate) -> list[Any
         # A slot that stores cents is given an amount, so it is the slot that reads the difference.
         scale = Decimal(str(field.item.parse(Decimal(1), said.context)))
         values = [value + Decimal(str(current)) / scale for value in values]
+    elif candidate.relative and values[0] < 0:  # fewer than what?
+        return []
     if field.kind != "integer":
         return values
     return [int(value) for value in values if value.adjusted() < 20 and value == int(value)] or values[:1]

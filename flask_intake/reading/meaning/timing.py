@@ -20,6 +20,9 @@ NEAR = 3 * 60  # "make it 7" moves a 6 pm booking by an hour, not by eleven
 
 
 def dates_for(said: Utterance, field: Field, candidate: Candidate) -> list[dt.date]:
+    if candidate.form == "lasting":  # "3 nights"
+        start = _as_date(_other_ends(said, field)[0])
+        return [start + candidate.values[0].shifts[0]] if start else []
     if prefer := getattr(field.item, "prefer", None):
         past = prefer == "past"
     else:
@@ -80,6 +83,8 @@ def times_for(said: Utterance, field: Field, candidate: Candidate) -> list[Any]:
     # With two dates, as for a journey there and back, the two times have nothing to do with each other.
     start, end = _other_ends(said, field) if len(said.of_kind("date")) < 2 else (None, None)
     if candidate.relative:
+        if candidate.loose and said.message.has("shifting"):
+            return []
         base = None if candidate.loose or field is said.asked else said.current(field)  # "an hour later"
         if isinstance(base := base or start, dt.datetime):
             return [base.astimezone(dt.UTC) + dt.timedelta(minutes=candidate.values[0])]

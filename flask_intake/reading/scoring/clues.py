@@ -37,14 +37,14 @@ class Clues:
         self.size = f"size{bucket(self.count, 1, 2, 4, 7, 11, 18, 30)}"
         self.bag = bag_of(self.keys[: min(self.count, OPENING_WORDS)])
         self.before, self.after = cache(self._before), cache(self._after)
-        self.standing = cache(self._standing)
+        self.standing, self.alike = cache(self._standing), cache(self._alike)
 
     def role(self, field: Field) -> str:
         """How the slot stands in the conversation."""
         held = "summary" if self.said.at_summary else "held"
         return "asked" if field is self.said.asked else "open" if self.said.is_open(field) else held
 
-    def alike(self, field: Field) -> list[Field]:
+    def _alike(self, field: Field) -> list[Field]:
         return [each for each in self.said.fields if each.family == field.family]
 
     def echoes(self, field: Field) -> set[int]:

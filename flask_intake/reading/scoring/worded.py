@@ -32,6 +32,7 @@ class WordedScores:
         self.clues = clues
         # These features are the same for every slot.
         self.start, self.stop, self.inside = cache(self._start), cache(self._stop), cache(self._inside)
+        self.whole = cache(self._whole)
 
     def glance(self, field: Field) -> Contest:
         """Whether the message may have anything for a slot that wasn't asked."""
@@ -55,16 +56,20 @@ class WordedScores:
         guesses = clues.no_candidate(field, "words")
         guesses[0].score += score(clues.standing(field), by_role + both) + score(clues.bag, by_role)
         held = len(str(clues.said.current(field)).split()) if echoes and not field.many else 0
-        for candidate, features in self._stretches:
+        for candidate in self._stretches:
             span = candidate.span
             restates = held and len(span) >= held and echoes.issuperset(span)
             if role == "asked" or not (candidate.loose or restates):
-                ends = start(span.start) + stop(span.stop) + score(features, traits + both)
+                ends = (
+                    start(span.start)
+                    + stop(span.stop)
+                    + score(self.whole(span, candidate.loose), traits + both)
+                )
                 guesses.append(Guess(candidate, sum(inside[span.start : span.stop], ends)))
         return Contest(field, guesses)
 
     @cached_property
-    def _stretches(self) -> list[tuple[Candidate, list[str]]]:
+    def _stretches(self) -> list[Candidate]:
         said = self.clues.said
         # A code that one slot has recognised is not for another, unless that other was asked for.
         own = (each for field in said.of_kind("string") for each in said.candidates_for(field))
@@ -72,7 +77,7 @@ class WordedScores:
         found = (
             each._replace(loose=True) if each.span in codes else each for each in find_stretches(said.message)
         )
-        return [(each, self._whole(each)) for each in found if said.used.isdisjoint(each.span)]
+        return [each for each in found if said.used.isdisjoint(each.span)]
 
     def _inside(self, at: int) -> list[str]:
         word = self.clues.words[at]
@@ -95,13 +100,13 @@ class WordedScores:
         kinds = self.clues.kinds
         return ["cuts a value"] if kinds[at] and kinds[at] == kinds[at - 1] else []
 
-    def _whole(self, candidate: Candidate) -> list[str]:
-        clues, span, size = self.clues, candidate.span, min(len(candidate.span), 7)
+    def _whole(self, span: range, loose: bool) -> list[str]:
+        clues, size = self.clues, min(len(span), 7)
         words = clues.words[span.start : span.stop]
         shapes = " ".join([shape for shape, _ in groupby(word.shape[:2] for word in words)][:4])
         edges, alone = clues.edges(span)
         between = f"between={clues.keys[span.start - 1]} {clues.keys[span.stop]}"
-        return [f"len{size}{candidate.loose}", f"{edges}{min(size, 4)}", edges, alone, shapes, between]
+        return [f"len{size}{loose}", f"{edges}{min(size, 4)}", edges, alone, shapes, between]
 
     def _fit(self, field: Field, at: int, echoes: set[int]) -> list[str]:
         """How well one word suits this slot, and whether it rather names a slot."""

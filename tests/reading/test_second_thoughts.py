@@ -1,0 +1,82 @@
+"""Sums, slips and half answers, in which the value that stands in the message is not the one meant."""
+
+import pytest
+
+from flask_intake import slots
+from flask_intake.reading import Awaiting
+from tests.reading.forms import BOOKED, Base, Booking, Stay, heard, reading_of
+
+
+class Claim(Base):
+    """File an insurance claim."""
+
+    incident_date = slots.Date(require="past")
+    description = slots.Text(question="What happened?")
+    amount = slots.Money(question="How much are you claiming?")
+    injured = slots.Boolean(question="Was anyone injured?")
+    pain = slots.Integer(min=0, max=10)
+    insurer = slots.String()
+    phone = slots.Phone()
+
+
+@pytest.mark.parametrize(
+    ("message", "change"),
+    [
+        ("two less guests", {"guest_count": 78}),
+        ("my sister cant come so one fewer guest", {"guest_count": 79}),
+        ("start half an hour earlier", {"start_time": "17:30"}),
+        ("push it back an hour", {}),
+    ],
+)
+def test_a_difference_is_not_the_new_value(message, change):
+    assert heard(Booking, message, Awaiting.SUMMARY, known=BOOKED) == change
+
+
+@pytest.mark.parametrize(
+    ("form", "asked", "message", "value"),
+    [
+        (Stay, "adults", "3, no wait 4", 4),
+        (Stay, "adults", "3 no wait 4", 4),
+        (Stay, "adults", "me and the missus", 2),
+        (Stay, "children", "nope", 0),
+        (Stay, "breakfast", "sure why not", True),
+        (Stay, "check_in", "june 5, sorry july 5", "2027-07-05"),
+        (Stay, "check_in", "easter monday", "2027-03-29"),
+        (Claim, "incident_date", "between the 3rd and the 5th", ("2027-03-03", "2027-03-05")),
+        (Claim, "pain", "8/10", 8),
+    ],
+)
+def test_an_answer_stays_with_its_question(form, asked, message, value):
+    assert heard(form, message, asked) == {asked: value}
+
+
+@pytest.mark.parametrize(
+    ("message", "day"), [("3 nights", "2027-03-23"), ("a fortnight later", "2027-04-03")]
+)
+def test_a_length_of_stay_counts_from_its_start(message, day):
+    assert heard(Stay, message, "check_out", known={"check_in": "2027-03-20"}) == {"check_out": day}
+    assert heard(Stay, message, "check_in") == {}
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ("amount", "$2,300 plus $150 for towing"),
+        ("amount", "$1200 each for two laptops"),
+        ("amount", "5000 dollars minus my $500 deductible"),
+        ("injured", "not seriously"),
+        ("injured", "nothing serious"),
+        ("description", "as i said above"),
+        ("insurer", "same as last time"),
+    ],
+)
+def test_part_of_an_answer_is_no_answer(asked, message):
+    assert heard(Claim, message, asked) == {}
+
+
+@pytest.mark.parametrize(
+    "story",
+    ["bike taken from shed. paid $1200 for it in 2024", "a van hit me, his number is 415 555 0188 he says"],
+)
+def test_a_price_or_a_strangers_number_in_a_story_is_not_taken(story):
+    assert reading_of(Claim, story, "description").values.keys() == {"description"}
