@@ -71,7 +71,8 @@ def test_a_length_of_stay_counts_from_its_start(message, day):
     ],
 )
 def test_part_of_an_answer_is_no_answer(asked, message):
-    assert heard(Claim, message, asked) == {}
+    reading = reading_of(Claim, message, asked)
+    assert not reading.values and asked not in reading.answered
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cache, cached_property
-from itertools import groupby
+from itertools import groupby, islice
 
 from ..candidates import NOTHING, UNREADABLE, Candidate
 from ..candidates.stretches import find_stretches
@@ -13,6 +13,7 @@ from ..result import Awaiting
 from .clues import Clues
 from .contest import Contest, Guess, bucket
 
+MOST_STRETCHES = 1000  # those of some 300 words; the form asks for what comes later in a message
 # Topics whose values look alike share weights, since each alone has few examples.
 _SORTS = {
     **dict.fromkeys(("code", "postcode"), "code"),
@@ -51,7 +52,8 @@ class WordedScores:
         echoes, pointing = clues.echoes(field), clues.pointers.features
         start = cache(lambda at: score(self.start(at) + pointing(field, at, -1), traits))
         stop = cache(lambda at: score(self.stop(at) + pointing(field, at, 1), traits))
-        inside = [score(self.inside(at) + self._fit(field, at, echoes), traits) for at in clues.message.all]
+        reach = range(max((each.span.stop for each in self._stretches), default=0))
+        inside = [score(self.inside(at) + self._fit(field, at, echoes), traits) for at in reach]
 
         guesses = clues.no_candidate(field, "words")
         guesses[0].score += score(clues.standing(field), by_role + both) + score(clues.bag, by_role)
@@ -74,9 +76,8 @@ class WordedScores:
         # A code that one slot has recognised is not for another, unless that other was asked for.
         own = (each for field in said.of_kind("string") for each in said.candidates_for(field))
         codes = [each.span for each in own if not each.loose]
-        found = (
-            each._replace(loose=True) if each.span in codes else each for each in find_stretches(said.message)
-        )
+        stretches = islice(find_stretches(said.message), MOST_STRETCHES)
+        found = (each._replace(loose=True) if each.span in codes else each for each in stretches)
         return [each for each in found if said.used.isdisjoint(each.span)]
 
     def _inside(self, at: int) -> list[str]:
