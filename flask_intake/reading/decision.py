@@ -110,6 +110,10 @@ def _is_unclaimed(said: Utterance, pick: Pick, others: Others) -> bool:
     field, first, message = pick.field, pick.candidates[0], said.message
     if field.kind in CONTACTS:
         return bool(message.before(first.span.start, "anothers_contact"))
+    if getattr(field.item, "prefer", "") == "future" and message.has(
+        "past", message.lead_up(first.span.start)
+    ):
+        return True  # "no hot water since Monday"
     if field.kind == "money" and any(each.kind == "text" for each in others):  # a price in a story
         return not _is_named(said, field)
     if said.cues[field] or said.awaiting != Awaiting.ANSWER or not said.is_open(field):

@@ -88,8 +88,9 @@ def _is_verbatim(said: Utterance, field: Field) -> bool:
     message = said.message
     if field.kind == "object" or (field.slot.sensitive and field.kind in WORDED):
         about_us = message.fullmatch("about_us", message.trim(message.all, "opener", "command_tail"))
+        labelled = ":" in message.keys and said.called(range(message.keys.index(":")))  # "guests: 4"
         asks = about_us or (message.keys[-1] == "?" and message.after(0, "question_opening"))
-        return not (asks and " " in message.text) and not said.candidates_for(field)
+        return not (asks and " " in message.text) and not said.candidates_for(field) and not labelled
     code = _CODE.search(message.text) if field.kind in WORDED and not field.many else None
     return bool(code and not message.has("sentence_words", message.span_at(0, code.start())))
 

@@ -17,6 +17,8 @@ class Claim(Base):
     pain = slots.Integer(min=0, max=10)
     insurer = slots.String()
     phone = slots.Phone()
+    visit = slots.Date(require="future")
+    pin = slots.String(sensitive=True)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +79,17 @@ def test_part_of_an_answer_is_no_answer(asked, message):
 
 @pytest.mark.parametrize(
     "story",
-    ["bike taken from shed. paid $1200 for it in 2024", "a van hit me, his number is 415 555 0188 he says"],
+    [
+        "no hot water since monday",
+        "it was stolen and my old number was 415 555 0188",
+        "bike taken from shed. paid $1200 for it in 2024",
+        "a van hit me, his number is 415 555 0188 he says",
+    ],
 )
-def test_a_price_or_a_strangers_number_in_a_story_is_not_taken(story):
+def test_what_a_story_only_mentions_is_not_taken(story):
     assert reading_of(Claim, story, "description").values.keys() == {"description"}
+
+
+def test_another_slots_label_is_not_taken_for_a_secret():
+    assert heard(Claim, "pain: 4", "pin") == {"pain": 4}
+    assert heard(Claim, "x: 4", "pin") == {"pin": "x: 4"}
