@@ -19,6 +19,7 @@ from .utterance import Utterance
 
 FAINT = 0.003  # a guess below this takes no part in the choice
 WORTH_A_LOOK = 0.15
+MOST_GAIN = 0.1
 MOST_ITEMS = 30  # in a list that is picked out of a sentence
 
 
@@ -72,7 +73,11 @@ class Assignment:
             weigh(verdicts)
             certain = pick.probability > 0.9 and self._is_certain(pick.field, pick.candidates[0])
             least = 0.98 if certain else 0.9 if self._is_bare_answer(pick) else 0
-            picks.append(Pick(pick.field, pick.candidates, max(least, verdicts[1].probability)))
+            if pick.field is self.said.asked and pick.field.kind == "text":
+                least = max(least, pick.probability)
+            # The second look may not make a sure thing of what the first found unlikely.
+            most = pick.probability + MOST_GAIN
+            picks.append(Pick(pick.field, pick.candidates, max(least, min(most, verdicts[1].probability))))
         return picks
 
     @property

@@ -21,7 +21,7 @@ from .utterance import Utterance
 
 Others = Sequence[Field]  # the other slots that the same message is likely to fill
 
-TAKE = 0.64  # if the reading as a whole is this likely, all of it is taken
+TAKE = 0.56  # if the reading as a whole is this likely, all of it is taken
 TAKE_AMID_DOUBT = 0.95  # otherwise a check is coming anyway, and only values as likely as this are spared it
 CHECK = 0.45
 CHECK_ANSWER = 0.3  # for the slot that was asked, a check takes the place of asking again

@@ -31,7 +31,8 @@ def chance_of_yes(said: Utterance) -> float:
     weigh(guesses)
     # It has to be surer still with no word for yes, and for each word that the weights know nothing of.
     unsigned = not (message.has("yes") or message.has("no_objection"))
-    return guesses[0].probability ** (1 + unsigned + len(_unvouched(said)))
+    unknown = len(_unvouched(said))
+    return guesses[0].probability ** (1 + unsigned + unknown) * 0.9**unknown
 
 
 def is_listed_yes(said: Utterance) -> bool:
@@ -68,7 +69,7 @@ def _may_hold_a_change(said: Utterance) -> bool:
     return (
         any(not harmless.issuperset(each.span) for each in firm)
         or any(message.stems[at] not in said.purpose for at in named)
-        or not all(word and word.rarity < 2 for word in map(look_up, _unvouched(said)))
+        or not all(word and word.rarity < 3 for word in map(look_up, _unvouched(said)))
     )
 
 
