@@ -19,7 +19,6 @@ from .utterance import Utterance
 
 FAINT = 0.003  # a guess below this takes no part in the choice
 WORTH_A_LOOK = 0.15
-MOST_GAIN = 0.1
 MOST_ITEMS = 30  # in a list that is picked out of a sentence
 
 
@@ -38,11 +37,9 @@ class Assignment:
         self.contests = contests_for(self.clues)
         for contest in self.contests:
             weigh(contest.guesses)
-            if certain := [
-                each for each in contest.guesses if self._is_certain(contest.field, each.candidate)
-            ]:
-                for guess in contest.guesses:
-                    guess.probability = (guess in certain) / len(certain)
+            certain = [each for each in contest.guesses if self._is_certain(contest.field, each.candidate)]
+            for guess in contest.guesses if certain else ():
+                guess.probability = (guess in certain) / len(certain)
         self._share_words()
         self.winners: dict[Contest, Pick] = {}
         self.claimed: dict[int, Field] = {}
@@ -75,10 +72,14 @@ class Assignment:
             least = 0.98 if certain else 0.9 if self._is_bare_answer(pick) else 0
             if pick.field is self.said.asked and pick.field.kind == "text":
                 least = max(least, pick.probability)
-            # The second look may not make a sure thing of what the first found unlikely.
-            most = pick.probability + MOST_GAIN
+            most = 0.49 if self._is_doubted(pick) else 1
             picks.append(Pick(pick.field, pick.candidates, max(least, min(most, verdicts[1].probability))))
         return picks
+
+    def _is_doubted(self, pick: Pick) -> bool:
+        """What the first look doubted is at most checked, unless it is one of many plain values."""
+        among_many = len(self.winners) > 2 and not pick.candidates[0].loose
+        return not among_many and pick.probability < (0.7 if pick.candidates[0].kind == "words" else 0.48)
 
     @property
     def leftover(self) -> float:
@@ -95,12 +96,11 @@ class Assignment:
     def _is_bare_answer(self, pick: Pick) -> bool:
         """Whether a few telling words are all of the message, and look like nothing but the answer."""
         message, (first, *more) = self.said.message, pick.candidates
-        bare = (
-            first.kind == "words" and first.span == message.core and not any(map(message.is_glue, first.span))
-        )
-        plausible = pick.probability > 0.33 and len(self.winners) == 1 and pick.field.kind == "string"
+        bare = first.span == message.core and not any(map(message.is_glue, first.span))
+        least = 0.2 if message.text.istitle() else 0.33
+        plausible = pick.probability > least and len(self.winners) == 1 and pick.field.kind == "string"
         asked = pick.field is self.said.asked and not pick.field.about("code")
-        return bare and plausible and asked and not more and len(first.span) < 5
+        return bare and plausible and asked and first.kind == "words" and not more and len(first.span) < 5
 
     def _share_words(self) -> None:
         """Each guess loses the chance that another slot has its words."""

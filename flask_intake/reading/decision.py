@@ -21,8 +21,8 @@ from .utterance import Utterance
 
 Others = Sequence[Field]  # the other slots that the same message is likely to fill
 
-TAKE = 0.56  # if the reading as a whole is this likely, all of it is taken
-TAKE_AMID_DOUBT = 0.95  # otherwise a check is coming anyway, and only values as likely as this are spared it
+TAKE = 0.62  # if the reading as a whole is this likely, all of it is taken
+TAKE_AMID_DOUBT = 0.92  # otherwise a check is coming anyway, and only values as likely as this are spared it
 CHECK = 0.45
 CHECK_ANSWER = 0.3  # for the slot that was asked, a check takes the place of asking again
 SURE = 0.985  # a model is not allowed to overrule this
@@ -74,9 +74,10 @@ def settle(said: Utterance, pick: Pick, reading: Reading, others: Others = (), b
         words = said.message.quote(range(candidates[0].span.start, candidates[-1].span.stop))
         proposal = Proposal(values[0], words, "answer" if asked else "cue", sure=pick.probability >= SURE)
         if likely or said.same(field, values[0], said.situation.checking.get(field.name)):
-            reading.values[field.name], said.answers[field.name] = proposal, values[0]
+            reading.values[field.name] = proposal
         else:
             reading.checks[field.name] = proposal
+        said.answers[field.name] = values[0]
 
 
 def _is_meant(said: Utterance, field: Field, candidate: Candidate) -> bool:
@@ -110,15 +111,17 @@ def _is_unclaimed(said: Utterance, pick: Pick, others: Others) -> bool:
     field, first, message = pick.field, pick.candidates[0], said.message
     if field.kind in CONTACTS:
         return bool(message.before(first.span.start, "anothers_contact"))
-    if getattr(field.item, "prefer", "") == "future" and message.has(
-        "past", message.lead_up(first.span.start)
-    ):
+    if getattr(field.item, "prefer", "") == "future" and message.has("past", message.lead_up(first.span[0])):
         return True  # "no hot water since Monday"
     if field.kind == "money" and any(each.kind == "text" for each in others):  # a price in a story
         return not _is_named(said, field)
-    if said.cues[field] or said.awaiting != Awaiting.ANSWER or not said.is_open(field):
-        return not said.cues[field] and first.form == "plain" and pick.probability < 0.95
     bare = first.kind == "number" and not (first.unit or first.currencies) and field.kind == "integer"
+    if said.cues[field]:
+        return False
+    if not said.is_open(field) and bare:  # "make it 3"
+        return len(said.of_kind("integer")) > 1 and not said.is_recent(field)
+    if said.awaiting != Awaiting.ANSWER or not said.is_open(field):
+        return first.form == "plain" and pick.probability < 0.95
     return bare or first.form == "plain" or (first.kind == "words" and said.asked not in others)
 
 

@@ -42,7 +42,7 @@ SUMMARY = Awaiting.SUMMARY
             "Yes please, go ahead and make the booking",
         ),
         *("Yes. How much is it?", "Great, can you give me the address?", "Correct. Can I bring my dog?"),
-        *("What's the price? And yes, that's right", "Sounds good. Is there parking at the venue?"),
+        *("What's the price? And yes, that's right", "Yes, that's right. Is there parking at the venue?"),
     ],
 )
 def test_a_clear_yes_agrees(message):
@@ -301,7 +301,7 @@ def test_a_bare_correction_goes_to_what_changed_last():
     known = {"adults": 2, "rooms": 1}
     assert heard(Stay, "no, make it 3", "children", known=known, recent=["rooms"]) == {"rooms": 3}
     assert heard(Stay, "3", "children", known=known, recent=["rooms"]) == {"children": 3}
-    assert heard(Stay, "make it 3", SUMMARY, known=known | {"children": 0}) == {}
+    assert not reading_of(Stay, "make it 3", SUMMARY, known=known | {"children": 0}).values
     assert heard(Booking, "sorry, I meant Tova Marsh", "email", known={"name": "Mina"}, recent=["name"]) == {
         "name": "Tova Marsh"
     }

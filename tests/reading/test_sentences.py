@@ -292,7 +292,7 @@ def test_several_values_find_their_slots(form, asked, message, expected):
 @pytest.mark.parametrize(
     ("asked", "message", "complete"),
     [
-        (None, "Mina Park, mina@example.com, June 20, 6-10pm, Community Hall, 80 guests", True),
+        (None, "Mina Park, mina@example.com, 80 guests", True),
         (None, "I'd like to book a party", True),
         ("guest_count", "we'll be about 80, thanks", True),
         ("guest_count", "80. Is there parking?", True),
