@@ -72,8 +72,8 @@ class Assignment:
             least = 0.98 if certain else 0.9 if self._is_bare_answer(pick) else 0
             if pick.field is self.said.asked and pick.field.kind == "text":
                 least = max(least, pick.probability)
-            most = 0.49 if self._is_doubted(pick) else 1
-            picks.append(Pick(pick.field, pick.candidates, max(least, min(most, verdicts[1].probability))))
+            trust = min(verdicts[1].probability, 0.49 if self._is_doubted(pick) else 1)
+            picks.append(Pick(pick.field, pick.candidates, max(least, trust)))
         return picks
 
     def _is_doubted(self, pick: Pick) -> bool:

@@ -122,7 +122,8 @@ def _is_unclaimed(said: Utterance, pick: Pick, others: Others) -> bool:
         return len(said.of_kind("integer")) > 1 and not said.is_recent(field)
     if said.awaiting != Awaiting.ANSWER or not said.is_open(field):
         return first.form == "plain" and pick.probability < 0.95
-    return bare or first.form == "plain" or (first.kind == "words" and said.asked not in others)
+    in_passing = (first.kind == "words" or first.form == "from_today") and said.asked not in others
+    return bare or first.form == "plain" or in_passing
 
 
 def is_correction(said: Utterance, field: Field, at: int) -> bool:

@@ -10,9 +10,6 @@ from .message import Message
 def keywords(text: str, context: Context) -> set[str]:
     """The stems of a text's content words, without the words that only make it a request."""
     message = Message(text, language_of(context))
-    filler = {at for _, span in message.find("asking") for at in span}
-    return {
-        token.stem
-        for at, token in enumerate(message.tokens)
-        if token.kind == "word" and len(token.key) > 1 and not message.is_glue(at) and at not in filler
-    }
+    filler = message.covered_by("asking")
+    words = (each for at, each in enumerate(message.tokens) if at not in filler and not message.is_glue(at))
+    return {token.stem for token in words if token.kind == "word" and len(token.key) > 1}

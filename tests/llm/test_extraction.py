@@ -96,11 +96,11 @@ def test_a_value_that_the_model_worked_out_waits_for_a_yes():
 
 
 def test_a_models_silence_withdraws_a_guess_and_its_failure_does_not():
-    message = "my cousins have a flat in Lisbon"
+    message = "we were thinking of Lisbon, near my cousins"
     alone = talk_to(Scripted("no JSON at all"), values=up_to("location")).step(message)
     silent = talk_to(Scripted(found()), values=up_to("location")).step(message)
-    assert "Lisbon" in alone.assistant_message
-    assert "Lisbon" not in silent.assistant_message and silent.slots == up_to("location")
+    assert alone.slots["location"] == "Lisbon"
+    assert silent.slots == up_to("location")
 
 
 def test_the_prompt_has_each_slots_question():

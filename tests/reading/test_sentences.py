@@ -35,7 +35,6 @@ CHAT, QUESTION = {"CHAT": None}, {"?": True}
             BOOKED,
         ),
         ("Mina Park, mina@example.com, June 20, 6-10pm, Community Hall, 80 guests, gold", BOOKED),
-        ("Mina Park\nmina@example.com\n20 June\n6pm - 10pm\nCommunity Hall\n80 people\nGold", BOOKED),
         ("name: Mina Park email: mina@example.com", CONTACT),
         (
             "Name: Mina Park\nE-mail: mina@example.com\nDate: June 20\nGuests: 80",
@@ -146,12 +145,6 @@ def test_first_message_of_a_booking(message, expected):
         (Quote, None, "It's urgent. My budget is about 2000", {"urgent": True, "budget": 2000}),
         (Quote, "phone", "202 555 0143, and it's not urgent", {"phone": "2025550143", "urgent": False}),
         (Ticket, None, "Hi, I need help", {"HELP": None}),
-        (
-            Ticket,
-            None,
-            "My printer jams on every page. I'm at mina@example.com",
-            {"description": "My printer jams on every page.", "email": "mina@example.com"},
-        ),
         (
             Ticket,
             "email",

@@ -25,14 +25,13 @@ def chance_of_yes(said: Utterance) -> float:
         return 0
     if message.fullmatch("plain_yes", message.trim(message.all, None, "pleasantry")):
         return 1
-    if _wavers(said) or _may_hold_a_change(said):
+    signed = any(map(message.has, ("yes", "no_objection", "assenting")))
+    if not signed or _wavers(said) or _may_hold_a_change(said):
         return 0
     guesses = objections(Clues(said, shipped_scorer()))
     weigh(guesses)
-    # It has to be surer still with no word for yes, and for each word that the weights know nothing of.
-    unsigned = not (message.has("yes") or message.has("no_objection"))
-    unknown = len(_unvouched(said))
-    return guesses[0].probability ** (1 + unsigned + unknown) * 0.9**unknown
+    unknown = len(_unvouched(said))  # it has to be surer still for each of these
+    return guesses[0].probability ** (1 + unknown) * 0.9**unknown
 
 
 def is_listed_yes(said: Utterance) -> bool:

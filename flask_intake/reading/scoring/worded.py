@@ -81,8 +81,7 @@ class WordedScores:
         return [each for each in found if said.used.isdisjoint(each.span)]
 
     def _inside(self, at: int) -> list[str]:
-        word = self.clues.words[at]
-        kind = self.clues.kinds[at]
+        word, kind = self.clues.words[at], self.clues.kinds[at]
         return [f"i={word.key}", f"i:{word.broad}", f"i:{word.narrow}", f"i/{word.shape}", f"i@{kind}"]
 
     def _start(self, at: int) -> list[str]:
