@@ -185,6 +185,8 @@ class Gate:
         """
         if not self.needed or slot.sensitive:
             return raw
+        if slot.free_form and not (slot.long or deliberate) and self._is_from_secret_prose(raw):
+            return None
         doubted = self._to_mask()
         if slot.free_form or slot.name != self.state.asked:  # a number may well answer a question for one
             doubted |= self._suspect
@@ -194,6 +196,11 @@ class Gate:
         sentence = named and len(_as_text(raw).split()) > 3
         meant = (deliberate or self._is_named(slot.name, context)) and not sentence
         return self._without(slot, raw, self._given if named or not deliberate else set(), doubted, meant)
+
+    def _is_from_secret_prose(self, raw: Any) -> bool:
+        """A few words out of a sensitive Text give it away as well as the whole does."""
+        words = [word for word in map(squeeze, _as_text(raw).split()) if len(word) > _SHORTEST]
+        return any(slot.long for slot in self.slots) and any(w in key for w in words for key in self._given)
 
     def readmit(self, slot: Slot, raw: Any) -> Any:
         """The same for an answer that was given before the secret was."""

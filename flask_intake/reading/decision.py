@@ -116,7 +116,7 @@ def _is_unclaimed(said: Utterance, pick: Pick, others: Others) -> bool:
     if field.kind == "money" and any(each.kind == "text" for each in others):  # a price in a story
         return not _is_named(said, field)
     bare = first.kind == "number" and not (first.unit or first.currencies) and field.kind == "integer"
-    if said.cues[field]:
+    if said.cues[field].keys() - first.span:
         return False
     if not said.is_open(field) and bare:  # "make it 3"
         return len(said.of_kind("integer")) > 1 and not said.is_recent(field)

@@ -114,6 +114,7 @@ def test_a_misleading_message_may_cost_a_question_but_stores_nothing_wrong(form,
         *(
             "Sure, when pigs fly.",
             "That's my work account!",
+            "Great. How do I back out?",
             "Sure, count us out.",
             "It looks good, which makes me suspicious",
         ),
