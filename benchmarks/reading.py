@@ -95,7 +95,7 @@ def best_of(runs, function, *arguments):
 
 
 def situations():
-    for asked in ("name", "location", "notes", "date", "guests", "package", "parking", None):
+    for asked in ("location", "date", "parking", None):
         context = Context(NOW, asked=asked)
         yield Situation(
             spec_of(Booking).fields, context, awaiting=Awaiting.ANSWER if asked else Awaiting.SUMMARY
@@ -106,7 +106,7 @@ def growth(unit):
     """The time for the longest message, and how much slower each character is than in a short one."""
     text = unit * MAX_MESSAGE
     times = [
-        [best_of(3, read, text[:size], situation) for size in (SHORT, MAX_MESSAGE)]
+        [best_of(2, read, text[:size], situation) for size in (SHORT, MAX_MESSAGE)]
         for situation in situations()
     ]
     short, long = max(times, key=lambda pair: pair[1])

@@ -97,9 +97,8 @@ class Assignment:
         """Whether a few telling words are all of the message, and look like nothing but the answer."""
         message, (first, *more) = self.said.message, pick.candidates
         bare = first.span == message.core and not any(map(message.is_glue, first.span))
-        least = 0.2 if message.text.istitle() else 0.33
-        plausible = pick.probability > least and len(self.winners) == 1 and pick.field.kind == "string"
-        asked = pick.field is self.said.asked and not pick.field.about("code")
+        plausible = pick.probability > (0.2 if message.text.istitle() else 0.33) and len(self.winners) == 1
+        asked = pick.field is self.said.asked and pick.field.kind == "string" and not pick.field.about("code")
         return bare and plausible and asked and first.kind == "words" and not more and len(first.span) < 5
 
     def _share_words(self) -> None:

@@ -50,7 +50,8 @@ def _only_taker(said: Utterance) -> Pick | None:
             return Pick(recent[0], exact[:1], 1)
     if said.asked and ((found := _covering(said, said.asked)) or said.asked.kind in WORDED):
         return Pick(said.asked, found, 1) if found else None
-    others = (Pick(field, _covering(said, field), 1) for field in said.fields if field.kind != "boolean")
+    able = (field for field in said.fields if field.kind != "boolean" and said.candidates_for(field))
+    others = (Pick(field, _covering(said, field), 1) for field in able)
     takers = [pick for pick in others if pick.candidates]
     plain = takers and not any(each.loose or each.kind == "number" for each in takers[0].candidates)
     return takers[0] if len(takers) == 1 and plain and takers[0].candidates[0].form != "plain" else None

@@ -83,8 +83,7 @@ def times_for(said: Utterance, field: Field, candidate: Candidate) -> list[Any]:
     # With two dates, as for a journey there and back, the two times have nothing to do with each other.
     start, end = _other_ends(said, field) if len(said.of_kind("date")) < 2 else (None, None)
     if candidate.relative:
-        if candidate.loose and said.message.has("shifting"):
-            return []
+        start = None if candidate.loose and said.message.has("shifting") else start
         base = None if candidate.loose or field is said.asked else said.current(field)  # "an hour later"
         if isinstance(base := base or start, dt.datetime):
             return [base.astimezone(dt.UTC) + dt.timedelta(minutes=candidate.values[0])]

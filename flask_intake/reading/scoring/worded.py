@@ -32,8 +32,8 @@ class WordedScores:
     def __init__(self, clues: Clues) -> None:
         self.clues = clues
         # These features are the same for every slot.
-        self.start, self.stop, self.inside = cache(self._start), cache(self._stop), cache(self._inside)
-        self.whole = cache(self._whole)
+        self.start, self.stop = cache(self._start), cache(self._stop)
+        self.inside, self.whole = cache(self._inside), cache(self._whole)
 
     def glance(self, field: Field) -> Contest:
         """Whether the message may have anything for a slot that wasn't asked."""
