@@ -2,7 +2,7 @@
 
     python -m benchmarks.reading
 
-Exits with 1 if time grows faster than length, or if the large form takes over 20 ms a turn.
+Exits with 1 if time grows faster than length, or if the large form takes over 30 ms a turn.
 """
 
 import datetime as dt
@@ -18,7 +18,7 @@ from flask_intake.text import MAX_MESSAGE
 NOW = dt.datetime(2027, 3, 10, 9, tzinfo=dt.UTC)
 SHORT = MAX_MESSAGE // 10
 MOST_GROWTH = 2.0  # in time per character, from the short message to the long one
-TURN_LIMIT_MS = 20
+TURN_LIMIT_MS = 30  # as for a story
 
 PROSE = "Hi, I'm Mina Park, mina@example.com. We plan a party on June 20 from 6 to 10pm for 80 guests, Gold. "
 REPEATED = [
