@@ -4,7 +4,7 @@ import pytest
 
 from flask_intake import slots
 from flask_intake.reading import Awaiting
-from tests.reading.forms import BOOKED, Base, Booking, Stay, heard, reading_of
+from tests.reading.forms import BOOKED, Base, Booking, Quote, Stay, heard, reading_of
 
 
 class Claim(Base):
@@ -93,3 +93,19 @@ def test_what_a_story_only_mentions_is_not_taken(story):
 def test_another_slots_label_is_not_taken_for_a_secret():
     assert heard(Claim, "pain: 4", "pin") == {"pain": 4}
     assert heard(Claim, "x: 4", "pin") == {"pin": "x: 4"}
+
+
+@pytest.mark.parametrize(
+    ("message", "day"),
+    [
+        ("its for june 18th, no wait thats the friday, the 19th", "2027-06-19"),
+        ("june 19th, sorry the 12th", "2027-06-12"),
+    ],
+)
+def test_a_corrected_day_keeps_its_month(message, day):
+    assert heard(Booking, message, "event_date") == {"event_date": day}
+
+
+def test_options_that_are_taken_back_with_a_reason_are_left_out():
+    extras = heard(Quote, "cleaning and painting, actually no just the cleaning we can paint", "extras")
+    assert extras == {"extras": ["Cleaning"]}

@@ -42,10 +42,10 @@ def _together(message: Message, earlier: Candidate, later: Candidate, gap: range
     offered = message.fullmatch("alternative", gap)
     if earlier.rejected and (offered or message.fullmatch("range_and", gap)):
         return [earlier, later._replace(rejected=True)]
-    if later.rejected or earlier.rejected:
-        return [earlier, later]
     if message.fullmatch("self_correction", gap) or _is_replaced(message, earlier, gap):
-        return [earlier._replace(rejected=True), later]
+        earlier = earlier._replace(rejected=earlier.rejected or not later.rejected)
+    if later.rejected or earlier.rejected:  # "Feb 19, no, the 20th" stays in February
+        return [earlier, _shared(message, earlier, later)[1] if later.kind == "date" else later]
     ranged = earlier.side != "end" and earlier.kind != "option" and is_range(message, earlier, gap)
     if not (offered or ranged):
         return [earlier, later]
@@ -75,9 +75,10 @@ def _shared(message: Message, earlier: Candidate, later: Candidate) -> tuple[Can
     """What is said once for two values: "the 3rd to the 5th of May", "$120-130k"."""
     if later.kind == "date":
         first, last = earlier.values[0], later.values[0]
+        same_month = earlier.rejected or (last.day or 0) > (first.day or 31)
         if first.day and not first.month and last.month and first.day < (last.day or 0):
             first = Day(last.year, last.month, first.day)
-        elif last.day and not last.month and first.month and last.day > (first.day or 31):
+        elif last.day and not last.month and first.month and same_month:
             last = Day(first.year, first.month, last.day)
         elif last.year and first.month and not first.has_year:
             first = replace(first, year=last.year - (first.month > last.month))

@@ -31,8 +31,7 @@ class WordedScores:
 
     def __init__(self, clues: Clues) -> None:
         self.clues = clues
-        # These features are the same for every slot.
-        self.start, self.stop = cache(self._start), cache(self._stop)
+        self.start, self.stop = cache(self._start), cache(self._stop)  # these are the same for every slot
         self.inside, self.whole = cache(self._inside), cache(self._whole)
 
     def glance(self, field: Field) -> Contest:
