@@ -51,8 +51,7 @@ def _only_taker(said: Utterance) -> Pick | None:
     if said.asked and ((found := _covering(said, said.asked)) or said.asked.kind in WORDED):
         return Pick(said.asked, found, 1) if found else None
     able = (field for field in said.fields if field.kind != "boolean" and said.candidates_for(field))
-    others = (Pick(field, _covering(said, field), 1) for field in able)
-    takers = [pick for pick in others if pick.candidates]
+    takers = [Pick(field, found, 1) for field in able if (found := _covering(said, field))]
     plain = takers and not any(each.loose or each.kind == "number" for each in takers[0].candidates)
     return takers[0] if len(takers) == 1 and plain and takers[0].candidates[0].form != "plain" else None
 

@@ -18,9 +18,10 @@ def contests_for(clues: Clues, glance: bool = True) -> list[Contest]:
     """Scoring every stretch of words is most of the work, so a `glance` first passes over unlikely slots."""
     said, worded, contests = clues.said, WordedScores(clues), []
     for field in said.fields:
-        if glance and field.kind in KINDS and not (said.candidates_for(field) or said.cues[field]):
-            contests += typed_contests(clues, field) if field is said.asked else []
-        elif own := typed_contests(clues, field):
+        unasked = glance and field is not said.asked
+        if unasked and field.kind in KINDS and not (said.candidates_for(field) or said.cues[field]):
+            continue
+        if own := typed_contests(clues, field):
             contests += own
         elif field.kind == "boolean":
             contests.append(boolean_contest(clues, field))
@@ -29,7 +30,7 @@ def contests_for(clues: Clues, glance: bool = True) -> list[Contest]:
         elif field.kind == "text":
             contests.append(text_contest(clues, field))
         elif field.kind in ("string", "name"):
-            if brief := glance and field is not said.asked and worded.glance(field):
+            if brief := unasked and worded.glance(field):
                 weigh(brief.guesses)
             unlikely = brief and brief.guesses[1].probability < UNLIKELY
             contests.append(brief if brief and unlikely else worded.contest(field))
