@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakSet
 
 import sqlalchemy as sa
 from flask_sqlalchemy import SQLAlchemy
@@ -26,6 +27,8 @@ class _Held:
 
 
 _held: ContextVar[_Held | None] = ContextVar("flask_intake_transaction", default=None)
+# Not `sa.event.contains`: it goes by `id()`, and takes a new session factory for a dead one at that address.
+_listened_to: WeakSet[SQLAlchemy] = WeakSet()
 
 
 @contextmanager
@@ -46,14 +49,11 @@ def one_transaction(db: SQLAlchemy) -> Iterator[None]:
 
 def listen_to(db: SQLAlchemy) -> None:
     """Listen to every session that the app makes, as `submit` may well replace its own."""
-    listeners: dict[str, Any] = {
-        "after_transaction_create": _join,
-        "after_commit": _note_commit,
-        "after_transaction_end": _discard_uncommitted,
-    }
-    for name, listener in listeners.items():
-        if not sa.event.contains(db.session, name, listener):
-            sa.event.listen(db.session, name, listener)
+    if db not in _listened_to:
+        _listened_to.add(db)
+        sa.event.listen(db.session, "after_transaction_create", _join)
+        sa.event.listen(db.session, "after_commit", _note_commit)
+        sa.event.listen(db.session, "after_transaction_end", _discard_uncommitted)
 
 
 def _join(session: Session, part: SessionTransaction) -> None:

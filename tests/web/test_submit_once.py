@@ -1,3 +1,4 @@
+import gc
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -5,8 +6,10 @@ from contextlib import suppress
 
 import pytest
 import sqlalchemy as sa
+from flask_sqlalchemy import SQLAlchemy
 
 from flask_intake import signals
+from flask_intake.storage import transaction
 
 from .conftest import LEAD
 
@@ -158,6 +161,15 @@ def test_an_attempt_that_fails_leaves_nothing_and_is_retried_with_the_same_key(m
     assert site.step(confirm=True)["executed"]
     assert len(site.rows("lead")) == 1
     assert [context.idempotency_key for context in site.contexts] == [failed["idempotency_key"]] * 2
+
+
+def test_commits_are_held_in_a_process_that_has_made_and_dropped_other_apps():
+    for made in range(200):
+        transaction.listen_to(db := SQLAlchemy())
+        transaction.listen_to(db)
+        assert len(db.session.session_factory().dispatch.after_commit) == 1
+        if made % 3 == 0:
+            gc.collect(made % 2)  # so that later ones reuse the addresses of earlier ones
 
 
 @pytest.mark.parametrize("swallows", [False, True])
