@@ -1,10 +1,15 @@
-"""Bring the catalogues up to date with the source: `python -m scripts.catalogues`.
+"""Bring the catalogues up to date with the source: `python -m scripts.catalogues [FILE]`.
 
-A new message is added to each .po file with an empty `msgstr`, for someone to fill in.
+It prints the messages that lack a translation. Give them in FILE, as paragraphs of four lines: English,
+Spanish, French and German. Entries are sorted and have no line numbers, so that changes seldom collide. If
+they do, take either side and run it again.
 """
 
 import ast
+import re
+import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
@@ -12,8 +17,9 @@ from jinja2 import Environment
 from jinja2.ext import extract_from_ast
 
 from flask_intake.web.assets import TEMPLATES
-from flask_intake.wording import CATALOGUES
+from flask_intake.wording import CATALOGUES, PLACEHOLDER
 
+LANGUAGES = ("es", "fr", "de")
 MARKERS = ("words", "Invalid", "N_")
 TEMPLATE = CATALOGUES / "flask_intake.pot"
 
@@ -43,21 +49,47 @@ def messages() -> set[str]:
     return found
 
 
-def main() -> None:
-    wanted = sorted(messages())
-    for path in [TEMPLATE, *CATALOGUES.glob("*/LC_MESSAGES/*.po")]:
-        with path.open("rb") as file:
-            catalogue: Catalog = read_po(file)
-        known = {message.id: message.string for message in catalogue if message.id}
-        for message in known:
-            del catalogue[message]
-        for message in wanted:
-            catalogue.add(message, known.get(message, ""))
-        with path.open("wb") as file:
-            write_po(file, catalogue, width=0)
-        if path != TEMPLATE:
-            print(f"{catalogue.locale}: {sum(not known.get(message) for message in wanted)} to translate")
+def given_in(text: str) -> dict[str, dict[str, str]]:
+    """For each language, the translations in a text of four-line paragraphs."""
+    given: dict[str, dict[str, str]] = {language: {} for language in LANGUAGES}
+    for paragraph in filter(None, re.split(r"\n\s*\n", text.strip())):
+        english, *others = (line.strip() for line in paragraph.splitlines())
+        placeholders = [set(PLACEHOLDER.findall(line)) for line in others]
+        if placeholders != [set(PLACEHOLDER.findall(english))] * len(LANGUAGES):
+            sys.exit(f"Give three translations, each with the same placeholders, for: {english}")
+        for language, line in zip(LANGUAGES, others, strict=True):
+            given[language][english] = _french_spacing(line) if language == "fr" else line
+    return given
+
+
+def _french_spacing(text: str) -> str:
+    """French sets some marks off with a space, at which a line must not break."""
+    return re.sub(r" (?=[?!:;»])|(?<=«) ", "\N{NO-BREAK SPACE}", text)
+
+
+def update(path: Path, wanted: set[str], given: dict[str, str]) -> set[str]:
+    """Rewrite one catalogue to hold just the wanted messages. Returns those with no translation."""
+    with path.open("rb") as file:
+        catalogue: Catalog = read_po(file)
+    known = {message.id: message.string for message in catalogue if message.id}
+    for message in known:
+        del catalogue[message]
+    for message in sorted(wanted):
+        catalogue.add(message, given.get(message) or known.get(message, ""))
+    with path.open("wb") as file:
+        write_po(file, catalogue, width=0)
+    return {message for message in wanted if not catalogue[message].string}
+
+
+def main(file: str | None = None) -> None:
+    given, wanted = given_in(Path(file).read_text("utf-8") if file else ""), messages()
+    update(TEMPLATE, wanted, {})
+    missing = set()
+    for language in LANGUAGES:
+        missing |= update(CATALOGUES / language / "LC_MESSAGES" / "flask_intake.po", wanted, given[language])
+    if missing:
+        sys.exit("To translate:\n\n" + "\n\n".join(sorted(missing)))
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
