@@ -5,13 +5,15 @@ from __future__ import annotations
 import gzip
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from decimal import Decimal
 from enum import Enum
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from flask import Blueprint, Response, current_app, request, url_for
+from flask import Blueprint, Response, abort, current_app, request, url_for
 from markupsafe import Markup
 
 from ..errors import SetupError
@@ -20,26 +22,47 @@ from ..wording import Words
 from .assets import STATIC
 from .service import Service, services
 
-_SCRIPTS = ("dom", "thread", "controls", "cards", "view", "element")  # each uses those before it
+_WIDGET = STATIC / "widget"
+_SCRIPTS = ("dom", "thread", "controls", "extras", "view", "element")  # each uses those before it
 _FILES = {"widget.js": "text/javascript", "placeholder.css": "text/css", "page.css": "text/css"}
+_BLOCK_COMMENT = re.compile(r"^ */\*.*?\*/", re.MULTILINE | re.DOTALL)
 _YEAR = 365 * 24 * 3600
 
 
 def register(blueprint: Blueprint) -> None:
     for name in _FILES:
         blueprint.add_url_rule(f"/{name}", "widget_file", send_file, defaults={"name": name})
+    blueprint.add_url_rule("/widget/<name>.js", "widget_extra", send_extra)
     blueprint.add_app_template_global(intake_widget)
 
 
+def _source(path: Path) -> str:
+    """A script or stylesheet without its indentation and whole-line comments, to save weight."""
+    lines = (line.strip() for line in _BLOCK_COMMENT.sub("", path.read_text("utf-8")).splitlines())
+    return "".join(f"{line}\n" for line in lines if line and not line.startswith("//"))
+
+
 def _script() -> str:
-    """The sources as they are written, in one scope, with the styles: one request and no build step."""
-    folder = STATIC / "widget"
-    styles = (folder / "widget.css").read_text("utf-8")
-    code = "\n".join((folder / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
+    """The sources in one scope, with the styles: one request and no build step."""
+    styles = json.dumps(_source(_WIDGET / "widget.css").replace("\n", " "))
+    versions = json.dumps({name: _file(f"widget/{name}.js").version for name in _extras()})
+    code = "".join(_source(_WIDGET / f"{name}.js") for name in _SCRIPTS)
     return (
-        '(() => {\n"use strict";\nif (customElements.get("intake-chat")) return;\n\n'
-        f"const STYLES = `\n{styles}`;\n\n{code}}})();\n"
+        '(() => {\n"use strict";\nif (customElements.get("intake-chat")) return;\n'
+        f"const STYLES = {styles};\nconst EXTRAS = {versions};\n{code}}})();\n"
     )
+
+
+@cache
+def _extras() -> list[str]:
+    return sorted(path.stem for path in (_WIDGET / "extras").glob("*.js"))
+
+
+def _extra(name: str) -> str:
+    """A module that the widget fetches when a reply needs it, with its styles."""
+    script, sheet = (_WIDGET / "extras" / f"{name}.{kind}" for kind in ("js", "css"))
+    styles = _source(sheet) if sheet.exists() else ""
+    return f"{_source(script)}export const styles = {json.dumps(styles)};\n"
 
 
 class _File(NamedTuple):
@@ -50,22 +73,33 @@ class _File(NamedTuple):
 
 @cache
 def _file(name: str) -> _File:
-    plain = _script().encode() if name == "widget.js" else (STATIC / name).read_bytes()
+    if name == "widget.js":
+        plain = _script().encode()
+    elif name.startswith("widget/"):
+        plain = _extra(Path(name).stem).encode()
+    else:
+        plain = (STATIC / name).read_bytes()
     return _File(plain, gzip.compress(plain, mtime=0), hashlib.blake2b(plain, digest_size=6).hexdigest())
 
 
 def send_file(name: str) -> Response:
     file, zipped = _file(name), bool(request.accept_encodings["gzip"])
-    response = Response(file.gzipped if zipped else file.plain, mimetype=_FILES[name])
+    response = Response(file.gzipped if zipped else file.plain, mimetype=_FILES.get(name, "text/javascript"))
     if zipped:
         response.content_encoding = "gzip"
     response.vary.add("Accept-Encoding")
     response.set_etag(file.version, weak=True)  # weak, as it stands for both encodings
     response.cache_control.public = True
     response.cache_control.max_age = _YEAR if request.args.get("v") == file.version else 300
-    response.access_control_allow_origin = "*"  # for a host that loads it with `crossorigin`
+    response.access_control_allow_origin = "*"  # another site can import a module only with this
     response.make_conditional(request)
     return response
+
+
+def send_extra(name: str) -> Response:
+    if name not in _extras():
+        abort(404)
+    return send_file(f"widget/{name}.js")
 
 
 def file_url(service: Service, name: str) -> str:

@@ -13,7 +13,9 @@ const hints = (field) => ({
 });
 
 /** A control that holds `field`'s value. `read()` gives `[value, text]`, with null for an empty one. */
-function control(field) {
+function control(field, view) {
+  const own = extras[field.control]?.control?.(field, view);
+  if (own) return own;
   const { options, value, min, max } = field;
   if (field.control === "multichoice") {
     const boxes = options.map((option) => h("input", { type: "checkbox", checked: value?.includes(option.value) }));
@@ -36,18 +38,22 @@ function control(field) {
   return { node: named(field.label, node), read: () => [node.value.trim() || null, node.value] };
 }
 
-/** What is offered beside the text box for a question. `send(input, text)` answers it. */
-function offers(prompt, words, send) {
+/** What is offered beside the text box for a question. */
+function offers(prompt, view) {
+  const { words } = view;
+  const { send } = view.chat;
   const { slot, options } = prompt;
   const answer = (value, text) =>
     send(slot ? { values: { [slot]: value } } : { message: text }, prompt.sensitive && value !== null ? MASK : text);
   const skip = prompt.skippable && button("chip.quiet", () => answer(null, words.skip), words.skip);
+  const own = extras[prompt.control]?.offers?.(prompt, view, answer, skip);
+  if (own) return own;
   const few = prompt.control !== "multichoice" && options && (options.length <= MAX_CHIPS || !slot);
   if (few || !(options || (PICKERS[prompt.control] && !prompt.sensitive))) {
     const chips = (options ?? []).map(({ value, label }) => button("chip", () => answer(value, label), label));
     return skip || chips.length ? named(prompt.question, h("div.chips", { role: "group" }, chips, skip)) : "";
   }
-  const { node, read } = control(prompt);
+  const { node, read } = control(prompt, view);
   const submit = () => {
     const [value, text] = read();
     if (value !== null) answer(value, text);

@@ -18,8 +18,6 @@ const ICONS = {
   send: "M12 19V5m-6 6 6-6 6 6",
   down: "m6 9 6 6 6-6",
   close: "m6 6 12 12M18 6 6 18",
-  check: "m5 12.5 4.5 4.5L19 7.5",
-  edit: "m4 20 1-4L16 5a2 2 0 0 1 3 3L8 19z",
   add: "M12 5v14M5 12h14",
   again: "M4 4v5h5M4.5 9A8 8 0 1 1 4 13",
 };
@@ -50,5 +48,7 @@ function form(selector, action, ...children) {
   };
   return h(selector, { onsubmit }, ...children);
 }
+
+const pair = (row, ...more) => [h("dt", {}, row.label), h("dd", {}, h("bdi", {}, row.text), ...more)];
 
 const onTouchScreen = () => matchMedia("(pointer: coarse)").matches;

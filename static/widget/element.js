@@ -3,14 +3,15 @@
 const isFinal = (reply) => ["executed", "cancelled", "handed_off"].includes(reply.status);
 const GONE = ["not_your_thread", "other_intake", "other_context", "unknown_intake"]; // this thread can't go on
 
-// A constructed sheet needs no request, and no exception in the host's Content-Security-Policy.
-const sheet = new CSSStyleSheet();
-sheet.replaceSync(STYLES);
-
 class IntakeChat extends HTMLElement {
   static observedAttributes = ["src", "mode", "title", "locale", "prefill", "context"];
 
-  #view = new View({ send: (...input) => this.#send(...input), reset: () => this.reset(), close: () => this.close() });
+  #view = new View({
+    send: (...input) => this.#send(...input),
+    reset: () => this.reset(),
+    close: () => this.close(),
+    thread: () => this.#thread,
+  });
   #frame = h("div.frame", { title: "" }); // or the host's `title` would be a tooltip all over it
   #dialog = h("dialog.popup", { onclose: () => this.#markLauncher() });
   #launcher = button("launcher", () => (this.#dialog.open ? this.close() : this.open()), icon("chat"), icon("close"));
@@ -154,6 +155,7 @@ class IntakeChat extends HTMLElement {
     const shown = seen?.has_sensitive && !offered && text !== MASK ? "…" : text;
     const bubble = view.say(shown);
     this.#retryNow();
+    fetchExtra("summary"); // now, so that nobody waits for it
     // The revision is the one on show now, so that a "yes" can't agree to a summary that comes later.
     const post = (revision) => this.#request(thread, { ...input, revision, request_id: randomId() });
     this.#queue = this.#queue.then(async () => {

@@ -47,7 +47,7 @@ class Thread {
     for (let failures = 0; ; ) {
       try {
         const reply = await this.#post(input);
-        if (reply.status !== "submitting") return reply;
+        if (reply.status !== "submitting") return await this.#equip(reply);
         await sleep(1);
       } catch (failure) {
         if (failure.error === "unknown_timezone") delete this.about.timezone;
@@ -57,6 +57,13 @@ class Thread {
         } else throw failure;
       }
     }
+  }
+
+  /** A question can be answered by typing if its control doesn't arrive. A summary must be seen, so it waits. */
+  async #equip(reply) {
+    await fetchExtrasFor(reply);
+    if (reply.summary && !extras.summary) throw { error: "network", message: "The summary didn't load.", passing: true };
+    return reply;
   }
 
   async #post(input) {

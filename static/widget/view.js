@@ -29,7 +29,7 @@ class View {
   #latest;
   #slow;
 
-  /** `chat` has send(input, text), reset() and close(). */
+  /** `chat` has send(input, text), reset(), close() and thread(). */
   constructor(chat) {
     this.chat = chat;
     this.composer = new Composer(chat.send);
@@ -68,6 +68,7 @@ class View {
     this.composer.suit({}, this.words);
     this.notify();
     this.wait(false);
+    for (const extra of Object.values(extras)) extra.cleared?.(this);
   }
 
   /** Draw a thread as the server has it. */
@@ -103,14 +104,14 @@ class View {
     const { prompt, summary, executed } = reply;
     const fresh = [this.#bubble("assistant", reply.short_message)];
     if (this.#card && !executed && JSON.stringify(summary) !== JSON.stringify(this.#rows)) {
-      this.#card.before(oldCard(this.#rows));
+      this.#card.before(extras.summary.oldCard(this.#rows));
     }
     this.#card?.remove();
     this.#card = null;
-    if (executed && !this.#log.querySelector(".receipt")) fresh[0] = receipt(reply);
+    if (executed && !this.#log.querySelector(".receipt")) fresh[0] = extras.summary.receipt(reply);
     this.#latest = fresh[0];
     if (summary && !executed) {
-      this.#card = summaryCard(reply, words, chat.send);
+      this.#card = extras.summary.summaryCard(reply, this);
       this.#rows = summary;
       if (prompt) fresh.unshift(this.#card); // a question stays next to its controls
       else fresh.push(this.#card);
@@ -119,9 +120,10 @@ class View {
     else this.#log.prepend(...fresh);
 
     const anew = isFinal(reply) && h("div.chips", {}, button("chip", chat.reset, icon("again"), words.another));
-    this.#offers.replaceChildren(anew || (prompt ? offers(prompt, words, chat.send) : ""));
+    this.#offers.replaceChildren(anew || (prompt ? offers(prompt, this) : ""));
     this.composer.suit(prompt ?? {}, words);
     this.#fill(reply);
+    for (const extra of Object.values(extras)) extra.shown?.(reply, this, fresh);
     this.#scroll();
   }
 

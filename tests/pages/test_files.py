@@ -9,6 +9,7 @@ import pytest
 from flask import render_template_string
 
 from flask_intake import SetupError
+from flask_intake.web.assets import STATIC
 from tests.pages.apps import contact, intake_app
 
 
@@ -72,5 +73,6 @@ def test_a_mistake_in_a_template_names_the_fix(app, arguments, fix):
 
 def test_every_word_that_the_script_uses_is_sent_and_none_is_spare(app):
     client = app.test_client()
-    used = set(re.findall(r"\bwords\.(\w+)", client.get("/llm/widget.js").text)) | {"add", "edit"}
+    scripts = "".join(path.read_text() for path in (STATIC / "widget").rglob("*.js"))
+    used = set(re.findall(r"\bwords\.(\w+)", scripts)) | {"add", "edit"}
     assert used == client.post("/llm/step", json={}).json["words"].keys()

@@ -1,0 +1,83 @@
+// The summary that the visitor checks, and the receipt.
+
+export default ({ h, icon, button, named, form, pair, control, ICONS, MASK }) => {
+  ICONS.check = "m5 12.5 4.5 4.5L19 7.5";
+  ICONS.edit = "m4 20 1-4L16 5a2 2 0 0 1 3 3L8 19z";
+
+  /** Each row can be edited in place. */
+  function summaryCard(reply, view) {
+    const { words } = view;
+    const { send } = view.chat;
+    const card = named(words.summary, h("fieldset.card"));
+    const rows = reply.summary;
+
+    // While a row is open nothing else can be pressed, so Confirm never leaves a half-made edit behind.
+    function draw(editing) {
+      const openers = new Map();
+      const opener = (row, ...content) => {
+        const element = button(row.text ? "icon" : "chip.quiet", () => edit(row), ...content);
+        element.disabled = Boolean(editing);
+        openers.set(row, element);
+        return named(words[row.text ? "edit" : "add"].replace("{label}", () => row.label), element);
+      };
+      const line = (row) => {
+        if (row === editing) return h("div.row.editing", {}, pair({ label: row.label }, editor(row)));
+        const reasons = reply.invalid_slots[row.slot];
+        return h("div.row", {}, pair(row, opener(row, icon("edit")), reasons && h("small", {}, reasons.join(" "))));
+      };
+      const shown = (row) => row.text || row === editing;
+      const extras = rows.filter((row) => !shown(row)).map((row) => opener(row, icon("add"), row.label));
+      const confirm = button("primary.confirm", () => send({ confirm: true }, words.confirm), words.confirm);
+      card.replaceChildren(
+        h("dl", {}, rows.filter(shown).map(line)),
+        extras.length ? h("div.chips", {}, extras) : "",
+        editing ? "" : h("div.actions", {}, confirm),
+      );
+      return openers;
+    }
+
+    function edit(row) {
+      card.setAttribute("aria-live", "off"); // it was announced when it arrived
+      draw(row);
+      card.querySelector(".editor").scrollIntoView({ block: "nearest" });
+      card.querySelector(".editor :is(input, select, textarea, button):not([hidden])").focus();
+    }
+
+    function editor(row) {
+      const { node, read } = control(row, view);
+      const before = JSON.stringify(read()[0]);
+      const close = () => draw().get(row).focus();
+      const save = (value, text) => {
+        close();
+        send({ values: { [row.slot]: value } }, `${row.label}: ${row.sensitive ? MASK : text || words.skip}`);
+      };
+      const submit = () => (JSON.stringify(read()[0]) === before ? close() : save(...read()));
+      const buttons = [
+        h("button.chip.primary", {}, words.save),
+        button("chip", close, words.cancel),
+        row.text && !row.required && button("chip.quiet", () => save(null), words.remove),
+      ];
+      const element = form("form.editor", submit, node, h("div.chips", {}, buttons));
+      element.onkeydown = (event) => {
+        if (event.key !== "Escape") return;
+        event.preventDefault(); // and so a popup stays open
+        close();
+      };
+      return element;
+    }
+
+    draw();
+    return card;
+  }
+
+  /** What is left of a summary that has been replaced. */
+  const oldCard = (rows) => h("p.old-card", { inert: true }, rows.flatMap((row) => row.text ?? []).join(" · "));
+
+  function receipt(reply) {
+    const heading = h("div.outcome", {}, h("span.tick", {}, icon("check")), h("p", { dir: "auto" }, reply.short_message));
+    const rows = reply.summary.map((row) => h("div.row", {}, pair(row)));
+    return h("div.card.receipt", {}, heading, h("dl", { "aria-live": "off" }, rows));
+  }
+
+  return { summaryCard, oldCard, receipt };
+};
