@@ -9,7 +9,7 @@ from . import slots
 from .context import Context
 from .conversation import Conversation
 from .dialogue import Status, StepResult
-from .errors import Invalid, SetupError
+from .errors import Invalid, SetupError, Stop
 from .intake import Intake
 from .reading import Proposal, Reading
 
@@ -28,6 +28,7 @@ __all__ = [
     "SetupError",
     "Status",
     "StepResult",
+    "Stop",
     "slots",
     "tool",
 ]

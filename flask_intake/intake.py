@@ -43,6 +43,7 @@ class Spec(Options):
     slots: dict[str, Slot] = field(default_factory=dict)
     fields: dict[str, Slot] = field(default_factory=dict)  # with each Object as its parts: `address.city`
     groups: dict[str, Object] = field(default_factory=dict)  # the Objects themselves
+    has_sections: bool = False
 
     def groups_of(self, name: str) -> list[Object]:
         """The Objects that a field is inside, the outermost first."""
@@ -148,6 +149,7 @@ def _declared_slots(cls: type[Intake]) -> dict[str, Slot]:
 def _add_fields(spec: Spec, slot: Slot) -> None:
     if not isinstance(slot, Object):
         spec.fields[slot.name] = slot
+        spec.has_sections |= bool(slot.section)
         return
     spec.groups[slot.name] = slot
     for name, declared in slot.parts.items():
@@ -155,6 +157,7 @@ def _add_fields(spec: Spec, slot: Slot) -> None:
         if part.label == humanize(name):
             part.label = f"{slot.label} {part.label.lower()}"
         part.sensitive |= slot.sensitive
+        part.section = part.section or slot.section
         if isinstance(slot.default, Mapping):
             part.default = slot.default.get(name, part.default)
         elif is_dynamic(slot.default):

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ..errors import Invalid
+from ..errors import Invalid, Stop
 from ..intake import hook, validator_name
 from ..reading import Proposal, Reading, read_value
 from ..slots import Slot
@@ -30,6 +30,7 @@ class Changes:
         self.settled: set[str] = set()  # slots that were answered or skipped, changed or not
         self.unclear: set[str] = set()  # slots that need a further question
         self.app_raised = False  # if so, whatever its validator wrote must not be committed
+        self.stop: Stop | None = None  # the latest that the app has raised
 
     # Taking values
 
@@ -106,9 +107,11 @@ class Changes:
         slot.check(value, context)
         if slot.sensitive:
             self.gate.offered(slot.name, raw, context)  # as the app's validator may quote it
-        if self._app_accepts(validator_name(slot.name), value):
-            return value
-        return self.ask_again(slot.name)
+        try:
+            accepted = self._app_accepts(validator_name(slot.name), value)
+        except Stop as stop:  # a good answer, which ends the form only once it is stored
+            accepted, self.stop = True, stop
+        return value if accepted else self.ask_again(slot.name)
 
     def _parse(self, slot: Slot, raw: Any) -> Any:
         """The value of `raw`, which may be as a person types it. None if it needs a further question."""
@@ -293,8 +296,11 @@ class Changes:
         for name, value in list(self.form.values.items()):
             try:
                 self._app_accepts(validator_name(name), value)
+            except Stop as stop:
+                return self._end(stop, stop.slot or name)
             except Invalid as error:
                 self._reject(name, error)
+        return None
 
     def validate_together(self) -> bool:
         """Run the validators of Objects and of the whole form."""
@@ -309,7 +315,9 @@ class Changes:
     def refuse_form(self, error: Invalid) -> None:
         """Act on a refusal of the form as a whole, which may name the slot to ask for again."""
         name = error.slot
-        if name is None or name not in self.form.slots:
+        if isinstance(error, Stop):
+            self._end(error, name)
+        elif name is None or name not in self.form.slots:
             self.refused[""] = error
             for part in self.form.spec.parts_of(name or ""):
                 self.ask_again(part)
@@ -318,3 +326,23 @@ class Changes:
             self.refuse(name, error)
         else:
             self._reject(name, error)
+
+    # Ending without a submit
+
+    def review_ending(self) -> None:
+        """Whether the form has ended follows from its answers, so ask the app again when they change."""
+        if self.stop or (self.state.ending and self.before):
+            self.state.clear("ending")
+            self.validate_each()
+
+    def _end(self, stop: Stop, name: str | None) -> None:
+        self.stop = stop
+        self.state.ending = {
+            "outcome": stop.outcome,
+            "slot": name,
+            "message": self.gate.text(str(stop.message)),
+            "params": {key: self.gate.text(str(value)) for key, value in stop.params.items()},
+        }
+        self.state.clear_questions()  # nothing else is worth the visitor's time now
+        self.refused.clear()
+        self.unclear.clear()

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from ..slots import Slot
 from .form import Form
+from .sections import in_order
 
 
 def describe(form: Form, slot: Slot) -> dict[str, Any]:
@@ -22,11 +24,18 @@ def describe(form: Form, slot: Slot) -> dict[str, Any]:
     }
     if slot.description:
         field["description"] = words(slot.description)
+    if slot.section:
+        field["section"] = words(slot.section)
     if name in form.values:
         field["text"] = slot.show(form.values[name], words)
         if not slot.sensitive:
             field["value"] = slot.entry(form.values[name], form.context)
     return field
+
+
+def card(form: Form, names: Iterable[str]) -> list[dict[str, Any]]:
+    """The summary's rows for these slots."""
+    return [describe(form, form.slots[name]) for name in in_order(form.spec, names)]
 
 
 def prompt(form: Form, slot: Slot, question: str) -> dict[str, Any]:

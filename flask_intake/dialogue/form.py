@@ -26,6 +26,7 @@ _AWAITING = {
     Phase.CHECKING: Awaiting.CHECK,
     Phase.REVIEWING: Awaiting.SUMMARY,
     Phase.CHANGING: Awaiting.CHANGE,
+    Phase.ENDED: Awaiting.CHANGE,
     Phase.CANCELLING: Awaiting.CANCEL,
     Phase.SWITCHING: Awaiting.CANCEL,  # to the reader, both are "are you sure?"
 }

@@ -14,6 +14,7 @@ class Phase(StrEnum):
     CHANGING = auto()  # "What would you like to change?"
     CANCELLING = auto()  # "Do you want to cancel?"
     SWITCHING = auto()  # "Switch to another form?"
+    ENDED = auto()  # by the app's `Stop`, until an answer is corrected
     SUBMITTING = auto()
     HANDING_OFF = auto()
     SUBMITTED = auto()
@@ -50,6 +51,7 @@ class Move(StrEnum):
     ASK_WHAT_TO_CHANGE = auto()
     ASK_TO_CANCEL = auto()
     ASK_TO_SWITCH = auto()
+    STOP = auto()
     CONFIRM = auto()  # a yes to the summary
     COMPLETE = auto()  # the last answer, where confirmation is off
     RETRY = auto()  # by staff, or after a crash
@@ -73,6 +75,7 @@ TRANSITIONS: list[tuple[tuple[Phase, ...], Move, Phase]] = [
     (FILLING, Move.ASK_WHAT_TO_CHANGE, Phase.CHANGING),
     (FILLING, Move.ASK_TO_CANCEL, Phase.CANCELLING),
     (FILLING, Move.ASK_TO_SWITCH, Phase.SWITCHING),
+    (FILLING, Move.STOP, Phase.ENDED),
     # The card's button also works while a question about one of its rows is open.
     ((Phase.REVIEWING, Phase.ASKING, Phase.CHANGING), Move.CONFIRM, Phase.SUBMITTING),
     (FILLING, Move.COMPLETE, Phase.SUBMITTING),
@@ -99,6 +102,7 @@ class Status(StrEnum):
     NEEDS_CONFIRMATION = auto()
     SUBMITTING = auto()
     ERROR = auto()
+    ENDED = auto()
     EXECUTED = auto()
     CANCELLED = auto()
     HANDED_OFF = auto()
@@ -107,6 +111,7 @@ class Status(StrEnum):
 STATUSES = dict.fromkeys(Phase, Status.NEEDS_CLARIFICATION) | {
     Phase.OPENING: Status.COLLECTING,
     Phase.REVIEWING: Status.NEEDS_CONFIRMATION,
+    Phase.ENDED: Status.ENDED,
     Phase.SUBMITTING: Status.SUBMITTING,
     Phase.HANDING_OFF: Status.SUBMITTING,
     Phase.SUBMITTED: Status.EXECUTED,

@@ -16,6 +16,7 @@ from .answers import flatten
 from .events import Note, Noted
 from .form import Form
 from .phases import Phase
+from .sections import in_order
 from .state import Step
 
 _ECHO_LIMIT = 80
@@ -226,8 +227,13 @@ def ways_out(form: Form, slot: Slot | None) -> str:
 
 
 def listing(form: Form, values: Mapping[str, Any], checking: bool = False) -> str:
-    words, lines = form.context.words, []
-    for name, value in values.items():
+    words, section = form.context.words, None
+    lines: list[str] = []
+    for name in in_order(form.spec, values):
+        value = values[name]
+        if not checking and form.slots[name].section != section:
+            section = form.slots[name].section
+            lines += [""] * bool(lines) + ([words(section)] if section else [])
         text = form.slots[name].show(value, words)
         if checking and isinstance(value, str):  # the summary shows it whole
             text = brief(text)

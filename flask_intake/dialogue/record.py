@@ -13,6 +13,7 @@ from ..slots.base import humanize
 from ..text import MASK
 from .answers import nest
 from .privacy import Gate
+from .sections import in_order
 from .state import State
 
 
@@ -20,9 +21,8 @@ def rows(spec: Spec | None, state: State, context: Context) -> list[dict[str, An
     """`slot`, `label` and `text` for each stored answer. `spec` is None if the intake is gone."""
     fields, words = spec.fields if spec else {}, context.words
     found, gate = [], Gate(spec, state)
-    for name in dict.fromkeys([*fields, *state.values]):
-        if name not in state.values:
-            continue
+    names = [name for name in dict.fromkeys([*fields, *state.values]) if name in state.values]
+    for name in in_order(spec, names) if spec else names:
         slot, raw = fields.get(name), state.values[name]
         text = MASK if gate.hides(name) else state.labels.get(name)
         if text is None and slot:
@@ -33,6 +33,8 @@ def rows(spec: Spec | None, state: State, context: Context) -> list[dict[str, An
         if text is None:
             text = raw if isinstance(raw, str) else json.dumps(raw, ensure_ascii=False)
         found.append({"slot": name, "label": words(slot.label) if slot else humanize(name), "text": text})
+        if slot and slot.section:
+            found[-1]["section"] = words(slot.section)
     return found
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from ..context import Context
 from ..intake import Spec
 from ..wording import PLACEHOLDER
-from . import controls, phrases, record
+from . import controls, endings, phrases, record, sections
 from .answers import nest
 from .events import Answered, Changed, Event, Failed, Note, Noted, Refused
 from .form import Form
@@ -96,7 +96,9 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
     refusal = refusals.get(slot.name, "") if slot and slot.name not in form.answers else ""
     if slot and all(phrases.lists_options(form, slot, text) for text in (nudge, refusal)):
         del refusals[slot.name]  # the options are given once
-    notes = [*remarks, apology, *refusals.values(), nudge]
+    ended = state.phase == Phase.ENDED
+    heading = endings.message(form) if ended else sections.announcement(form, slot, asked)
+    notes = [*remarks, apology, *refusals.values(), nudge, heading]
     listed = slot and any(phrases.lists_options(form, slot, text) for text in notes)
     said = [
         *lead,
@@ -115,12 +117,16 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
         if name in form.answers
     ]
     result.progress = {"done": len(filled), "total": len(filled) + len(form.to_ask()), "filled": filled}
+    result.progress |= sections.progress(form, slot)
     if slot:
         result.prompt = controls.prompt(form, slot, question)
+    elif ended:
+        result.prompt = controls.quick_replies(question, endings.buttons(form))
+        result.summary = None if endings.cause(form) else controls.card(form, form.values)
     elif not at_summary:
         result.prompt = controls.quick_replies(question, [words("Yes"), words("No")] if yes_or_no else [])
     if state.shown and not yes_or_no and state.shown == form.digest():
-        result.summary = [controls.describe(form, each) for each in form.active]
+        result.summary = controls.card(form, (each.name for each in form.active))
     if at_summary:
         result.ready_to_confirm = True
         result.assistant_message += "\n" + phrases.listing(form, form.values)
@@ -134,6 +140,8 @@ def _question(form: Form, switch: str) -> str:
             return phrases.check(form)
         case Phase.REVIEWING:
             return words("Here's what I have. Shall I send it?")
+        case Phase.ENDED:
+            return endings.way_back(form)
         case Phase.CANCELLING:
             return words("Do you want to cancel this form? Nothing will be sent.")
         case Phase.SWITCHING:

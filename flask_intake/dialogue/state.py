@@ -72,6 +72,7 @@ class State:
     routed: bool = False  # whether it began in the one chat for everything
     opening: list[str] = field(default_factory=list)  # what was said there, for an intake yet to be chosen
     offered: str | None = None  # the intake that it has offered to switch to
+    ending: dict[str, Any] = field(default_factory=dict)  # a `Stop`: its message, params, outcome and slot
     failure: Failure | None = None  # it stays, whatever is said next, until it is made good or closed
     result: Any = None
     erased: bool = False
@@ -92,6 +93,8 @@ class State:
     def status(self) -> str:
         if self.failure and self.phase.open:
             return Status.ERROR.value
+        if self.ending and self.phase.open:  # also while a correction is being asked for
+            return Status.ENDED.value
         return STATUSES[
             Phase.OPENING if self.phase == Phase.CHOOSING and not self.misses else self.phase
         ].value
@@ -110,7 +113,7 @@ class State:
 
     def clear_answers(self) -> None:
         self.clear_questions()
-        self.clear("values", "shown", "misses", "skipped", "defaults", "undo", "labels")
+        self.clear("values", "shown", "misses", "skipped", "defaults", "undo", "labels", "ending")
 
     def fail(self, fault: BaseException, reason: str = "", values: dict[str, Any] | None = None) -> None:
         """Record that what was confirmed did not go through. A failed handoff never hides a failed submit."""

@@ -48,6 +48,7 @@ class Turn:
         """Answers that the app already has. They aren't the visitor's doing, so undo leaves them be."""
         if values:
             self.changes.take_typed(values, "prefill")
+            self.changes.review_ending()
             self.changes.before.clear()
             self.changes.settled.clear()
             self._strays = self.changes.refused.keys() - self.form.spec.fields.keys()
@@ -103,6 +104,7 @@ class Turn:
             self._begin(Move.HAND_OFF)
             return self.events()
         undeclared = {name: raw for name, raw in state.values.items() if name not in self.form.spec.fields}
+        state.clear("ending")
         changes.take_typed(corrections)
         changes.drop_lapsed()
         for name in {*self.form.missing, *changes.unclear} - changes.refused.keys():
@@ -112,6 +114,8 @@ class Turn:
         if self._may_submit():
             self._begin(Move.RETRY)
             state.values |= undeclared
+        elif changes.stop:  # what was confirmed still waits for staff
+            changes.refused[""] = changes.stop
         return self.events()
 
     def reopen(self, fault: Exception, refused: bool) -> list[Event]:
@@ -135,10 +139,13 @@ class Turn:
                 self.note(note, slot)
         if (slot := self.asked) and self._is_stuck(slot, step, reading):
             reading = Reading(checks={slot.name: Proposal(step.message)})
+        if state.ending:  # "that's a shame" answers nothing
+            reading.drop(reading.answered - self.form.values.keys())
         changes.take_reading(reading)
         changes.take_typed(step.values)
         changes.remove_secrets()
         changes.drop_lapsed()
+        changes.review_ending()
 
     def _is_stuck(self, slot: Slot, step: Step, reading: Reading) -> bool:
         """Whether to offer the message just as it is, so that typing always gets through in the end."""
@@ -162,7 +169,7 @@ class Turn:
 
     def _submits_by(self, step: Step, reading: Reading) -> Move | None:
         form, state, changes = self.form, self.state, self.changes
-        if changes.refused or changes.unclear or changes.faults:
+        if changes.refused or changes.unclear or changes.faults or state.ending:
             return None
         # The visitor must have been shown exactly what would be submitted.
         at_card = state.phase == Phase.REVIEWING or (step.confirm and step.revision is not None)
@@ -189,7 +196,8 @@ class Turn:
     def _may_submit(self) -> bool:
         changes = self.changes
         changes.validate_each()
-        return not (changes.faults or changes.refused or self.form.missing) and changes.validate_together()
+        hindered = changes.faults or changes.refused or self.form.missing or self.state.ending
+        return not hindered and changes.validate_together()
 
     def _begin(self, move: Move) -> None:
         form, state = self.form, self.state
@@ -222,7 +230,8 @@ class Turn:
         stale = step.revision is not None and step.revision < state.revision
         if stale and says_yes(step, reading) and phase != Phase.CHECKING:
             self.note(Note.OUT_OF_DATE)
-        self._count_misses(step, reading)
+        if phase != Phase.ENDED:  # nothing was asked, so nothing was missed
+            self._count_misses(step, reading)
         objected = _says_no(step, reading) and not phase.yes_or_no
         unnamed_change = Act.CHANGE in acts and acts[Act.CHANGE] is None
         asks_once_more = phase == Phase.CHANGING and state.misses == 1
@@ -267,7 +276,9 @@ class Turn:
     def _next_slot(self) -> Slot | None:
         form, state = self.form, self.state
         state.revisit = list(filter(form.applies, dict.fromkeys(state.revisit)))
-        return form.slots[state.revisit[0]] if state.revisit else next(iter(form.to_ask()), None)
+        if state.revisit:
+            return form.slots[state.revisit[0]]
+        return None if state.ending else next(iter(form.to_ask()), None)
 
     def _next_check(self) -> list[str]:
         """New likely values are asked about together, and those that have had to wait one at a time."""
@@ -280,12 +291,12 @@ class Turn:
     def _prompt(self, ask_what_to_change: bool = False, may_check: bool = True) -> None:
         form, state, changes = self.form, self.state, self.changes
         checking, slot = self._next_check() if may_check else [], self._next_slot()
-        if checking or slot or "" in changes.refused:
+        if checking or slot or "" in changes.refused or state.ending:
             sound = False
         else:  # after a fault, a summary that was sound still stands, so that confirming again retries
             sound = state.shown == form.digest() if changes.faults else changes.validate_together()
             slot = self._next_slot()  # a validator may have reopened one
-        if changes.before:
+        if changes.before or state.ending:
             state.shown = None
         revised = bool(changes.before or (checking and (changes.unclear or checking != state.checking)))
         state.clear("offered", "opening")
@@ -294,6 +305,9 @@ class Turn:
         if checking:
             slot = form.slots[checking[0]] if len(checking) == 1 else None
             state.move(Move.CHECK)
+        elif state.ending and not slot:
+            state.misses = 0
+            state.move(Move.STOP)
         elif slot and not (ask_what_to_change and form.answers and not self.asked):
             state.move(Move.ASK)
         elif ask_what_to_change or not sound:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from ..context import Context
-from ..dialogue import Form, Gate, phrases
+from ..dialogue import Form, Gate, endings, phrases
 from ..dialogue.answers import flatten, nest
 from ..errors import SetupError
 from ..intake import Intake, Spec
@@ -118,6 +118,8 @@ class Listener:
             asked = None if chips else form.slots.get(form.context.asked or "")
             if asked and asked.takes_empty and _says_none(message, asked, words):
                 reading = Reading({asked.name: Proposal([], why="answer")}, complete=True)
+            if form.state.ending:
+                reading = endings.read_button(form, message) or reading
             span.output = {"complete": reading.complete, "acts": [act.value for act in reading.acts]}
         for act in reading.acts.keys() & {Act.SKIP, Act.CLEAR}:
             reading.acts[act] = reading.acts[act] or form.context.asked

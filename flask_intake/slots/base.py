@@ -37,7 +37,8 @@ class Slot:
 
     `label`, `description`, `question` and `example` are its wording. `default` stands in for an answer, and
     `ask` has an optional or defaulted slot asked for all the same. While the function `when` is false, the
-    slot does not apply. A `sensitive` value is masked everywhere, and kept from models.
+    slot does not apply. A `sensitive` value is masked everywhere, and kept from models. `section` is the
+    heading under which it is asked for and shown.
     """
 
     kind = "string"  # how the reader looks for its values
@@ -63,6 +64,7 @@ class Slot:
         when: Callable[..., Any] | None = None,
         sensitive: bool = False,
         example: str | None = None,
+        section: str | None = None,
         **unknown: Any,
     ) -> None:
         if unknown:
@@ -80,6 +82,7 @@ class Slot:
         self.ask = ask
         self.when = when
         self.sensitive = sensitive
+        self.section = section
         self.example = example or self.example
 
     def __repr__(self) -> str:
@@ -225,6 +228,7 @@ class Slot:
 
     def schema(self) -> dict[str, Any]:
         schema = {**self.json_type, "title": self.label or None, "description": self.description or None}
+        schema["x-section"] = self.section and str(self.section)
         if self.sensitive:
             schema["writeOnly"] = True
         elif self.default is not None and not (is_dynamic(self.default) or self.dynamic):

@@ -19,7 +19,7 @@ from .threads import Thread
 Batches = Iterable[list[Thread]]
 
 _FIRST = ("thread_id", "intake", "status", "started_at", "updated_at")
-_LAST = ("other_values", "result", "tenant_id", "actor_id")
+_LAST = ("other_values", "result", "tenant_id", "actor_id", "outcome")
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 # Where the list separator is ";", Excel ignores the quotes and starts a cell at each of these.
@@ -63,6 +63,7 @@ def _entry(inbox: Inbox, thread: Thread, time: Callable[[dt.datetime], str]) -> 
         "result": gate.json(state.result),
         "tenant_id": row["tenant_id"],
         "actor_id": row["actor_id"],
+        "outcome": row["outcome"],
     }
 
 

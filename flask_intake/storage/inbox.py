@@ -32,6 +32,7 @@ class Stage(StrEnum):
     SUBMITTED = "submitted"
     FAILED = "failed"
     HANDED_OFF = "handed_off"
+    ENDED = "ended"  # by the app's `Stop`
     OPEN = "open"
     ABANDONED = "abandoned"
     CANCELLED = "cancelled"
@@ -40,6 +41,7 @@ class Stage(StrEnum):
 
 _STAGES = {
     Status.HANDED_OFF.value: Stage.HANDED_OFF.value,
+    Status.ENDED.value: Stage.ENDED.value,
     Status.CANCELLED.value: Stage.CANCELLED.value,
     Status.SUBMITTING.value: Stage.OPEN.value,
     "closed": Stage.CLOSED.value,

@@ -34,6 +34,7 @@ class Period:
 class Report:
     periods: list[Period] = field(default_factory=list)
     stopped_at: Counter[str] = field(default_factory=Counter)  # abandoned threads, by the open question
+    outcomes: Counter[str] = field(default_factory=Counter)  # threads that a `Stop` ended, by its outcome
     asked_again: Counter[str] = field(default_factory=Counter)  # threads, by each question that was repeated
 
     def total(self, figure: str) -> int:
@@ -48,10 +49,11 @@ def report(store: Store, selection: Selection, starts: list[dt.date]) -> Report:
     began = (c.created_at >= sa.bindparam("since")) & (c.created_at < sa.bindparam("before"))
     at_summary = sa.case((c.status == Status.NEEDS_CONFIRMATION.value, AT_SUMMARY), else_=ELSEWHERE)
     question = sa.func.coalesce(c.asked, at_summary).label("question")
-    rows = sa.select(inbox.stage.label("stage"), question, c.missed, c.turns, c.model_turns, c.tokens)
+    figures = c.turns, c.model_turns, c.tokens
+    rows = sa.select(inbox.stage.label("stage"), question, c.missed, c.outcome, *figures)
     each = rows.where(inbox.where, began).subquery().c
     sums = [sa.func.sum(each[name]).label(name) for name in ("turns", "model_turns", "tokens")]
-    alike = each.stage, each.question, each.missed
+    alike = each.stage, each.question, each.missed, each.outcome
     tally = sa.select(*alike, sa.func.count().label("threads"), *sums).group_by(*alike)
 
     # A query for each period, since databases share no way to find a local day.
@@ -65,6 +67,8 @@ def report(store: Store, selection: Selection, starts: list[dt.date]) -> Report:
             found.asked_again.update(dict.fromkeys((row.missed or "").splitlines(), row.threads))
             if row.stage == Stage.SUBMITTED:
                 period.submitted += row.threads
+            elif row.stage == Stage.ENDED:
+                found.outcomes[row.outcome] += row.threads
             elif row.stage == Stage.ABANDONED:
                 found.stopped_at[row.question] += row.threads
         found.periods.append(period)

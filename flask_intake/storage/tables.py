@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from sqlalchemy.orm import scoped_session
 from sqlalchemy.schema import conv
 
-from ..errors import SetupError
+from ..errors import LONGEST_OUTCOME, SetupError
 
 LONGEST_MISSED = 500  # characters; on anything much longer, MariaDB groups on disk
 
@@ -95,6 +95,7 @@ def _define(metadata: sa.MetaData) -> Tables:
         sa.Column("created_at", sa.DateTime, nullable=False),  # UTC, as are all times here
         sa.Column("updated_at", sa.DateTime, nullable=False),
         sa.Column("outline", sa.JSON),  # see `replies`; NULL until a thread is written in format 2
+        sa.Column("outcome", sa.String(LONGEST_OUTCOME)),  # of the `Stop` that has ended it
         sa.UniqueConstraint("name_key", "realm_key", name=conv("uq_intake_threads_name")),
         sa.Index(conv("ix_intake_threads_created"), "created_at"),  # written once, so later steps don't pay
         sqlite_autoincrement=True,  # a deleted thread's id must never name another

@@ -36,6 +36,7 @@ def state_columns(state: State) -> dict[str, Any]:
         "intake_id": state.intake,
         "status": "closed" if state.phase is Phase.CLOSED else state.status,
         "asked": state.asked,
+        "outcome": state.ending.get("outcome"),
         "failure": state.failure and state.failure.error,
         "search": search_text(state),
     }

@@ -76,6 +76,7 @@ def _control() -> Schema:
     return {
         "label": text,
         "description": text,
+        "section": _a("string", "The heading that it stands under."),
         "control": _a("string", "How to enter it: `text`, `textarea`, `choice`, `date` and so on."),
         "options": _a("array", items=_record({"value": {}, "label": text})),
         "required": flag,
@@ -95,6 +96,11 @@ def _reply() -> Schema:
     asking = {"slot": _a("string null"), "question": text}
     line = _record({"role": _a("string", enum=["assistant", "visitor"]), "text": text})
     progress = {"done": count, "total": count, "filled": _a("array", items=_ref("Row"))}
+    section = _record({"title": text, "done": count, "total": count})
+    sections = {
+        "section": _a("string null", "The one that is being asked about."),
+        "sections": _a("array", "Those that apply, if the form has any.", items=section),
+    }
     always = {
         "status": _a("string", enum=list(Status)),
         "assistant_message": _a("string", "Complete in itself, for a client that shows nothing else."),
@@ -119,7 +125,7 @@ def _reply() -> Schema:
         "execution_result": {"description": "What `submit` returned. Of a model, only its primary key."},
         "prompt": _record(asking, _control() | {"skippable": flag}, "object null"),
         "summary": _a("array null", items=_ref("Row")),
-        "progress": _record(progress, types="object null"),
+        "progress": _record(progress, sections, types="object null"),
     }
     with_no_input = {
         "transcript": _a(

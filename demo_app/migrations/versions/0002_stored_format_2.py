@@ -21,8 +21,10 @@ ADDED = {"intake_deliveries": "event", "intake_threads": "outline", "intake_turn
 def upgrade():
     for table, column in ADDED.items():
         op.add_column(table, sa.Column(column, sa.JSON(), nullable=True))
+    op.add_column("intake_threads", sa.Column("outcome", sa.String(length=100), nullable=True))
 
 
 def downgrade():
+    op.drop_column("intake_threads", "outcome")
     for table, column in ADDED.items():
         op.drop_column(table, column)
