@@ -11,6 +11,7 @@ from ..context import Context
 from ..errors import Invalid, SetupError
 from ..wording import Words
 from .base import Bounded
+from .units import declared_unit
 
 
 def _decimal(raw: Any) -> Decimal:
@@ -27,10 +28,22 @@ def _decimal(raw: Any) -> Decimal:
 
 
 class Number(Bounded):
+    """A number between `min` and `max`.
+
+    With a `unit`, such as "kg" or "cm", the value and its bounds are in that unit. An answer in another one
+    is converted, and the reply says so.
+    """
+
     kind = "number"
     hints = {"inputmode": "decimal"}
     json_type = {"type": "number"}
     localized = True  # "1.200" is no JSON number
+
+    def __init__(self, *, unit: str | None = None, **options: Any) -> None:
+        self.unit = declared_unit(unit) if unit else None
+        if self.unit:
+            self.hints = {}  # a phone's number pad has no letters for "lbs"
+        super().__init__(**options)
 
     def parse(self, raw: Any, context: Context) -> Any:
         return float(_decimal(raw))
@@ -39,21 +52,39 @@ class Number(Bounded):
         return int(value) if value == int(value) else float(value)
 
     def format(self, value: Any, words: Words) -> str:
-        return words.number(value)
+        return self.unit.written(words.number(value), words.locale) if self.unit else words.number(value)
+
+    @property
+    def meaning(self) -> str | None:
+        return self.unit.symbol if self.unit else None
+
+    def control_details(self, context: Context) -> dict[str, Any]:
+        return {"unit": self.unit.label(context.words.locale)} if self.unit else {}
+
+    def own_question(self, words: Words) -> str:
+        """It names the unit, since a bare number is taken to be in it."""
+        question = super().own_question(words)
+        if not self.unit or self.unit.is_named_in(question, words.locale):
+            return question
+        return words("{question} (in {unit})", question=question, unit=self.unit.label(words.locale))
 
     def entry(self, value: Any, context: Context) -> str:
         # In the locale that will read it back, which may not be the one that replies are written in.
-        return format_decimal(value, "0.###############", context.locale or "en")
+        digits = format_decimal(value, "0.###############", context.locale or "en")
+        return self.unit.written(digits, context.words.locale) if self.unit else digits
 
     def objection(self, message: str, context: Context) -> Invalid | None:
         if self.min is None or self.max is None:
+            if self.unit and any(map(str.isdigit, message)):
+                return self.unit.refusal(context.words.locale)
             return super().objection(message, context)
         low, high = self.format(self.min, context.words), self.format(self.max, context.words)
         return Invalid("I need a number between {min} and {max}.", min=low, max=high)
 
     def constraints(self) -> dict[str, Any]:
         bounds = {} if self.dynamic else {"minimum": self.min, "maximum": self.max}
-        return {key: self.dump(bound) for key, bound in bounds.items() if bound is not None}
+        limits = {key: self.dump(bound) for key, bound in bounds.items() if bound is not None}
+        return limits | {"x-unit": self.unit and self.unit.symbol}
 
 
 class Integer(Number):
@@ -63,9 +94,11 @@ class Integer(Number):
 
     def parse(self, raw: Any, context: Context) -> int:
         number = _decimal(raw)
-        if number != int(number):
+        # 5 ft 10 is 178 cm near enough, but 90 minutes is not 2 hours.
+        leeway = abs(number) / 100 if self.unit else 0
+        if abs(number - round(number)) > leeway:
             raise Invalid("That needs to be a whole number.")
-        return int(number)
+        return round(number)
 
     def default_question(self, words: Words) -> str:
         if self.plural:
@@ -79,6 +112,8 @@ class Money(Number):
     kind = "money"
 
     def __init__(self, *, currency: str = "USD", min: Any = 0, **options: Any) -> None:
+        if "unit" in options:
+            raise SetupError("slots.Money has no option 'unit'. Use `currency`.")
         self.currency = currency.upper()
         if not is_currency(self.currency):
             raise SetupError(f"currency={currency!r} is unknown. Use an ISO code such as 'USD' or 'EUR'.")
