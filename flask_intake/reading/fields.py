@@ -53,7 +53,9 @@ class Field:
         self.many = slot.kind in ("list", "multichoice")
         self.options: Sequence[Option] = getattr(self.item, "options", ())
         names = (name, slot.label, context.words(slot.label))
-        self.profile = _profile(language, self.kind, names, slot.description, slot.question or "")
+        unit = getattr(self.item, "unit", None)
+        description, question = context.words(slot.description), context.words(slot.question or "")
+        self.profile = _profile(language, self.kind, names, description, question, unit.title if unit else "")
         self.topic = self.profile.topics.get("subject", "")
         self.side = self.profile.topics.get("side", "")
         self.is_person = self.kind == "name" or self.topic in ("self", "forename", "surname")
@@ -120,7 +122,7 @@ def content_words(language: Language, text: str) -> dict[str, str]:
 
 @per_language
 def _profile(
-    language: Language, kind: str, names: tuple[str, ...], description: str, question: str
+    language: Language, kind: str, names: tuple[str, ...], description: str, question: str, unit: str
 ) -> Profile:
     labels = [Message(label, language) for label in dict.fromkeys(humanize(name).lower() for name in names)]
     titles = frozenset(tuple(filter(None, label.stems)) for label in labels)
@@ -135,7 +137,7 @@ def _profile(
     cues |= {stem: Cue.LABEL for stem in titled if not stem.isdigit()}
     cues |= {"".join(word[0] for word in title): Cue.LABEL for title in titles if len(title) > 2}  # "dob"
     telling = (key for stem, key in (described | titled).items() if stem not in language.words["vague"])
-    unit = _unit([*labels, Message(description, language), asked]) if kind in NUMERIC else ""
+    unit = unit or (_unit([*labels, Message(description, language), asked]) if kind in NUMERIC else "")
     named = {topic.family: topic.name for topic in topics}
     unit = unit or ("time years" if named.get("subject") == "age" else "")
     return Profile(titles, cues, tuple(meanings(telling)), named, unit)

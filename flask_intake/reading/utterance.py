@@ -10,6 +10,7 @@ from ..text import fold
 from .acts.questions import Asking, Question, find_questions
 from .candidates import Candidate, find_candidates
 from .candidates.codes import find_codes
+from .candidates.measures import in_unit
 from .candidates.option_names import OptionNames, option_names
 from .candidates.options import find_options
 from .fields import CONTACTS, NUMERIC, Cue, Field, content_words, cue_for, fields_called
@@ -51,6 +52,8 @@ class Utterance:
             else:
                 found = list(find_codes(self.message, field.item, self.context))
                 found = found or [each for each in self.candidates if each.kind in KINDS.get(field.kind, ())]
+            if unit := getattr(field.item, "unit", None):
+                found = in_unit(self.message, found, unit, self.context, field is self.asked)
             self._for_field[field] = sorted(found, key=lambda each: each.span.start)[:MOST]
         return [each for each in self._for_field[field] if self.used.isdisjoint(each.span)]
 
