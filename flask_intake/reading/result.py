@@ -20,6 +20,8 @@ class Act(StrEnum):
     REFUSE = "refuse"  # a no to the same
     UNSURE = "unsure"  # a doubt or a condition: "not sure", "ok, as long as..."
     WAIT = "wait"  # "hang on, let me find it"
+    WHY = "why"  # "why do you ask?"
+    LATER = "later"  # "ask me later": this question is put off
     CHANGE = "change"  # "change the email", with no new value
     CLEAR = "clear"
     SKIP = "skip"

@@ -9,7 +9,7 @@ from ..utterance import Utterance
 Command = tuple[Act, Field | None]
 LONGEST = 24  # tokens; anything longer is not a plain command
 _HANDOFF: Command = Act.HANDOFF, None
-_NAMING_A_SLOT = (Act.CHANGE, Act.CLEAR, Act.SKIP, Act.OPTIONS)
+_NAMING_A_SLOT = (Act.CHANGE, Act.CLEAR, Act.SKIP, Act.OPTIONS, Act.WHY)
 
 
 def read_command(said: Utterance) -> Reading | None:
@@ -56,7 +56,7 @@ def _command(said: Utterance, span: range) -> Command | None:
             if len(fields) == 1 or said.asked in fields:
                 return Act(name), fields[0] if len(fields) == 1 else said.asked
             if fields:  # "change the time", where there are two
-                return Act.OPTIONS if name == Act.OPTIONS else Act.CHANGE, None
+                return Act(name) if name in (Act.OPTIONS, Act.WHY) else Act.CHANGE, None
     return None
 
 
