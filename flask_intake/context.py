@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -29,6 +29,8 @@ class Context:
     asked: str | None = None  # the slot last asked for
     values: Mapping[str, Any] = field(default_factory=dict)
     result: Any = None  # in `after_submit`: what `submit` returned, as JSON
+    # In `submit`, `after_submit` and `handoff`: `slot`, `label` and `text` for each answer on the card.
+    summary: Sequence[Mapping[str, Any]] = ()
     trace: Session = field(default_factory=Session)
     # For adapters: the question as it was put, and the slots that a model may fill.
     question: str | None = None

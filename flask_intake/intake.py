@@ -34,6 +34,8 @@ class Options:
     routable: bool = True  # whether the one chat for everything may choose it
     keywords: Sequence[str] = ()  # other words by which that chat knows it
     allow: Callable[[Context], bool] | None = None  # who may use it, on every route
+    notify: str | Sequence[str] | Callable[..., Any] = ()  # the addresses of staff who are told by email
+    receipt_to: str | None = None  # the Email slot to which the visitor's copy goes
 
 
 @dataclass
@@ -44,6 +46,10 @@ class Spec(Options):
     fields: dict[str, Slot] = field(default_factory=dict)  # with each Object as its parts: `address.city`
     groups: dict[str, Object] = field(default_factory=dict)  # the Objects themselves
     has_sections: bool = False
+
+    @property
+    def sends_mail(self) -> bool:
+        return bool(self.notify or self.receipt_to)
 
     def groups_of(self, name: str) -> list[Object]:
         """The Objects that a field is inside, the outermost first."""
@@ -207,5 +213,9 @@ def _problems(cls: type[Intake]) -> Iterator[str]:
                 yield f"change the default of {name}. {context.words.reason(error)}"
     if spec.allow is not None and not callable(spec.allow):
         yield 'Meta.allow must be a function, such as `lambda context: context.caller == "key"`.'
+    emails = [name for name, slot in spec.fields.items() if slot.kind == "email"]
+    if spec.receipt_to is not None and spec.receipt_to not in emails:
+        hint = _suggest(str(spec.receipt_to), emails) if emails else "Add one."
+        yield f"Meta.receipt_to must be the name of an Email slot. {hint}"
     if not isinstance(spec.faq, Mapping):
         yield "Meta.faq must be a dict of question to answer."

@@ -38,6 +38,10 @@ class Settings:
     timezone: str = "UTC"
     translations: str | None = None
     webhooks: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    public_url: str | None = None
+    mailer: Callable[[Any], object] | None = None
+    mail_per_recipient: int | None = 10
+    mail_per_address: int | None = 50
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> Self:
@@ -81,6 +85,10 @@ def _origins(value: Any) -> tuple[str, ...]:
     return tuple(_require(o, o == "*" or re.fullmatch(r"\w[\w-]*://[^/*\s]+", o)) for o in origins)
 
 
+def _public_url(value: Any) -> Any:
+    return _require(value.rstrip("/"), re.fullmatch(r"https?://[^/?#@\s]+(/[^?#\s]*)?", value))
+
+
 def _rate(value: Any) -> Any:
     from limits import parse_many
 
@@ -99,7 +107,13 @@ _Rule = tuple[Callable[[Any], Any], str]
 _SECONDS: _Rule = (lambda value: _require(float(value), float(value) > 0), "a number of seconds above 0")
 _COUNT: _Rule = (lambda value: _require(int(value), int(value) >= 0), "a whole number")
 _SWITCH: _Rule = (lambda value: _require(bool(value), value in (True, False)), "True or False")
-_MAY_BE_OFF = {"rate_limit", "model_calls_per_thread", "model_calls_per_day"}
+_MAY_BE_OFF = {
+    "rate_limit",
+    "model_calls_per_thread",
+    "model_calls_per_day",
+    "mail_per_recipient",
+    "mail_per_address",
+}
 _RULES: dict[str, _Rule] = {
     "model_options": (dict, 'a dict, such as {"temperature": 0}'),
     "model_timeout": _SECONDS,
@@ -115,5 +129,9 @@ _RULES: dict[str, _Rule] = {
     "store_transcripts": _SWITCH,
     "timezone": (lambda value: ZoneInfo(value).key, 'a zone name, such as "Europe/Oslo"'),
     "translations": (lambda value: _require(os.fspath(value), os.path.isdir(value)), "a folder that exists"),
+    "public_url": (_public_url, 'the address of the app, such as "https://example.com"'),
+    "mailer": (lambda value: _require(value, callable(value)), "a function that sends an EmailMessage"),
+    "mail_per_recipient": _COUNT,
+    "mail_per_address": _COUNT,
     "webhooks": (_webhooks, 'like {"crm": {"url": "https://...", "secret": "whsec_<base64>"}}'),
 }

@@ -31,7 +31,7 @@ LAYERS = [
     {"dialogue"},
     {"llm", "agents"},
     {"runtime", "conversation", "derive", "testing"},
-    {"settings", "signals", "storage"},
+    {"settings", "signals", "mail", "storage"},
     {"web"},
     {"console"},
     {"cli"},

@@ -116,6 +116,7 @@ def _settings(service: Service) -> Iterator[Finding]:
             yield "note", f"{key} is not a setting of flask-intake, which ignores it."
     if any(len(key) < _SHORTEST_KEY for key in service.settings.api_keys):
         yield "note", "A key in INTAKE_API_KEYS is short enough to guess. Use secrets.token_urlsafe()."
+    yield from (("note", warning) for warning in service.store.mail.warnings())
     if not service.hooks.staff:
         yield "note", "The console is closed. Open it with a @intakes.staff function."
 

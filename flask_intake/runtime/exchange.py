@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from ..context import Context
-from ..dialogue import Form, Gate, Phase, State, Status, Step, StepResult, Turn, phrases
+from ..dialogue import Form, Gate, Phase, State, Status, Step, StepResult, Turn, phrases, record
 from ..dialogue.answers import flatten, nest
 from ..dialogue.events import Answered, Event, Failed, Missed, Refused
 from ..dialogue.phases import Move
@@ -117,6 +117,7 @@ class Exchange:
         """Run the app's `submit`, or its `handoff`."""
         assert self._turn
         form, name = self._turn.form, "submit" if self._turn.state.phase == Phase.SUBMITTING else "handoff"
+        self.context.summary = record.rows(form.spec, self._turn.state, self.context)
         with self.context.trace.span("tool", name):
             return getattr(form.intake, name)(nest(form.spec, form.values), self.context)
 

@@ -1,8 +1,8 @@
-"""Model calls, counted in the database so that caps on them hold across workers."""
+"""Model calls and emails, counted in the database so that caps on them hold across workers."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import sqlalchemy as sa
 
@@ -10,13 +10,41 @@ from .tables import Repository
 
 
 class Counters(Repository):
-    def count(self, scope: str, cap: int) -> bool:
+    def take(self, caps: Mapping[str, int]) -> bool:
+        """Add one to each counter, or to none if any is at its cap. Rolls back first; the caller commits."""
+        for _ in range(len(caps) + 1):  # a counter's first row can be lost to a rival, once each
+            self.session.rollback()
+            try:
+                if all(self._count(scope, cap) for scope, cap in caps.items()):
+                    return True
+                break
+            except sa.exc.IntegrityError:
+                continue
+        self.session.rollback()
+        return False
+
+    def any_reached(self, caps: Mapping[str, int]) -> bool:
+        c = self.table.c
+        counts = {
+            row.scope: row.model_calls for row in self.execute(self.table.select().where(c.scope.in_(caps)))
+        }
+        return any(counts.get(scope, 0) >= cap for scope, cap in caps.items())
+
+    def _count(self, scope: str, cap: int) -> bool:
         """Add one, unless the cap is reached. Raises IntegrityError if a rival made the first row."""
         mine, calls = self.table.c.scope == scope, self.table.c.model_calls
         if self.execute(sa.select(calls).where(mine)).first() is None:
             self.execute(self._insert, {"scope": scope, "model_calls": 0})
         one_more = self.table.update().where(mine, calls < cap).values(model_calls=calls + 1)
         return bool(self.execute(one_more).rowcount)
+
+    def delete_between(self, first: str, before: str) -> None:
+        scope = self.table.c.scope
+        # Found first, as MySQL would lock the gap in which today's counters are being made.
+        if old := self.execute(
+            sa.select(scope).where(scope.startswith(first), scope < before).limit(500)
+        ).all():
+            self.delete([row.scope for row in old])
 
     def delete(self, scopes: Collection[str]) -> None:
         self.execute(self.table.delete().where(self.table.c.scope.in_(scopes)))

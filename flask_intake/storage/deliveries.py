@@ -1,4 +1,4 @@
-"""The `after_submit` calls and webhooks that threads owe, or have made."""
+"""The `after_submit` calls, webhooks and emails that threads owe, or have made."""
 
 from __future__ import annotations
 
@@ -11,10 +11,25 @@ import sqlalchemy as sa
 from .tables import Repository
 
 
+class GivenUp(Exception):
+    """A delivery that will not be tried again. Staff are shown the message."""
+
+
 class Deliveries(Repository):
-    def add(self, thread_id: int, events: dict[str, Any]) -> None:
-        due = {"thread_id": thread_id, "attempts": 0, "due": time.time()}
+    def add(self, thread_id: int, events: dict[str, Any], delay: float = 0) -> None:
+        due = {"thread_id": thread_id, "attempts": 0, "due": time.time() + delay}
         self.execute(self._insert, [due | {"target": to, "event": event} for to, event in events.items()])
+
+    def amend(self, thread_id: int, target: str, event: Any) -> None:
+        c = self.table.c
+        owed = c.thread_id == thread_id, c.target == target, c.due.is_not(None)
+        self.execute(self.table.update().where(*owed), {"event": event})
+
+    def withdraw(self, thread_id: int, prefix: str) -> None:
+        """Delete those that have never been tried, and whose targets begin like that."""
+        c = self.table.c
+        untried = c.thread_id == thread_id, c.attempts == 0, c.target.startswith(prefix, autoescape=True)
+        self.execute(self.table.delete().where(*untried))
 
     def _select(self) -> sa.Select[Any]:
         """Without the event, which may hold secrets, and which MySQL could not sort."""
@@ -43,7 +58,7 @@ class Deliveries(Repository):
     def event(self, row: sa.Row[Any]) -> Any:
         return self.execute(sa.select(self.table.c.event).where(self._this(row))).scalar()
 
-    def settle(self, row: sa.Row[Any], error: str | None, retry_at: float) -> None:
-        """A rival's success stands. The event goes once it is delivered, and with it any secret."""
-        outcome = {"error": error, "due": retry_at} if error else dict.fromkeys(("error", "due", "event"))
+    def settle(self, row: sa.Row[Any], error: str | None, retry_at: float | None) -> None:
+        """A rival's success stands. The event goes once nothing more is owed, and with it any secret."""
+        outcome = {"error": error, "due": retry_at} | ({} if retry_at else {"event": None})
         self.execute(self.table.update().where(self._this(row)), outcome)

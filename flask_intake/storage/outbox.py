@@ -1,4 +1,4 @@
-"""What follows a submit: `after_submit` and webhooks. Queued in its commit, delivered at least once."""
+"""`after_submit`, webhooks and emails: queued in the commit that causes them, delivered at least once."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import logging
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -19,7 +20,9 @@ from ..intake import hook, spec_of
 from ..registry import Registry
 from ..settings import Settings
 from . import webhooks
-from .deliveries import Deliveries
+from .deliveries import Deliveries, GivenUp
+from .mail import PREFIX as MAIL
+from .mail import Mail
 from .owners import digest
 from .threads import Thread, Threads
 
@@ -42,9 +45,10 @@ class Outbox:
         settings: Settings,
         threads: Threads,
         deliveries: Deliveries,
+        mail: Mail,
     ) -> None:
         self.app, self.db, self.registry, self.settings = app, db, registry, settings
-        self.threads, self.deliveries = threads, deliveries
+        self.threads, self.deliveries, self.mail = threads, deliveries, mail
         self._workers: list[threading.Thread] = []
         self._alarm: threading.Timer | None = None
         self._next_look = 0.0
@@ -52,8 +56,10 @@ class Outbox:
 
     def queue(self, thread: Thread, state: State, when: dt.datetime) -> None:
         """Part of the submit's own transaction."""
-        if state.phase is Phase.SUBMITTED and (events := self._events(thread, state, when)):
-            self.deliveries.add(thread.id, events)
+        if state.phase is Phase.SUBMITTED:
+            if events := self._events(thread, state, when):
+                self.deliveries.add(thread.id, events)
+            self.mail.submitted(replace(thread, state=state))
 
     def _events(self, thread: Thread, state: State, when: dt.datetime) -> dict[str, Any]:
         intake = self.registry.get(state.intake, state.version)
@@ -81,27 +87,36 @@ class Outbox:
             thread, event = self.threads.get(row.thread_id), self.deliveries.event(row)
             session.commit()
             if claimed and thread:
-                error = self._attempt(thread, row.target, event)
-                self.deliveries.settle(row, error, time.time() + BACKOFF[min(row.attempts, len(BACKOFF) - 1)])
+                try:
+                    error = self._attempt(thread, row.target, event, row.attempts)
+                    retry_at = time.time() + BACKOFF[min(row.attempts, len(BACKOFF) - 1)] if error else None
+                except GivenUp as reason:
+                    log.warning("%s of intake %r. %s.", row.target, thread.state.intake, reason)
+                    error, retry_at = str(reason), None
+                self.deliveries.settle(row, error, retry_at)
                 session.commit()
                 yield row.target, error
 
-    def _attempt(self, thread: Thread, target: str, event: Any) -> str | None:
+    def _attempt(self, thread: Thread, target: str, event: Any, attempts: int) -> str | None:
         state, context = thread.state, thread.context(self.settings)
         if not (intake := self.registry.get(state.intake, state.version)):
             return "No longer configured"
         # Stored format 1 kept no event.
         event = event or self._events(thread, state, thread.row["updated_at"]).get(target)
         try:
+            if target.startswith(MAIL):
+                return self.mail.deliver(thread, target, event, attempts)
             if event and (to := self.settings.webhooks.get(target.partition(":")[2])):
                 return webhooks.post(to, f"msg_{digest(state.key, target)}", event)
             if not (after_submit := hook(intake(), target)):
                 return "No longer configured"
             spec, state = spec_of(intake), State.from_dict(event)
             context.values = nest(spec, record.python_values(spec, state, context))
-            context.result = state.result
+            context.result, context.summary = state.result, record.rows(spec, state, context)
             after_submit(context.values, context)
             self.db.session.flush()
+        except GivenUp:
+            raise
         except Exception as fault:
             self.db.session.rollback()
             Gate(spec_of(intake), state).log(fault)
@@ -117,7 +132,8 @@ class Outbox:
 
     def hurry(self) -> None:
         """Try what is due now, without keeping a visitor waiting."""
-        if not (self.settings.webhooks or any(hook(intake, AFTER_SUBMIT) for intake in self.registry)):
+        hooked = any(hook(intake, AFTER_SUBMIT) for intake in self.registry)
+        if not (hooked or self.settings.webhooks or self.mail.in_use or self.mail.has_queued):
             return
         if isinstance(self.db.engine.pool, sa.StaticPool):
             self._work(again=False)  # an in-memory database has one connection, which can't be shared

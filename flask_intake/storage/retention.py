@@ -31,7 +31,7 @@ class Removal:
 
     removed: int = 0
     submitting: int = 0
-    undelivered: int = 0  # `after_submit` or a webhook has yet to get through
+    undelivered: int = 0  # `after_submit`, a webhook or an email has yet to get through
     changed: int = 0  # someone wrote to it just as it was to go
     failed: int = 0  # it waits for staff, which only a purge respects
     unchecked: int = 0  # it may be theirs, but its digests need a `SECRET_KEY` that the app no longer has
@@ -55,6 +55,9 @@ def purge(
         raise ValueError("older_than is an age, so it can't be negative.")
     if intake and not store.knows(intake):
         raise ValueError(f"There is no intake {intake!r}.")
+    if not options.get("dry_run"):
+        store.mail.forget_old_counts()
+        store.session.commit()
     inbox = Inbox(store, Selection(tenant_id, intake, hidden=hidden))
     idle = inbox.table.c.updated_at < utcnow() - older_than
     return _sweep(inbox, idle, list, keep_failed=True, **options)

@@ -23,6 +23,7 @@ from .. import signals
 from ..dialogue import Gate, Phase, State, Step, close_failure
 from ..errors import Invalid
 from ..intake import Spec
+from ..mail.links import Links
 from ..registry import Registry
 from ..runtime.exchange import Exchange, Outcome
 from ..runtime.understanding import Listener
@@ -32,6 +33,7 @@ from .counters import Counters
 from .deliveries import Deliveries
 from .errors import Busy, Conflict, TooManyTurns, is_passing
 from .journal import Entry, Journal
+from .mail import Mail
 from .outbox import Outbox
 from .replies import Reply
 from .tables import LONGEST_MISSED, tables_for
@@ -48,8 +50,15 @@ class Store:
     """One app's stored conversations."""
 
     def __init__(
-        self, app: Flask, db: SQLAlchemy, registry: Registry, listener: Listener, settings: Settings
+        self,
+        app: Flask,
+        name: str,
+        db: SQLAlchemy,
+        registry: Registry,
+        listener: Listener,
+        settings: Settings,
     ) -> None:
+        """`name` is the one under which the blueprint is registered."""
         self.app, self.db, self.registry, self.listener, self.settings = app, db, registry, listener, settings
         self.session = session = db.session
         self.tables = tables = tables_for(db.metadata)
@@ -58,7 +67,9 @@ class Store:
         self.deliveries = Deliveries(session, tables, tables.deliveries)
         self.counters = Counters(session, tables, tables.counters)
         self.journal = Journal(registry, settings, self.threads, self.turns)
-        self.outbox = Outbox(app, db, registry, settings, self.threads, self.deliveries)
+        self.links = Links(app, name, settings.public_url)
+        self.mail = Mail(app, registry, settings, self.links, self.deliveries, self.counters)
+        self.outbox = Outbox(app, db, registry, settings, self.threads, self.deliveries, self.mail)
         transaction.listen_to(db)
 
     def spec(self, state: State) -> Spec | None:
@@ -165,20 +176,14 @@ class Store:
             thread.counter: self.settings.model_calls_per_thread,
             f"day:{utcnow().date()}": self.settings.model_calls_per_day,
         }
-        for _ in range(len(caps) + 1):  # a counter's first row can be lost to a rival, once each
-            self.session.rollback()
-            try:
-                if all(cap is None or self.counters.count(scope, cap) for scope, cap in caps.items()):
-                    self.session.commit()
-                    return True
-                log.info("Going on without the model: its cap for this thread or day is reached")
-                break
-            except sa.exc.IntegrityError:
-                continue
-            except sa.exc.SQLAlchemyError as error:
-                if not is_passing(error):
-                    raise
-                break
+        try:
+            if self.counters.take({scope: cap for scope, cap in caps.items() if cap is not None}):
+                self.session.commit()
+                return True
+            log.info("Going on without the model: its cap for this thread or day is reached")
+        except sa.exc.SQLAlchemyError as error:
+            if not is_passing(error):
+                raise
         self.session.rollback()
         return False
 

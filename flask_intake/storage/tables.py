@@ -122,9 +122,9 @@ def _define(metadata: sa.MetaData) -> Tables:
         "intake_deliveries",
         metadata,
         thread_key("deliveries"),
-        sa.Column("target", sa.String(100), primary_key=True),  # "after_submit", or "webhook:<name>"
+        sa.Column("target", sa.String(100), primary_key=True),  # "after_submit", "webhook:…" or "mail:…"
         sa.Column("attempts", sa.Integer, nullable=False),
-        sa.Column("due", sa.Double),  # seconds since the epoch; NULL once delivered
+        sa.Column("due", sa.Double),  # seconds since the epoch; NULL once delivered or given up
         sa.Column("error", sa.String(200)),  # of the latest attempt; NULL once delivered
         sa.Column("event", sa.JSON),  # what is to be delivered, until it has been
         sa.Index(conv("ix_intake_deliveries_due"), "due"),
@@ -133,8 +133,8 @@ def _define(metadata: sa.MetaData) -> Tables:
     counters = sa.Table(
         "intake_counters",
         metadata,
-        sa.Column("scope", sa.String(80), primary_key=True),  # "day:<date>", or `Thread.counter`
-        sa.Column("model_calls", sa.Integer, nullable=False),
+        sa.Column("scope", sa.String(80), primary_key=True),  # "day:…", "mail:…" or `Thread.counter`
+        sa.Column("model_calls", sa.Integer, nullable=False),  # or emails
         **_OPTIONS,
     )
     return Tables(threads, turns, deliveries, counters)

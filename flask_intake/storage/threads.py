@@ -50,6 +50,7 @@ class Thread:
     row: dict[str, Any]
     repeats: int | None = None  # the number of the turn that this same request already made
     unsaved: dict[str, Any] = field(default_factory=dict)  # columns to write with the next turn
+    origin: str | None = None  # who is calling, as the limits count them; never stored
 
     @classmethod
     def begin(cls, name: str, state: State) -> Self:
@@ -184,7 +185,7 @@ class Threads(Repository):
                 raise Conflict
         except sa.exc.IntegrityError:
             raise Conflict from None
-        return Thread(state, row)
+        return Thread(state, row, origin=thread.origin)
 
     def give_token(self, name: str, owner: Owner, request_key: str, statuses: Collection[str]) -> None:
         """Make an anonymous thread this visitor's, if that request is all that it has had."""

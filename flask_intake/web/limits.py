@@ -44,10 +44,8 @@ class RateLimit:
         self._limiter = strategies.FixedWindowRateLimiter(counts)
 
     def check(self, owner: Owner, address: str | None) -> None:
-        """Users are counted one by one, and visitors by address. The app's own backend is not limited."""
-        if owner.kind == "key" or not self._limits:
+        if not self._limits or (who := counted_as(owner, address)) is None:
             return
-        who = owner.realm_key if owner.kind == "user" else _network(address or "")
         try:
             limit = next((each for each in self._limits if not self._limiter.hit(each, "intake", who)), None)
             if limit is None:
@@ -59,6 +57,13 @@ class RateLimit:
         seconds = max(1, math.ceil(wait))
         message = f"Too many requests: the limit is {limit}. Try again in {seconds} s."
         raise Refusal(429, "rate_limited", message, {"Retry-After": str(seconds)})
+
+
+def counted_as(owner: Owner, address: str | None) -> str | None:
+    """Users are counted one by one, and visitors by address. The app's own backend is not limited."""
+    if owner.kind == "key":
+        return None
+    return owner.realm_key if owner.kind == "user" else _network(address or "")
 
 
 def _network(address: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,8 @@ from ..runtime.understanding import Adapter, Listener
 from ..settings import Settings
 from ..storage.store import Store
 from .limits import RateLimit
+
+log = logging.getLogger("flask_intake")
 
 
 @dataclass
@@ -42,8 +45,10 @@ class Service:
         listener = Listener(
             hooks.adapter, model, always=settings.model_always, timeout=settings.model_timeout
         )
-        self.store = Store(app, db, self.registry, listener, settings)
+        self.store = Store(app, name, db, self.registry, listener, settings)
         self.rate_limit = RateLimit(settings)
+        for warning in self.store.mail.warnings():
+            log.warning(warning)
 
 
 def services() -> dict[str, Service]:

@@ -15,6 +15,7 @@ from ..runtime.exchange import new_state
 from ..storage.owners import VISITORS, Owner
 from ..storage.threads import Thread
 from . import callers
+from .limits import counted_as
 from .naming import ThreadSearch
 from .refusals import Refusal
 from .requests import StepRequest
@@ -50,6 +51,7 @@ def take_step(service: Service, intake_id: str | None, asked: StepRequest) -> di
         if thread.id and owner.kind != "key" and not thread.state.erased:
             _check_browser(thread, owner, asked)
         thread.introduce(owner, client=asked.context, locale=asked.locale, timezone=asked.timezone)
+        thread.origin = counted_as(owner, request.remote_addr)
         return thread
 
     reply = service.store.step(load, asked.step, search.request_key)

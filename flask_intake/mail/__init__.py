@@ -1,0 +1,1 @@
+"""Writing an email and handing it to a server. `storage/mail.py` decides what is sent, and when."""
