@@ -30,7 +30,7 @@ def _in_python(source: str) -> Iterator[str]:
         if not (isinstance(call, ast.Call) and call.args):
             continue
         name = ast.unparse(call.func)
-        if name.rpartition(".")[2] in MARKERS or name == "self":  # `Words` calls itself
+        if name.rpartition(".")[2] in MARKERS or name in ("self", "words.about"):  # `Words` calls itself
             first = call.args[0]
             for node in (first.body, first.orelse) if isinstance(first, ast.IfExp) else (first,):
                 if isinstance(node, ast.Constant) and isinstance(node.value, str):
@@ -43,7 +43,7 @@ def messages() -> set[str]:
     for path in CATALOGUES.parent.rglob("*.py"):
         if "console" not in path.relative_to(CATALOGUES.parent).parts:
             found.update(_in_python(path.read_text("utf-8")))
-    for path in (TEMPLATES / "intake").glob("*.html"):
+    for path in [*(TEMPLATES / "intake").glob("*.html"), *(TEMPLATES / "intake" / "mail").glob("*.txt")]:
         calls = extract_from_ast(Environment().parse(path.read_text("utf-8")), MARKERS)
         found.update(message for _, _, message in calls if isinstance(message, str))
     return found

@@ -11,15 +11,10 @@ from typing import Any, Self
 from ..context import Context, is_dynamic, parameters, resolve
 from ..errors import Invalid, SetupError
 from ..text import MASK, leaves
-from ..wording import Words, words_for
+from ..wording import Words, as_text, words_for
+from ..wording.grammar import Shape
+from ..wording.questions import ask_what
 from .paths import Path
-
-# A label that is no singular noun: a question, a phrase or a plural.
-_NO_NOUN = re.compile(
-    r"[?:.]|^(from|to|in|on|at|how|wh(at|en|ere|ich|o|y)|is|are|has|have|do|can|your?|my|the|an?)\b"
-    r"|[^sui\W]s\b|\b(people|children)$|(ed|able)$|(\S+ ){3}",
-    re.IGNORECASE,
-)
 
 
 def humanize(name: str) -> str:
@@ -35,17 +30,17 @@ def start_up_context() -> Context:
 class Slot:
     """One answer. A new type overrides `parse`, and `dump` and `format` if its values aren't strings.
 
-    `label`, `description`, `question` and `example` are its wording. `default` stands in for an answer, and
-    `ask` has an optional or defaulted slot asked for all the same. While the function `when` is false, the
-    slot does not apply. A `sensitive` value is masked everywhere, and kept from models. `section` is the
-    heading under which it is asked for and shown.
+    `label`, `description`, `question` and `example` are its wording, and `help` answers "why do you ask?".
+    `default` stands in for an answer, and `ask` has an optional or defaulted slot asked for all the same.
+    While the function `when` is false, the slot does not apply. A `sensitive` value is masked everywhere, and
+    kept from models. `section` is the heading under which it is asked for and shown.
     """
 
     kind = "string"  # how the reader looks for its values
     control = "text"  # how the widget offers to enter one
     hints: Mapping[str, str] = {}  # attributes for that control
     json_type: Mapping[str, Any] = {"type": "string"}
-    example: str | None = None  # shown after repeated misses
+    example: str | None = None  # shown when an answer is refused
     long = False  # prose, which is kept as written and is too long to say back
     free_form = True  # takes the visitor's own words, so anything may turn up in it
     self_evident = False  # its values are clear with no label, as a date is
@@ -59,6 +54,7 @@ class Slot:
         label: str | None = None,
         description: str | None = None,
         question: str | None = None,
+        help: str | None = None,
         default: Any = None,
         ask: bool = False,
         when: Callable[..., Any] | None = None,
@@ -75,15 +71,16 @@ class Slot:
             )
         self.name, self.path = "", Path()
         self.required = required
-        self.label = label or ""
-        self.description = description or ""
-        self.question = question
+        self.label: str = as_text(label) or ""
+        self.description: str = as_text(description) or ""
+        self.question: str | None = as_text(question)
+        self.help: str | None = as_text(help)
         self.default = default
         self.ask = ask
         self.when = when
         self.sensitive = sensitive
-        self.section = section
-        self.example = example or self.example
+        self.section: str | None = as_text(section)
+        self.example = as_text(example) or self.example
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"
@@ -173,6 +170,10 @@ class Slot:
         """What there is to choose from, if it is a list of choices."""
         return []
 
+    def texts(self) -> list[str | None]:
+        """Its own wording, which a catalogue must have before a conversation is held in another language."""
+        return [self.label, self.question, self.description, self.help, self.section]
+
     def advice(self, context: Context) -> str:
         """A sentence on what an answer looks like, if there is anything to say."""
         words = context.words
@@ -195,9 +196,8 @@ class Slot:
 
     def check_question(self, new: str, old: str | None, words: Words) -> str:
         """Asks whether a likely value is right. `old` is the answer that it would replace."""
-        label = words(self.label)
-        if self.long or _NO_NOUN.search(self.label):
-            label = label.rstrip("?:. ")
+        label = words.bare(self.label)
+        if self.long or words.shape(self.label) != Shape.SINGULAR:
             if old:
                 return words("{label}: change it from {old} to {new}?", label=label, old=old, new=new)
             return words("{label}: {value}. Is that right?", label=label, value=new.rstrip("."))
@@ -208,19 +208,19 @@ class Slot:
             return words("Is your {label} {value}?", label=label, value=new)
         return words("Is the {label} {value}?", label=label, value=new)
 
+    def phrase(self, value: Any, text: str, words: Words) -> str:
+        """A value's `text` with its label, as one of several that are said back."""
+        label = words.bare(self.label)
+        if words.is_noun(self.label):
+            return words("{label} {value}", label=words.inline(label), value=text)
+        return words("{value} for “{label}”", label=label, value=text)
+
     def default_question(self, words: Words) -> str:
-        label = words.inline(words(self.label))
-        if self.plural:
-            return words("What are the {label}?", label=label)
-        return words("What is the {label}?", label=label)
+        return ask_what(self.label, words)
 
     def short_question(self, words: Words) -> str:
         """The default question, for a reply that has just listed the options."""
         return self.default_question(words)
-
-    @property
-    def plural(self) -> bool:
-        return bool(re.search(r"^(?!.* of )(.*[^sui]s|(.* )?(people|children))$", self.label.lower()))
 
     def constraints(self) -> dict[str, Any]:
         """This slot's limits as JSON Schema keywords; None stands for no limit."""
@@ -228,7 +228,7 @@ class Slot:
 
     def schema(self) -> dict[str, Any]:
         schema = {**self.json_type, "title": self.label or None, "description": self.description or None}
-        schema["x-section"] = self.section and str(self.section)
+        schema["x-section"] = self.section
         if self.sensitive:
             schema["writeOnly"] = True
         elif self.default is not None and not (is_dynamic(self.default) or self.dynamic):

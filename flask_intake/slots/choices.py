@@ -10,7 +10,9 @@ from typing import Any, NamedTuple, Self
 from ..context import Context, is_dynamic, resolve
 from ..errors import Invalid, SetupError
 from ..text import fold
-from ..wording import Words
+from ..wording import Words, as_text
+from ..wording.lazy import Lazy
+from ..wording.questions import as_sentence, ask_which
 from .base import Slot, humanize
 
 MAX_LISTED = 12  # more options than this are too many to read out
@@ -50,13 +52,17 @@ class Boolean(Slot):
         return super().advice(context) or context.words("A plain yes or no will do.")
 
     def check_question(self, new: str, old: str | None, words: Words) -> str:
-        return words("{label}: {value}. Is that right?", label=words(self.label).rstrip("?:. "), value=new)
+        return words("{label}: {value}. Is that right?", label=words.bare(self.label), value=new)
+
+    def phrase(self, value: bool, text: str, words: Words) -> str:
+        return words("{value} for “{label}”", label=words.bare(self.label), value=text)
 
     def default_question(self, words: Words) -> str:
-        return words("{label}: yes or no?", label=words(self.label).rstrip("?"))
+        own = as_sentence(self.label, words)
+        return own or words("{label}: yes or no?", label=words.bare(self.label))
 
     def short_question(self, words: Words) -> str:
-        return words("{label}?", label=words(self.label).strip("¿? "))
+        return words("{label}?", label=words.bare(self.label))
 
 
 class Choice(Slot):
@@ -112,7 +118,8 @@ class Choice(Slot):
         if words.catalogue not in self._names:
             names: dict[str, list[Option]] = {}
             for value, option in self._by_value.items():
-                for name in set(map(fold, {value, option.label, words(option.label), *option.synonyms})):
+                called = (option.label, *option.synonyms)
+                for name in set(map(fold, {value, *called, *map(words, called)})):
                     names.setdefault(name, []).append(option)
             self._names[words.catalogue] = names
         return self._names[words.catalogue]
@@ -120,11 +127,15 @@ class Choice(Slot):
     def _option(self, choice: Any) -> Option:
         if isinstance(choice, Enum):
             choice = choice, humanize(choice.name)
+        choice = as_text(choice)
         value, label = (choice, choice) if isinstance(choice, str | int | float) else choice[:2]
+        value, label = as_text(value), as_text(label)
+        value = str(value) if isinstance(value, Lazy) else value  # what is stored is the same in any language
         if not isinstance(_json_value(value), str | int | float):
             raise SetupError(f"A choice's value must be text, a number or an Enum member, not {value!r}.")
         synonyms = self.synonyms.get(value, ())
-        return Option(value, str(label), (synonyms,) if isinstance(synonyms, str) else tuple(synonyms))
+        others = (synonyms,) if isinstance(as_text(synonyms), str) else synonyms
+        return Option(value, label if isinstance(label, Lazy) else str(label), tuple(map(as_text, others)))
 
     def parse(self, raw: Any, context: Context) -> Any:
         text, words = str(_json_value(raw)), context.words
@@ -164,27 +175,28 @@ class Choice(Slot):
     def option_labels(self, words: Words) -> list[str]:
         return [words(option.label) for option in self.options]
 
+    def texts(self) -> list[str | None]:
+        return [*super().texts(), *(option.label for option in self.options)]
+
     def advice(self, context: Context) -> str:
         words = context.words
         if not self.options:
             return ""
-        label = words.inline(words(self.label))
-        return words("For the {label}, you can choose {options}.", label=label, options=self.listing(words))
+        return words.about(
+            "For the {label}, you can choose {options}.", self.label, options=self.listing(words)
+        )
 
     def own_question(self, words: Words) -> str:
         if self.options:
             return super().own_question(words)
-        label = words.inline(words(self.label))
-        return words("Sorry, there's nothing to choose from for the {label} right now.", label=label)
+        return words.about("Sorry, there's nothing to choose from for the {label} right now.", self.label)
 
     def default_question(self, words: Words) -> str:
-        label = words.inline(words(self.label))
-        if 0 < len(self.options) <= MAX_LISTED // 2:
-            return words("Which {label}: {options}?", label=label, options=self.listing(words))
-        return self.short_question(words)
+        few = 0 < len(self.options) <= MAX_LISTED // 2
+        return ask_which(self.label, words, self.listing(words) if few else None)
 
     def short_question(self, words: Words) -> str:
-        return words("Which {label}?", label=words.inline(words(self.label)))
+        return ask_which(self.label, words)
 
     def constraints(self) -> dict[str, Any]:
         values = [_json_value(option.value) for option in self.options]

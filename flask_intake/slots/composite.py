@@ -79,6 +79,9 @@ class List(Slot):
         for position, item in enumerate(raw if isinstance(raw, list) else [raw]):
             yield from self.item.walk(item, path / position)
 
+    def texts(self) -> list[str | None]:
+        return [*super().texts(), *self.item.texts()]
+
     def could_be(self, text: str, context: Context) -> bool:
         return self.item.could_be(text, context)
 
@@ -152,6 +155,9 @@ class Object(Slot):
             return
         for name, item in raw.items():
             yield from self.parts[name].walk(item, path / name)
+
+    def texts(self) -> list[str | None]:
+        return [*super().texts(), *(text for part in self.parts.values() for text in part.texts())]
 
     def could_be(self, text: str, context: Context) -> bool:
         return any(part.could_be(text, context) for part in self.parts.values())

@@ -10,6 +10,8 @@ from babel.numbers import format_decimal, get_currency_precision, is_currency
 from ..context import Context
 from ..errors import Invalid, SetupError
 from ..wording import Words
+from ..wording.grammar import Shape
+from ..wording.questions import ask_how_many
 from .base import Bounded
 from .units import declared_unit
 
@@ -101,9 +103,12 @@ class Integer(Number):
         return round(number)
 
     def default_question(self, words: Words) -> str:
-        if self.plural:
-            return words("How many {label}?", label=words.inline(words(self.label)))
-        return super().default_question(words)
+        return ask_how_many(self.label, words)
+
+    def phrase(self, value: int, text: str, words: Words) -> str:
+        if value > 1 and text.isdigit() and words.shape(self.label) == Shape.PLURAL:
+            return f"{text} {words.inline(words.bare(self.label))}"
+        return super().phrase(value, text, words)
 
 
 class Money(Number):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
@@ -17,6 +18,9 @@ from ..patterns import TIME_TO_TRY, Pattern
 from ..text import MAX_MESSAGE, clean
 from ..wording import N_, Words
 from .base import Slot
+from .pattern_examples import example_for
+
+_PARTICLES = re.compile(r"(?<= )(D[aeiou]s?|De[lnr]|L[ae]s?|Los|V[ao]n|Bin|Y|Und|And)(?= )")
 
 
 class String(Slot):
@@ -63,9 +67,17 @@ class String(Slot):
         if len(value) < self.min_length:
             raise Invalid("That's too short. It needs at least {min} characters.", min=self.min_length)
         if self.pattern and not self.pattern.fullmatch(value):
-            if self.example:
-                raise Invalid("It should look like this: {example}.", example=self.example)
-            raise Invalid("That isn't in the format I need.")
+            raise self._wrong_format(self.pattern.pattern)
+
+    def _wrong_format(self, pattern: str) -> Invalid:
+        digits = re.fullmatch(r"\^?(?:\\d|\[0-9\])\{(\d+)\}\$?", pattern)
+        if digits and int(digits[1]) > 1 and not self.example:  # an example of a PIN would be copied
+            return Invalid("It needs to be {count} digits.", count=int(digits[1]))
+        if self.example or self.matches(example_for(pattern) or "\0"):
+            return Invalid(
+                "It should look like this: {example}.", example=self.example or example_for(pattern)
+            )
+        return Invalid("That isn't in the format I need.")
 
     def constraints(self) -> dict[str, Any]:
         pattern = self.pattern and f"^(?:{self.pattern.pattern})$"
@@ -90,20 +102,23 @@ class Text(String):
 class _Personal(String):
     """Asked for as "your ...", unless its label says that it is something more particular."""
 
-    own_labels: tuple[str, ...]
-    personal_question: str
+    personal_questions: Mapping[str, str]  # by everyday label
 
     def default_question(self, words: Words) -> str:
-        own = self.label.lower() in self.own_labels
-        return words(self.personal_question) if own else super().default_question(words)
+        question = self.personal_questions.get(words.everyday(self.label) or "")
+        return words(question) if question else super().default_question(words)
 
 
 class Name(_Personal):
     kind = "name"
     hints = {"autocomplete": "name", "autocapitalize": "words"}
     max_length = 200
-    own_labels = ("name", "full name", "your name")
-    personal_question = N_("What is your name?")
+    personal_questions = {
+        "Name": N_("What is your name?"),
+        "Full name": N_("What is your name?"),
+        "First name": N_("What is your first name?"),
+        "Last name": N_("What is your last name?"),
+    }
 
     def check(self, value: str, context: Context) -> None:
         if not any(map(str.isalpha, value)):
@@ -111,19 +126,21 @@ class Name(_Personal):
         super().check(value, context)
 
     def acknowledgement(self, value: str, words: Words) -> str | None:
-        own = self.label.lower() in ("name", "full name")
-        return words("Thanks, {name}.", name=value.rstrip(".")) if own else None
+        if words.everyday(self.label) not in ("Name", "Full name") or len(self.path) > 1:
+            return None
+        # The value stays as it was typed, but nobody is addressed in lower case.
+        name = _PARTICLES.sub(lambda word: word[0].lower(), value.title()) if value.islower() else value
+        return words("Thanks, {name}.", name=name.rstrip("."))
 
 
 class Email(_Personal):
     kind = "email"
     hints = {"autocomplete": "email", "inputmode": "email"}
     json_type = {"type": "string", "format": "email"}
-    example = "name@example.com"
+    example = N_("name@example.com")
     max_length = 254
     free_form, self_evident = False, True
-    own_labels = ("email", "e-mail", "email address", "your email")
-    personal_question = N_("What is your email address?")
+    personal_questions = {"Email": N_("What is your email address?")}
 
     def normalize(self, text: str, context: Context) -> str:
         return _email_address(text.removeprefix("mailto:").strip("<>.,;"))
@@ -148,11 +165,13 @@ class Phone(_Personal):
 
     kind = "phone"
     hints = {"autocomplete": "tel", "inputmode": "tel"}
-    example = "+1 202 555 0143"
+    example = N_("+1 202 555 0143")
     max_length = 40
     free_form, self_evident = False, True
-    own_labels = ("phone", "phone number", "telephone", "your phone")
-    personal_question = N_("What is your phone number?")
+    personal_questions = {
+        "Phone": N_("What is your phone number?"),
+        "Mobile": N_("What is your mobile number?"),
+    }
 
     def __init__(self, *, region: str | None = None, **options: Any) -> None:
         super().__init__(**options)

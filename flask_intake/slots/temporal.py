@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
+import re
 from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
@@ -16,6 +17,7 @@ from ..wording import Words
 from .base import Bounded
 
 Tense = Literal["past", "future"]
+_BIRTH = re.compile(r"birth(?!day)|\b(born|dob)\b|naci|naissance|geburtsd|geboren", re.IGNORECASE)
 T = TypeVar("T", dt.date, dt.time, dt.datetime)
 
 
@@ -83,7 +85,13 @@ class Date(_Temporal):
         super().check(value, context)
 
     def format(self, value: Any, words: Words) -> str:
-        return words.date(value)
+        # The weekday shows up a misread "next Friday". Nobody knows the one that they were born on.
+        return words.date(value, weekday=not self._is_birth)
+
+    @property
+    def _is_birth(self) -> bool:
+        named = f"{self.name.replace('_', ' ')} {self.label} {self.question}"
+        return bool(_BIRTH.search(named)) or (self.prefer == "past" and "birthday" in named.lower())
 
     def spellings(self, raw: Any) -> list[str]:
         try:
@@ -100,6 +108,8 @@ class Date(_Temporal):
         return present | super().control_details(context)
 
     def sample(self, context: Context) -> Any:
+        if self._is_birth:
+            return self.parse(dt.datetime(1990, 4, 23, 12), context)
         week = dt.timedelta(days=-7 if self.prefer == "past" else 7)
         return self.parse(context.now.replace(hour=18, minute=30) + week, context)
 
