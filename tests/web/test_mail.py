@@ -173,12 +173,16 @@ def test_a_function_can_choose_who_is_told(mailing, smtp):
 
 def test_an_inbox_is_capped_across_its_spellings_and_workers(make_site, smtp):
     site = make_site(smtp.config | {"INTAKE_MAIL_PER_RECIPIENT": 2}, meta=BOTH)
-    site.store.outbox.hurry = lambda: None
+    site.store.outbox.hurry = lambda: None  # so that the workers below meet them all at once
     for number in range(6):
         submit(site, LEAD | {"email": f"m.ina+{number}@example.com"}, thread_id=f"t{number}")
+
+    def work(_):
+        with site.app.app_context():
+            list(site.store.outbox.deliver_due())
+
     with ThreadPoolExecutor(3) as pool:
-        list(pool.map(retry, [site] * 3))
-    retry(site)
+        list(pool.map(work, range(3)))
     assert (len(smtp.to(DESK)), len(smtp.messages)) == (6, 8)
     assert sum("INTAKE_MAIL_PER_RECIPIENT" in (error or "") for _, error in outcomes(site, "receipt")) == 4
     assert "ina" not in str(site.rows("intake_counters"))
