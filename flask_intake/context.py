@@ -24,14 +24,15 @@ class Context:
     thread_id: str | None = None
     idempotency_key: str | None = None  # the same on every attempt to submit this thread
     client: Mapping[str, Any] = field(default_factory=dict)  # the caller's own claims: never trusted
-    locale: Locale | None = None
-    words: Words = field(default_factory=words_for)
+    locale: Locale | None = None  # the visitor's first, by which their dates and numbers are read
+    words: Words = field(default_factory=words_for)  # in the language of the replies, which may be another
     asked: str | None = None  # the slot last asked for
     values: Mapping[str, Any] = field(default_factory=dict)
     result: Any = None  # in `after_submit`: what `submit` returned, as JSON
     # In `submit`, `after_submit` and `handoff`: `slot`, `label` and `text` for each answer on the card.
     summary: Sequence[Mapping[str, Any]] = ()
     trace: Session = field(default_factory=Session)
+    languages: str | None = None  # all of the visitor's, as they were sent: "nl,de;q=0.9"
     # For adapters: the question as it was put, and the slots that a model may fill.
     question: str | None = None
     slots: Mapping[str, Any] = field(default_factory=dict)  # `Slot` itself imports this module

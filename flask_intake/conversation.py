@@ -26,6 +26,7 @@ class Conversation:
     """Talk to one intake, or to several, in which case the person's words choose among them.
 
     `now` fixes the clock, and its zone is the visitor's. `values` prefills answers.
+    `locale` is a tag such as `en-GB`, or several with the best first, as in an Accept-Language header.
     `state` resumes from an earlier conversation's `.state`.
     """
 
@@ -64,6 +65,7 @@ class Conversation:
             "thread_id": thread_id,
             "client": client or {},
             "locale": parsed,
+            "languages": locale,
             "words": words_for(parsed, os.fspath(translations) if translations else None),
         }
         self._lock = threading.Lock()

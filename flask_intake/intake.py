@@ -14,6 +14,8 @@ from .errors import Invalid, SetupError
 from .slots import Object, Slot
 from .slots.base import humanize, start_up_context
 from .slots.composite import object_schema, require_instance
+from .wording import as_text, parse_locale
+from .wording.lazy import part_label
 
 HOOKS = ("submit", "validate", "after_submit", "handoff")
 
@@ -26,6 +28,7 @@ class Options:
     title: str
     description: str = ""
     version: str = ""
+    language: str | None = None  # that its own words are in, such as "es"; otherwise it is guessed from them
     confirm_before_submit: bool = True
     greeting: str | None = None
     success_message: str | None = None  # `{name}` stands for a slot, or a key of the result
@@ -129,10 +132,16 @@ def _options(cls: type[Intake]) -> dict[str, Any]:
             if name not in Options.__annotations__:
                 hint = _suggest(name, Options.__annotations__)
                 raise SetupError(f"{base.__name__}.Meta has no option {name!r}. {hint}")
-            options[name] = getattr(meta, name)
+            options[name] = _with_lazy_strings(getattr(meta, name))
     if not re.fullmatch(r"[\w.-]{1,100}", str(options["id"])):
         raise SetupError(f"{cls.__name__}.Meta.id goes in a URL: use letters, digits, '_', '-' and '.' only.")
     return {"title": humanize(options["id"])} | options | {"version": str(options.get("version", ""))}
+
+
+def _with_lazy_strings(option: Any) -> Any:
+    if type(option) is dict:
+        return {as_text(key): as_text(value) for key, value in option.items()}
+    return type(option)(map(as_text, option)) if type(option) in (list, tuple) else as_text(option)
 
 
 def _declared_slots(cls: type[Intake]) -> dict[str, Slot]:
@@ -161,7 +170,7 @@ def _add_fields(spec: Spec, slot: Slot) -> None:
     for name, declared in slot.parts.items():
         part = declared.named(name, slot.path)
         if part.label == humanize(name):
-            part.label = f"{slot.label} {part.label.lower()}"
+            part.label = part_label(slot.label, part.label)
         part.sensitive |= slot.sensitive
         part.section = part.section or slot.section
         if isinstance(slot.default, Mapping):
@@ -217,5 +226,7 @@ def _problems(cls: type[Intake]) -> Iterator[str]:
     if spec.receipt_to is not None and spec.receipt_to not in emails:
         hint = _suggest(str(spec.receipt_to), emails) if emails else "Add one."
         yield f"Meta.receipt_to must be the name of an Email slot. {hint}"
+    if spec.language is not None and not (isinstance(spec.language, str) and parse_locale(spec.language)):
+        yield 'Meta.language must be a language tag, such as "es".'
     if not isinstance(spec.faq, Mapping):
         yield "Meta.faq must be a dict of question to answer."

@@ -18,11 +18,13 @@ def allows(intake: type[Intake], context: Context) -> bool:
 class Registry:
     def __init__(self, intakes: Iterable[type[Intake]] = ()) -> None:
         self._versions: dict[str, dict[str, type[Intake]]] = {}
+        self.languages: dict[object, str] = {}  # those chosen for visitors, which hang on what is here
         for intake in intakes:
             self.add(intake)
 
     def add(self, intake: type[Intake]) -> None:
         spec = spec_of(check_intake(intake))
+        self.languages.clear()
         other = self._versions.setdefault(spec.id, {}).setdefault(spec.version, intake)
         if other is not intake:
             raise SetupError(

@@ -8,11 +8,13 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 from .errors import SetupError
 from .runtime.understanding import DEFAULT_TIMEOUT
+from .wording.catalogues import catalogues_in, read_catalogue
 
 
 @dataclass(frozen=True, repr=False)  # no repr: it holds keys
@@ -89,6 +91,12 @@ def _public_url(value: Any) -> Any:
     return _require(value.rstrip("/"), re.fullmatch(r"https?://[^/?#@\s]+(/[^?#\s]*)?", value))
 
 
+def _translations(value: Any) -> Any:
+    for path in catalogues_in(Path(_require(value, os.path.isdir(value)))):
+        read_catalogue(path)  # one that can't be read must stop the app now, and not fail a visitor later
+    return os.fspath(value)
+
+
 def _rate(value: Any) -> Any:
     from limits import parse_many
 
@@ -128,7 +136,7 @@ _RULES: dict[str, _Rule] = {
     "submit_wait": (float, "a number of seconds"),
     "store_transcripts": _SWITCH,
     "timezone": (lambda value: ZoneInfo(value).key, 'a zone name, such as "Europe/Oslo"'),
-    "translations": (lambda value: _require(os.fspath(value), os.path.isdir(value)), "a folder that exists"),
+    "translations": (_translations, "a folder that exists"),
     "public_url": (_public_url, 'the address of the app, such as "https://example.com"'),
     "mailer": (lambda value: _require(value, callable(value)), "a function that sends an EmailMessage"),
     "mail_per_recipient": _COUNT,

@@ -44,8 +44,8 @@ def messages() -> set[str]:
         if "console" not in path.relative_to(CATALOGUES.parent).parts:
             found.update(_in_python(path.read_text("utf-8")))
     for path in [*(TEMPLATES / "intake").glob("*.html"), *(TEMPLATES / "intake" / "mail").glob("*.txt")]:
-        calls = extract_from_ast(Environment().parse(path.read_text("utf-8")), MARKERS)
-        found.update(message for _, _, message in calls if isinstance(message, str))
+        calls = extract_from_ast(Environment().parse(path.read_text("utf-8")), MARKERS, babel_style=False)
+        found.update(str(strings[0]) for _, _, strings in calls if strings)
     return found
 
 

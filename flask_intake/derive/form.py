@@ -20,6 +20,7 @@ from ..errors import Invalid, SetupError
 from ..intake import Intake, validator_name
 from ..patterns import Pattern
 from ..slots import Slot
+from ..wording.lazy import as_text, is_lazy
 from . import names
 from .building import Handler, build, check_fields, check_handler
 
@@ -153,8 +154,8 @@ class _Source:
         options: dict[str, Any] = {
             "required": bool(flags.required or (blank_fails and not flags.optional)),
             "ask": True,
-            "label": str(field.label.text).rstrip(" :*"),
-            "description": str(field.description),
+            "label": _text(field.label.text, " :*"),
+            "description": _text(field.description),
             "default": None if field.default in ("", []) else field.default,
         }
         if options["label"] == key.replace("_", " ").title():
@@ -187,6 +188,11 @@ def _with_time_limit(rule: Any) -> Any:
     return rule
 
 
+def _text(text: Any, ending: str = "") -> str:
+    """A lazy string stays one, to be worded for each visitor."""
+    return as_text(text) if is_lazy(text) else str(text).rstrip(ending)
+
+
 def _offered(field: Any) -> list[tuple[Any, str]]:
     found = field.iter_choices()  # tuples before WTForms 3.3
     return [each[:2] if isinstance(each, tuple) else (each.value, each.label) for each in found]
@@ -197,7 +203,9 @@ def _has_blank(field: Any) -> bool:
 
 
 def _choices(field: Any) -> list[tuple[Any, str]]:
-    return [(field.coerce(value), str(label)) for value, label in _offered(field) if value not in ("", None)]
+    return [
+        (field.coerce(value), _text(label)) for value, label in _offered(field) if value not in ("", None)
+    ]
 
 
 def _as_posted(field: Any, value: Any) -> list[str]:

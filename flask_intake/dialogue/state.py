@@ -76,6 +76,7 @@ class State:
     failure: Failure | None = None  # it stays, whatever is said next, until it is made good or closed
     result: Any = None
     erased: bool = False
+    language: str | None = None  # of the replies, if it is not the visitor's first; "" is plain English
 
     @classmethod
     def begin(cls, spec: Spec | None) -> Self:

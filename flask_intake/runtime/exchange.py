@@ -19,6 +19,8 @@ from ..intake import Intake, Spec, spec_of
 from ..reading import Act, Awaiting, Situation, read
 from ..registry import Registry
 from ..text import MASK
+from ..wording import words_for
+from .languages import choose_language
 from .results import jsonable
 from .routing import Router
 from .understanding import Heard, Listener, plain_words
@@ -165,6 +167,7 @@ class Exchange:
         self.state, self._turn = state.copy(), None
         self.context.idempotency_key = state.key
         try:
+            self._choose_language()
             outcome = act()
         except Exception as fault:
             outcome = self._give_up(fallback or state, [fault])
@@ -173,6 +176,13 @@ class Exchange:
         for each in outcome.faults:
             self.log(each)
         return self._finish(outcome)
+
+    def _choose_language(self) -> None:
+        context, translations = self.context, self.context.words.translations
+        spec = None if self.state.routed else self.spec
+        chosen = choose_language(self.registry, spec, context.languages, translations)
+        context.words = words_for(chosen, translations)
+        self.state.language = None if chosen == context.locale else str(chosen or "")
 
     def _give_up(
         self,

@@ -90,7 +90,7 @@ class Thread:
 
     def context(self, settings: Settings) -> Context:
         row, about = self.row, self.row["about"]
-        locale = parse_locale(about.get("locale"))
+        locale, language = parse_locale(about.get("locale")), self.state.language
         types = about.get("types", {})
         tenant_id, actor_id = (
             _ID_TYPES[types[name]](row[name]) if types.get(name) in _ID_TYPES else row[name]
@@ -105,7 +105,8 @@ class Thread:
             idempotency_key=self.state.key,
             client=about.get("client", {}),
             locale=locale,
-            words=words_for(locale, settings.translations),
+            languages=about.get("locale"),
+            words=words_for(locale if language is None else parse_locale(language), settings.translations),
         )
 
     def introduce(self, owner: Owner, **about: Any) -> None:

@@ -6,9 +6,8 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
-from ..wording import parse_locale, words_for
 from . import origins
-from .refusals import Refusal, as_refusal, json_response
+from .refusals import as_refusal, json_response
 from .requests import StepRequest, json_body
 from .service import current_service
 from .steps import permitted_intake, take_step
@@ -29,13 +28,14 @@ def _reply(intake_id: str | None) -> dict[str, Any]:
     service, asked = current_service(), StepRequest.parse(json_body())
     if asked.step.has_input:
         return take_step(service, intake_id, asked)
-    # With no input is how a widget begins, and it needs its words even to ask about a refusal.
-    wording = widget_wording(words_for(parse_locale(asked.locale), service.settings.translations))
+    # With no input is how a widget begins, and it needs its words even to tell of a refusal.
+    wording = widget_wording(service.words(intake_id, asked.locale))
     try:
         return take_step(service, intake_id, asked) | wording
-    except Refusal as refusal:
-        refusal.details = wording if refusal.error == "begun_signed_out" else {}
-        raise
+    except Exception as error:
+        refusal = as_refusal(error, service.store)
+        refusal.details |= wording if asked.locale or refusal.error == "begun_signed_out" else {}
+        raise refusal from None
 
 
 def step(intake_id: str) -> Response:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+from dataclasses import replace
 from typing import Any
 
 from flask import (
@@ -21,10 +22,10 @@ from ..dialogue.state import CLOSED
 from ..intake import spec_of
 from ..runtime.exchange import new_state
 from ..storage.threads import Thread
-from ..wording import Words, parse_locale, words_for
+from ..wording import Words
 from . import callers, origins, plain_form
 from .refusals import as_refusal
-from .requests import StepRequest
+from .requests import MAX_NAME, StepRequest
 from .service import current_service
 from .steps import permitted_intake, take_step
 from .widget import file_url, language_tag
@@ -67,11 +68,12 @@ def post(intake_id: str) -> AnyResponse:
 
 
 def _locale() -> str | None:
-    return request.args.get("locale") or request.accept_languages.best
+    browsers = request.headers.get("Accept-Language", "")[:MAX_NAME]
+    return request.args.get("locale") or browsers or None
 
 
 def _words() -> Words:
-    return words_for(parse_locale(_locale()), current_service().settings.translations)
+    return current_service().words((request.view_args or {}).get("intake_id"), _locale())
 
 
 def _step(intake_id: str, thread_id: str | None, **given: Any) -> dict[str, Any]:
@@ -89,7 +91,7 @@ def _form(intake_id: str, thread_id: str | None) -> Form:
         thread = Thread.begin(thread_id or "", new_state(latest))
     thread.introduce(owner, locale=_locale())
     intake = service.registry.get(intake_id, thread.state.version) or latest
-    return Form(intake(), thread.state, thread.context(service.settings))
+    return Form(intake(), thread.state, replace(thread.context(service.settings), words=_words()))
 
 
 def _form_page(reply: dict[str, Any], form: Form, problem: str = "") -> Response:

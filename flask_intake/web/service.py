@@ -12,9 +12,11 @@ from flask_sqlalchemy import SQLAlchemy
 
 from ..errors import SetupError
 from ..registry import Registry
+from ..runtime.languages import choose_language
 from ..runtime.understanding import Adapter, Listener
 from ..settings import Settings
 from ..storage.store import Store
+from ..wording import Words, words_for
 from .limits import RateLimit
 
 log = logging.getLogger("flask_intake")
@@ -49,6 +51,14 @@ class Service:
         self.rate_limit = RateLimit(settings)
         for warning in self.store.mail.warnings():
             log.warning(warning)
+
+    def words(self, intake_id: str | None, languages: str | None) -> Words:
+        """The wording that a conversation with this intake has, or with the one chat if there is no id."""
+        folder, spec = self.settings.translations, self.registry.spec(intake_id)
+        registry = (
+            Registry() if intake_id and not spec else self.registry
+        )  # with no intake, any language suits
+        return words_for(choose_language(registry, spec, languages, folder), folder)
 
 
 def services() -> dict[str, Service]:

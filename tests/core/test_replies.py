@@ -28,7 +28,7 @@ def test_a_skipped_optional_list_has_no_value():
 @pytest.mark.parametrize(("locale", "skip", "none"), [("en", "skip", "none"), ("es", "omitir", "ninguno")])
 @pytest.mark.parametrize("slot", [slots.List(min=0), slots.MultiChoice(KINDS, min=0)])
 def test_the_word_that_is_offered_for_an_empty_list_gives_one(slot, locale, skip, none):
-    talk = talk_to(form(items=slot), locale=locale)
+    talk = talk_to(form(items=slot, meta={"language": locale}), locale=locale)
     assert none in talk.step(skip).assistant_message
     assert talk.step(none).slots == {"items": []}
 
