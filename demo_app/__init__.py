@@ -10,7 +10,7 @@ from typing import Any
 from flask import Config, Flask
 from flask_migrate import Migrate
 
-from . import chat, showcase
+from . import chat, mailbox, showcase
 from .models import db
 
 MODEL_FOR_KEY = {
@@ -27,6 +27,7 @@ def create_app(config: Mapping[str, Any] | None = None) -> Flask:
     app.config.update(_environment() if config is None else config)
 
     db.init_app(app)
+    mailbox.init_app(app)
     Migrate(app, db, directory=str(Path(__file__).parent / "migrations"))
     app.register_blueprint(chat.intakes, url_prefix="/llm")
     app.register_blueprint(showcase.pages)
@@ -34,10 +35,11 @@ def create_app(config: Mapping[str, Any] | None = None) -> Flask:
 
 
 def _environment() -> dict[str, Any]:
-    """DATABASE_URL, any INTAKE_* setting (as JSON or as text), and a model if there is a key for one."""
+    """DATABASE_URL, any INTAKE_* (as JSON or text) or MAIL_* setting, and a model if one has a key."""
     given = Config("")
     given.from_prefixed_env("INTAKE")
     config = {"INTAKE_MODEL": next((model for key, model in MODEL_FOR_KEY.items() if os.getenv(key)), None)}
     if url := os.getenv("DATABASE_URL"):
         config["SQLALCHEMY_DATABASE_URI"] = url
+    config |= {name: value for name, value in os.environ.items() if name.startswith("MAIL_")}
     return config | {f"INTAKE_{name}": value for name, value in given.items()}

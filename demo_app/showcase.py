@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from flask import Blueprint, abort, redirect, render_template, request
 
-from . import models
+from . import mailbox, models
 from .chat import STAFF_COOKIE
 from .intakes import booking_lead, onboarding, quote_request, support_ticket, toy
 
@@ -97,6 +97,11 @@ def row() -> str:
     found = models.db.first_or_404(models.db.select(model).filter_by(key=request.form["key"]))
     columns = {each.name: getattr(found, each.name) for each in model.__table__.columns if each.name != "key"}
     return render_template("demo/row.html", table=model.__tablename__, columns=columns)
+
+
+@pages.get("/mail")
+def mail() -> str:
+    return render_template("demo/mail.html", letters=mailbox.letters())
 
 
 @pages.get("/staff")

@@ -23,6 +23,8 @@ class BookingLeadIntake(Intake):
         keywords = ["party", "wedding", "birthday", "reserve"]
         greeting = "Hello! Let's get your event booked."
         success_message = "You're pencilled in. We'll write to {email}."
+        notify = ["events@example.com"]
+        receipt_to = "email"
         faq = {
             "What is the price of a Gold, Platinum or Emerald package? "
             "How much does it cost?": (

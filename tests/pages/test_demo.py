@@ -74,8 +74,19 @@ def test_each_example_writes_a_row_that_only_its_key_finds(app, id):
 
 def test_the_console_opens_after_the_demo_sign_in(app):
     client = app.test_client()
-    assert client.get("/llm/console/").status_code >= 400
+    refused = client.get("/llm/console/")
+    assert refused.status_code == 403 and '<a href="/staff">Sign in as staff</a>' in refused.text
     assert client.post("/staff", follow_redirects=True).status_code == 200
+
+
+def test_with_no_mail_server_the_emails_are_on_a_page(app):
+    client = app.test_client()
+    for body in ({"values": ANSWERS["booking_lead"]}, {"confirm": True}):
+        client.post("/llm/intakes/booking_lead/step", json=body | {"thread_id": "t"})
+    app.extensions["intake"]["intake"].store.outbox.close()
+    page = client.get("/mail").text
+    assert "New submission: Book an event" in page and "Your copy: Book an event" in page
+    assert "&lt;b&gt;Mina" in page and '<a href="http://localhost/llm/console/threads/1">' in page
 
 
 def test_a_key_in_the_environment_turns_a_model_on_unless_a_config_is_given(monkeypatch):
