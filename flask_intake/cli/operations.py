@@ -48,7 +48,7 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Count what would go, an
 _drop = click.option(
     "--drop-undelivered",
     is_flag=True,
-    help="Also delete threads whose after_submit or webhook is still owed.",
+    help="Also delete threads whose after_submit, webhook or email is still owed.",
 )
 
 

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import datetime as dt
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from babel.dates import format_timedelta
 from flask import render_template
 
-from ..dialogue import State, Status, record
+from ..dialogue import State, Status
 from ..intake import Spec
 from ..slots.base import humanize
 from ..storage.inbox import Stage
+from ..storage.staff_rows import staff_rows
 from ..storage.store import Store
 from ..storage.threads import Thread, utcnow
 from ..text import MASK
-from ..wording import words_for
 from . import filters
 from .access import permitted
 
@@ -69,9 +69,7 @@ class Card:
 
 
 def answers(store: Store, thread: Thread, state: State) -> list[dict[str, Any]]:
-    """In the app's own language, whichever the visitor spoke."""
-    context = replace(thread.context(store.settings), words=words_for(None, store.settings.translations))
-    return record.rows(store.spec(state), state, context)
+    return staff_rows(store.spec(state), thread, state, store.settings)
 
 
 def label(spec: Spec | None, name: str) -> str:
@@ -97,7 +95,8 @@ def page(name: str, **values: Any) -> str:
         f"intake/console/{name}.html",
         section=name,
         tenant=permitted().tenant_id,
-        filters=filters.given(),
+        filters=filters.given() if name == "inbox" else filters.place(),
+        place=filters.place(),
         local=_local,
         ago=_ago,
         **values,

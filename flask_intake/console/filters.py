@@ -39,6 +39,11 @@ def given() -> dict[str, str]:
     return {name: text for name, text in found.items() if text}
 
 
+def place() -> dict[str, str]:
+    """The filters and the page of the inbox that staff came from."""
+    return given() | ({"after": request.args["after"][:_LONGEST]} if request.args.get("after") else {})
+
+
 def selection() -> Selection:
     asked = given()
     if "status" in asked and asked["status"] not in list(Stage):

@@ -18,6 +18,7 @@ from . import filters
 from .display import STAGES, Card, page
 
 PAGE = 50
+MOST_COUNTED = 500  # results of a search; each must be read, as it may match only a masked value
 _TYPES = {"csv": "text/csv", "jsonl": "application/x-ndjson"}
 
 
@@ -30,13 +31,16 @@ def inbox() -> str:
     store, selection, after = current_service().store, filters.selection(), filters.position()
     found = Inbox(store, selection)
     threads = found.latest(PAGE + 1, after)
-    shown = threads[:PAGE]
+    shown, one_of_several = threads[:PAGE], after or len(threads) > PAGE
+    matches = found.latest(MOST_COUNTED + 1) if selection.query and one_of_several else threads
     return page(
         "inbox",
         cards=[Card.of(store, thread) for thread in shown],
         failing={row.thread_id for row in store.deliveries.of([thread.id for thread in shown]) if row.error},
         # None for a search: only the threads on a page are checked for matching a masked value.
         counts=None if selection.query else Inbox(store, replace(selection, stage=None)).count_by_stage(),
+        results=len(matches) if selection.query else 0,
+        most_counted=MOST_COUNTED,
         older=f"{shown[-1].row['updated_at'].isoformat()}_{shown[-1].id}" if len(threads) > PAGE else None,
         paged=bool(after),
         deleted="deleted" in request.args,

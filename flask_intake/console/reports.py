@@ -8,12 +8,12 @@ from dataclasses import replace
 from dateutil.relativedelta import relativedelta
 from flask import Blueprint, request
 
-from ..storage.reports import AT_SUMMARY, ELSEWHERE, Period, report
+from ..storage.reports import AT_SUMMARY, ELSEWHERE, Period, report, unrouted
 from ..web.refusals import Refusal
 from ..web.service import current_service
 from . import filters
 from .access import permitted
-from .display import label, page
+from .display import STAGES, label, page
 
 _RANGES = {"7d": (7, "days"), "30d": (30, "days"), "13w": (13, "weeks"), "12m": (12, "months")}
 
@@ -67,6 +67,8 @@ def reports() -> str:
         report=found,
         names=list(map(name, found.periods)),
         axis_top=_axis_top,
+        stages=[(name, found.stages[stage]) for stage, name in STAGES.items() if found.stages[stage]],
+        unrouted=unrouted(current_service().store, permitted(), found.periods[0].first),
         stopped=[(label(spec, name), found.stopped_at[name]) for name in stops],
         asked_again=[(label(spec, name), count) for name, count in found.asked_again.most_common(10)],
     )

@@ -61,7 +61,7 @@ def _has_changed(found: Thread) -> bool:
 
 
 def _go(endpoint: str, **values: Any) -> Response:
-    values |= filters.given()
+    values |= filters.place()
     return redirect(url_for(endpoint, **values), 303)
 
 
@@ -149,11 +149,20 @@ def confirm_delete(id: int) -> str:
     return page("delete", card=Card.of(store, found), owed=owed)
 
 
+def _is_gone(store: Store, id: int) -> bool:
+    store.session.rollback()  # to see what a rival has just committed
+    return not (found := store.threads.get(id)) or found.state.erased
+
+
 def delete(id: int) -> Response:
-    store, found = _find(id)
+    """A double click sends this twice, and the browser shows the reply to the second."""
+    store = current_service().store
+    if not (found := Inbox(store, permitted()).get(id)) and "version" in request.form and _is_gone(store, id):
+        return _go(".inbox", deleted=1)
+    found = found or _find(id)[1]
     if _has_changed(found):
         return _go(".thread", id=id, done="changed")
     outcome = remove(store, [found], Removal(), drop_undelivered="drop_undelivered" in request.form)
-    if outcome.removed:
+    if outcome.removed or _is_gone(store, id):
         return _go(".inbox", deleted=1)
     return _go(".thread", id=id, done="busy" if outcome.submitting else "changed")

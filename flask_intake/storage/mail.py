@@ -24,11 +24,11 @@ from ..mail.server import NotSent, PartlySent, Server
 from ..registry import Registry
 from ..settings import Settings
 from ..text import MASK
-from ..wording import words_for
 from .counters import Counters
 from .deliveries import Deliveries, GivenUp
 from .mentions import salts
 from .owners import digest
+from .staff_rows import staff_context, staff_rows
 from .threads import Thread, utcnow
 
 if TYPE_CHECKING:
@@ -145,11 +145,6 @@ class Mail:
     def _spec(self, thread: Thread) -> Spec | None:
         return self.registry.spec(thread.state.intake, thread.state.version)
 
-    def _context(self, thread: Thread, for_staff: bool) -> Context:
-        """Staff read the app's own language, whichever the visitor spoke."""
-        context = thread.context(self.settings)
-        return replace(context, words=words_for(None, self.settings.translations)) if for_staff else context
-
     def _queue(
         self, thread: Thread, kind: str, event: dict[str, Any], details: dict[str, Any], delay: float = 0
     ) -> bool:
@@ -158,8 +153,12 @@ class Mail:
             return False
         spec, state = self._spec(thread), thread.state
         gate, address = Gate(spec, state), self.address_of(thread)
+        if event["to"]:
+            summary = record.rows(spec, state, thread.context(self.settings))
+        else:
+            summary = staff_rows(spec, thread, state, self.settings)
         variables = {
-            "summary": record.rows(spec, state, self._context(thread, for_staff=not event["to"])),
+            "summary": summary,
             "result": gate.json(state.result),
             "visitor_address": address if gate.json(address) == address else None,
             **{name: gate.json(value) for name, value in details.items()},
@@ -198,7 +197,7 @@ class Mail:
             return "MAIL_SERVER is not set"
         spec, visitor = self._spec(thread), event["to"]
         assert spec
-        context = self._context(thread, for_staff=not visitor)
+        context = thread.context(self.settings) if visitor else staff_context(thread, self.settings)
         to = list(filter(None, [mailbox(("", visitor))])) if visitor else self._staff(thread, spec, context)
         if not to:
             raise GivenUp("Not sent: it has no valid address to go to")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import sqlalchemy as sa
@@ -33,12 +33,19 @@ class Period:
 @dataclass
 class Report:
     periods: list[Period] = field(default_factory=list)
+    stages: Counter[str] = field(default_factory=Counter)  # every thread, by how it stands
     stopped_at: Counter[str] = field(default_factory=Counter)  # abandoned threads, by the open question
     outcomes: Counter[str] = field(default_factory=Counter)  # threads that a `Stop` ended, by its outcome
     asked_again: Counter[str] = field(default_factory=Counter)  # threads, by each question that was repeated
 
     def total(self, figure: str) -> int:
         return sum(getattr(period, figure) for period in self.periods)
+
+
+def unrouted(store: Store, selection: Selection, first: dt.date) -> int:
+    """Threads of the one chat that began on or after that day, and have no intake."""
+    inbox = Inbox(store, replace(selection, intake=None, **days(first, None, store.settings.timezone)))
+    return inbox.count(inbox.table.c.intake_id.is_(None))
 
 
 def report(store: Store, selection: Selection, starts: list[dt.date]) -> Report:
@@ -61,6 +68,7 @@ def report(store: Store, selection: Selection, starts: list[dt.date]) -> Report:
         period = Period(first, following - dt.timedelta(days=1))
         for row in inbox.execute(tally, days(period.first, period.last, zone)):
             period.started += row.threads
+            found.stages[row.stage] += row.threads
             period.turns += int(row.turns)
             period.model_turns += int(row.model_turns)
             period.tokens += int(row.tokens)

@@ -7,13 +7,34 @@ mixes keys with values, and holds the sensitive ones too.
 from __future__ import annotations
 
 import re
+from contextlib import suppress
+
+import phonenumbers
 
 from ..dialogue import Gate, State
 from ..intake import Spec
 from ..text import clean, fold, leaves
 
 _LONGEST = 16_000  # characters; MariaDB's TEXT holds 65,535 bytes
-_PHONE = re.compile(r"\+?[\d ().-]{7,}")
+_PHONE = re.compile(r"(?:tel:)?[(+]{0,2}\d[\d ()./-]{5,24}\d")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:T|$)|\+?\d+$")  # a stored date or number
+# Letters whose marks Unicode doesn't take for accents, and punctuation that keyboards differ on.
+_PLAIN = str.maketrans(
+    {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ħ": "h"}
+    | dict.fromkeys("'‘’ʼʻ`", "")
+    | dict.fromkeys("“”„", '"')
+    | dict.fromkeys("‐‒–—−", "-")
+)
+_BETWEEN_WORDS = re.compile(r"[\s,;]+|(?<=[^\W\d])-(?=[^\W\d])|\.(?=\s|$)")
+
+
+def _plain(text: str) -> str:
+    # An acute accent, typed for an apostrophe, would fold to a space.
+    return fold(text.replace("´", "'")).translate(_PLAIN)
+
+
+def _digits(text: str) -> str:
+    return re.sub(r"\D", "", text)
 
 
 def search_text(state: State, spec: Spec | None = None) -> str:
@@ -21,15 +42,30 @@ def search_text(state: State, spec: Spec | None = None) -> str:
     gate, states = Gate(spec, state), (state, state.confirmed()) if state.failure else (state,)
     answers = (item for each in states for item in (*each.values.items(), *each.labels.items()))
     shown = [value for name, value in answers if not gate.hides(name)]
-    words = fold(" ".join(sorted(leaves(shown), key=len))).split()
+    texts = sorted(leaves(shown), key=len)
+    # A phone number inside a text, or in a plain String, has whatever spacing it was typed with.
+    numbers = [_digits(found) for text in texts if not _ISO.match(text) for found in _PHONE.findall(text)]
+    words = [*_plain(" ".join(texts)).split(), *numbers]
     return " ".join(dict.fromkeys(words))[:_LONGEST]
 
 
 def readings(query: str) -> list[list[str]]:
     """Ways to take a query. A thread matches if its text has every word of any one of them."""
-    text = fold(clean(query))
-    found = [text.split()]
-    # A phone number is stored with its country's code, and with no spaces or trunk zero.
-    if _PHONE.fullmatch(text) and len(digits := re.sub(r"\D", "", text).lstrip("0")) > 6:
-        found.append([digits])
-    return found
+    typed, text = fold(clean(query)), _plain(clean(query))
+    found = [typed.split()]  # as stored format 1 has its words
+    if words := list(filter(None, _BETWEEN_WORDS.split(text))):
+        found.append(words)
+    if _PHONE.fullmatch(text):
+        found += [[number] for number in _numbers(text) if len(number) > 6]
+    return [list(words) for words in dict.fromkeys(map(tuple, found))]
+
+
+def _numbers(phone: str) -> list[str]:
+    """With no trunk zero, and also with no country's code, as a stored number may have either."""
+    numbers = [_digits(phone).lstrip("0")]
+    with suppress(phonenumbers.NumberParseException):
+        abroad = phonenumbers.parse("+" + re.sub(r"^\D*(?:00|011)?", "", phone))
+        dialled = phone.startswith(("00", "011", "1")) and phonenumbers.is_valid_number(abroad)
+        if "+" in phone or dialled:
+            numbers.append(str(abroad.national_number))
+    return numbers

@@ -122,3 +122,73 @@ def test_no_query_sorts_rows_that_hold_json(office):
     for command in (["deliver"], ["erase", "--value", "a@example.com"], ["purge", "--older-than", "0d"]):
         office.run(*command)
     assert sorted_json == []
+
+
+def test_search_finds_names_and_numbers_as_staff_write_them(make_office):
+    office = make_office(fax=slots.String(required=False))
+    office.submit("a", name="Ava O’Brien-Smith", phone="4155550132")
+    office.submit("b", name="Søren Łukasz D'Arcy", phone="+44 20 7946 0958")
+    office.submit("c", phone="+49 30 901820", notes="Or try (212) 555-0188.", fax="089 / 123 4567")
+    expected = {
+        "a": [
+            "O'Brien",
+            "obrien",
+            "O´Brien",
+            "Smith, Ava",
+            "smith-o'brien",
+            "+1 415 555 0132",
+            "1-415-555-0132",
+        ],
+        "b": ["Soren", "SØREN lukasz", "D’Arcy", "+44 (0)20 7946 0958", "0044 20 7946 0958"],
+        "c": ["030/901820", "tel:+4930901820", "+1 212 555 0188", "2125550188", "+49 89 1234567"],
+        None: ["'", ", ,", "+1 415 555 0133", "Smith, Eve"],
+    }
+    for thread, queries in expected.items():
+        for query in queries:
+            assert office.listed(q=query) == [thread] * bool(thread), query
+
+
+def test_a_search_counts_its_results_on_every_page(make_office, monkeypatch):
+    monkeypatch.setattr("flask_intake.console.inbox.PAGE", 2)
+    office = make_office()
+    for name in "abc":
+        office.step(name, values={"name": f"Mina Park{name}"})
+    assert " 1 result " in words(office.get(q="parka"))
+    assert " 3 results " in words(first := office.get(q="mina"))
+    assert " 3 results " in words(office.get(link(first, "Older")))
+    monkeypatch.setattr("flask_intake.console.inbox.MOST_COUNTED", 2)
+    assert "More than 2 results" in words(office.get(q="mina"))
+
+
+def link(page, text):
+    return html.unescape(re.search(rf'href="([^"]+)">(?:<bdi>)?{text}', page)[1])
+
+
+def test_back_to_the_inbox_keeps_the_page(make_office, monkeypatch):
+    monkeypatch.setattr("flask_intake.console.inbox.PAGE", 1)
+    office = make_office()
+    for name in "abc":
+        office.step(name, values={"name": "Mina Park"})
+    second = office.get(link(office.get(q="mina"), "Older"))
+    thread = office.get(link(second, "Mina Park"))
+    assert office.listed(link(thread, "Back to the inbox")) == ["b"]
+    assert office.listed(link(second, "Newest")) == ["c"]
+
+
+def test_a_double_click_on_delete_ends_in_the_inbox(office):
+    office.submit("finished")
+    office.step("open", values={"name": "Mina Park"})
+    for row in office.rows():
+        url, form = f"{office.url(row['name'])}/delete", {"version": row["version"]}
+        for _ in range(2):
+            assert "has been deleted" in office.client.post(url, data=form, follow_redirects=True).text
+
+
+def test_a_time_in_another_zone_names_it(make_office):
+    office = make_office(call=slots.DateTime(), wake=slots.Time())
+    answers = {"call": "2040-06-20T21:00", "wake": "07:00"}
+    office.step("far", values=answers, timezone="America/New_York")
+    office.step("near", values=answers)
+    far = words(office.get(office.url("far")))
+    assert "9 pm (America/New_York; 21 Jun, 01:00 UTC)" in far and "7 am (America/New_York)" in far
+    assert "pm (" not in words(office.get(office.url("near")))

@@ -2,6 +2,7 @@ import datetime as dt
 
 import pytest
 
+from flask_intake import slots
 from flask_intake.storage.inbox import Selection
 from flask_intake.storage.reports import report
 from tests.console.office import MINA, words
@@ -53,3 +54,22 @@ def test_a_charts_scale_is_round(office, tokens, top):
     office.submit("a")
     office.change("a", model_turns=1, tokens=tokens)
     assert f"Tokens spent {top} " in words(office.get("reports", range="7d"))
+
+
+def test_a_value_refused_in_a_sentence_counts_as_asked_again(make_office):
+    office = make_office(guests=slots.Integer(max=20))
+    reply = office.step("a", message="I'm Mina Park, mina@example.com, and we are 300 guests")
+    assert (reply["slots"], list(reply["invalid_slots"])) == (MINA, ["guests"])
+    assert "understood Question Threads Guests 1" in words(office.get("reports"))
+
+
+def test_every_start_is_accounted_for(office):
+    office.one_of_each()
+    office.intakes.add_tool("toy", schema={"properties": {"size": {"type": "integer"}}}, handler=lambda *_: 1)
+    assert office.client.post("/llm/step", json={"message": "hello"}).json["intake"] is None
+    page = words(office.get("reports"))
+    assert "Started 7 " in page
+    assert "Threads Submitted 2 Failed 1 Handed off 1 In progress 1 Abandoned 1 Cancelled 1 " in page
+    assert "1 thread began in the one chat and chose no intake" in page
+    office.staff = {"tenant_id": "acme"}
+    assert "one chat" not in office.get("reports")

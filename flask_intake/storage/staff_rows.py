@@ -1,0 +1,45 @@
+"""A thread's answers in the words that staff read, in the console and in email."""
+
+from __future__ import annotations
+
+import datetime as dt
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from ..context import Context
+from ..dialogue import State, record
+from ..intake import Spec
+from ..settings import Settings
+from ..text import MASK
+from ..wording import words_for
+from .threads import Thread
+
+
+def staff_context(thread: Thread, settings: Settings) -> Context:
+    """In the app's own language, whichever the visitor spoke."""
+    return replace(thread.context(settings), words=words_for(None, settings.translations))
+
+
+def staff_rows(spec: Spec | None, thread: Thread, state: State, settings: Settings) -> list[dict[str, Any]]:
+    """Times are as the visitor saw them, and name their zone if it isn't the app's."""
+    context = staff_context(thread, settings)
+    rows, zone = record.rows(spec, state, context), str(context.now.tzinfo)
+    if not spec or zone == settings.timezone:
+        return rows
+    for row in rows:
+        if (slot := spec.fields.get(row["slot"])) and row["text"] != MASK:
+            raw = state.values[row["slot"]]
+            with suppress(Exception):  # the slot has been retyped since, as `record.rows` allows
+                if any(part.kind in ("time", "datetime") for _, part, _ in slot.walk(raw, slot.path)):
+                    row["text"] += f" ({zone}{_in_zone(raw, settings.timezone)})"
+    return rows
+
+
+def _in_zone(raw: Any, zone: str) -> str:
+    """A time with no day can't be converted, as the gap between two zones changes through the year."""
+    if not (isinstance(raw, str) and "T" in raw):
+        return ""
+    moment = dt.datetime.fromisoformat(raw).astimezone(ZoneInfo(zone))
+    return f"; {moment.day} {moment:%b, %H:%M %Z}"
