@@ -18,6 +18,7 @@ LAYERS = [
     {
         "errors",
         "text",
+        "links",
         "spotting",
         "patterns",
         "wording",

@@ -15,6 +15,7 @@ from .answers import flatten, nest
 from .form import Form
 from .privacy import Gate
 
+AGREED = "agreed"  # why a consent is offered, when the visitor has given it
 UNDO_DEPTH = 10
 MAX_STRAYS = 10  # names of no slot that are reported, since the reply is stored
 
@@ -25,6 +26,7 @@ class Changes:
     def __init__(self, form: Form, gate: Gate) -> None:
         self.form, self.gate, self.state, self.context = form, gate, form.state, form.context
         self.before: dict[str, Any] = {}  # slot -> its JSON value before this turn, or None
+        self.said: dict[str, Any] = {}  # slot -> what its new value was read from
         self.refused: dict[str, Invalid] = {}
         self.faults: list[Exception] = []  # raised by the app's validators, for the caller to log
         self.settled: set[str] = set()  # slots that were answered or skipped, changed or not
@@ -62,6 +64,8 @@ class Changes:
             if name not in given:
                 continue
             raw = given.pop(name)
+            if slot.visitor_only:  # `consents.py` takes the visitor's own
+                continue
             emptied = why == "typed" and raw in (None, "") and name in self.form.answers
             if emptied and slot.takes_empty and self.form.needs(slot):
                 raw = []  # as when every box is unticked
@@ -80,6 +84,8 @@ class Changes:
         self.form.refresh()
         if not (slot := self.form.slots.get(name)):
             self.refused[name] = Invalid("That depends on an answer I don't have yet.")
+        elif slot.visitor_only and proposal.why not in (AGREED, "earlier"):
+            return None
         elif proposal.value != [] or slot.takes_empty or not self.skip(slot):
             try:
                 value = self._validated(slot, proposal)
@@ -89,6 +95,7 @@ class Changes:
                 words = None if self.gate.needed else proposal.words or None
                 self.context.trace.note("value", name, input=words, output=proposal.why)
                 self._put(name, value)
+                self.said[name] = proposal.words or proposal.value
         return None
 
     def _validated(self, slot: Slot, proposal: Proposal) -> Any:

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from ..links import plain
 from ..slots import Slot
+from ..slots.address.parts import Street
 from .form import Form
 from .sections import in_order
 
@@ -23,7 +25,7 @@ def describe(form: Form, slot: Slot) -> dict[str, Any]:
         **slot.control_details(form.context),
     }
     if slot.description:
-        field["description"] = words(slot.description)
+        field["description"] = plain(words(slot.description))
     if slot.section:
         field["section"] = words(slot.section)
     if name in form.values:
@@ -45,7 +47,14 @@ def prompt(form: Form, slot: Slot, question: str) -> dict[str, Any]:
         words = form.context.words
         options = [{"value": slot.dump(value), "label": slot.format(value, words)} for value in candidates]
         field |= {"control": "choice", "options": options}
-    return field
+    return field | (_address_control(form, slot) if isinstance(slot, Street) and not slot.sensitive else {})
+
+
+def _address_control(form: Form, street: Street) -> dict[str, Any]:
+    """A box for each part, for the browser to fill in."""
+    names = form.spec.parts_of(form.spec.groups_of(street.name)[-1].name)
+    parts = [describe(form, form.slots[name]) for name in names]
+    return {"control": "address", "parts": parts, "opener": form.context.words("Fill it in by parts")}
 
 
 def quick_replies(question: str, labels: list[str]) -> dict[str, Any]:

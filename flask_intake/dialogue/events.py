@@ -37,6 +37,7 @@ class Note(Enum):
 class Changed:
     slot: str
     before: Any  # its JSON form, which may be a secret, or None
+    said: Any = None  # what the new value was read from, which may be one too
 
 
 @dataclass(frozen=True)

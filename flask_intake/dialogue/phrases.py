@@ -8,12 +8,14 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..intake import hook
-from ..slots import Slot
+from ..links import plain
+from ..reading.candidates.measures import is_converted
+from ..slots import Number, Slot
 from ..slots.choices import MAX_LISTED
 from ..text import MAX_MESSAGE
 from ..wording import N_
 from .answers import flatten
-from .events import Note, Noted
+from .events import Changed, Note, Noted
 from .form import Form
 from .phases import Phase
 from .sections import in_order
@@ -85,7 +87,7 @@ def nothing_changed(form: Form) -> list[str]:
 
 
 def opening(form: Form, slot: Slot | None) -> str:
-    return " ".join([*noted(form, Noted(Note.GREETING)), *([question(form, slot)] if slot else [])])
+    return plain(" ".join([*noted(form, Noted(Note.GREETING)), *([question(form, slot)] if slot else [])]))
 
 
 def typed(form: Form, step: Step, asked: Slot | None, echo: Callable[[str], str]) -> list[str]:
@@ -98,6 +100,8 @@ def typed(form: Form, step: Step, asked: Slot | None, echo: Callable[[str], str]
             text = words("Skip")
         elif slot.sensitive or (name in form.answers and name not in form.state.revisit):
             text = slot.show(form.answers.get(name), words)
+        elif isinstance(raw, bool):
+            text = words("Yes") if raw else words("No")
         else:
             text = brief(echo(str(raw)[:MAX_MESSAGE]))
         lines.append(text if slot is asked else labelled(form, name, text))
@@ -165,6 +169,17 @@ def understood(form: Form, before: Mapping[str, Any], asked: str | None) -> list
         else:
             sentences.append(words("{label} changed to {value}.", label=label, value=_answer(form, name)))
     return sentences
+
+
+def conversion(form: Form, event: Changed) -> list[str]:
+    """Says that an amount was given in another unit than it is kept in."""
+    slot, context = form.slots.get(event.slot), form.context
+    if not (isinstance(slot, Number) and slot.unit and isinstance(event.said, str)) or slot.sensitive:
+        return []
+    if not is_converted(event.said, slot.unit, context.locale):
+        return []
+    unit = slot.unit.label(context.words.locale)
+    return [context.words("I've converted {amount} to {unit}.", amount=brief(event.said), unit=unit)]
 
 
 def _value_phrases(form: Form, new: list[Slot], asked: str | None) -> list[str]:

@@ -40,6 +40,7 @@ class StepResult:
     prompt: dict[str, Any] | None = None
     summary: list[dict[str, Any]] | None = None
     progress: dict[str, Any] | None = None
+    links: list[dict[str, str]] | None = None  # the developer's, if the form has any
 
     def to_dict(self) -> dict[str, Any]:
         return dict(vars(self))
@@ -68,6 +69,8 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
     remarks, refusals = [], {}
     for event in events:
         match event:
+            case Changed():
+                remarks += map(gate.text, phrases.conversion(form, event))
             case Noted():
                 remarks += phrases.noted(form, event)
             case Answered(text):
@@ -89,7 +92,8 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
     if at_summary and len(before) > 3:  # a long list of new values is left to the summary
         before = {name: old for name, old in before.items() if old is not None}
     taken = phrases.understood(form, before, asked)
-    lead = remarks[:1] if Noted(Note.CHOSE) in events else []  # the form is named before anything else
+    chose = Noted(Note.CHOSE)
+    lead = phrases.noted(form, chose) if chose in events else []  # the form is named before anything else
     stuck = state.misses and state.asked == asked and not yes_or_no
     nudge = phrases.nudge(form, slot, state.misses) if stuck else ""
     apology = words(phrases.APOLOGY) if failed else ""

@@ -9,7 +9,7 @@ from ..errors import Invalid
 from ..intake import hook
 from ..reading import Act, Proposal, Reading
 from ..slots import Slot
-from . import commands
+from . import addresses, commands, consents
 from .changes import Changes
 from .events import Answered, Changed, Event, Failed, Missed, Note, Noted, Refused
 from .form import Form
@@ -35,7 +35,7 @@ class Turn:
     def events(self) -> list[Event]:
         changes = self.changes
         return [
-            *(Changed(name, old) for name, old in changes.before.items()),
+            *(Changed(name, old, changes.said.get(name)) for name, old in changes.before.items()),
             *self._events,
             *(Refused(name, error, name not in self._strays) for name, error in changes.refused.items()),
             *map(Failed, changes.faults),
@@ -47,7 +47,7 @@ class Turn:
     def prefill(self, values: Mapping[str, Any]) -> None:
         """Answers that the app already has. They aren't the visitor's doing, so undo leaves them be."""
         if values:
-            self.changes.take_typed(values, "prefill")
+            self.changes.take_typed(addresses.spread_typed(self.changes, values, "prefill"), "prefill")
             self.changes.review_ending()
             self.changes.before.clear()
             self.changes.settled.clear()
@@ -105,7 +105,7 @@ class Turn:
             return self.events()
         undeclared = {name: raw for name, raw in state.values.items() if name not in self.form.spec.fields}
         state.clear("ending")
-        changes.take_typed(corrections)
+        changes.take_typed(addresses.spread_typed(changes, corrections))
         changes.drop_lapsed()
         for name in {*self.form.missing, *changes.unclear} - changes.refused.keys():
             changes.refused[name] = Invalid("I need this one to go on.")
@@ -141,8 +141,9 @@ class Turn:
             reading = Reading(checks={slot.name: Proposal(step.message)})
         if state.ending:  # "that's a shame" answers nothing
             reading.drop(reading.answered - self.form.values.keys())
-        changes.take_reading(reading)
-        changes.take_typed(step.values)
+        changes.take_reading(addresses.spread(changes, reading))
+        changes.take_typed(addresses.spread_typed(changes, step.values))
+        consents.take_consents(changes, reading, step.values, step.revision in (None, state.revision))
         changes.remove_secrets()
         changes.drop_lapsed()
         changes.review_ending()

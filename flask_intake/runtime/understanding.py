@@ -8,7 +8,9 @@ from typing import Any, Protocol
 
 from ..context import Context
 from ..dialogue import Form, Gate, endings, phrases
+from ..dialogue.address_finding import read_with_addresses
 from ..dialogue.answers import flatten, nest
+from ..dialogue.consents import read_consents
 from ..errors import SetupError
 from ..intake import Intake, Spec
 from ..reading import Act, Proposal, Reading, read
@@ -114,7 +116,11 @@ class Listener:
         )
         with form.context.trace.span("input", situation.awaiting.value) as span:
             pressed = chips and chips.get(fold(message))  # in any language, known to the reader or not
-            reading = Reading(acts={pressed: None}, complete=True) if pressed else read(message, situation)
+            if pressed:
+                reading = Reading(acts={pressed: None}, complete=True)
+            else:
+                reading = read_with_addresses(form, message, situation, read)
+                reading = read_consents(form, message, reading)
             asked = None if chips else form.slots.get(form.context.asked or "")
             if asked and asked.takes_empty and _says_none(message, asked, words):
                 reading = Reading({asked.name: Proposal([], why="answer")}, complete=True)
@@ -127,7 +133,7 @@ class Listener:
 
     def _public_context(self, form: Form) -> Context:
         context = form.context
-        slots = {slot.name: slot for slot in form.slots.values() if not slot.sensitive}
+        slots = {slot.name: slot for slot in form.slots.values() if not (slot.sensitive or slot.visitor_only)}
         asked = slots.get(context.asked or "")
         question = phrases.check(form) if form.state.checking else asked and phrases.question(form, asked)
         values = nest(form.spec, {name: value for name, value in form.values.items() if name in slots})

@@ -1,16 +1,20 @@
 """The types of answer that an intake can ask for."""
 
+from .address import Address
 from .base import Slot
 from .choices import Boolean, Choice, MultiChoice, Option
 from .composite import List, Object
+from .consent import Consent
 from .numbers import Cents, Integer, Money, Number
 from .strings import Email, Name, Phone, String, Text, Url
 from .temporal import Date, DateTime, Time
 
 __all__ = [
+    "Address",
     "Boolean",
     "Cents",
     "Choice",
+    "Consent",
     "Date",
     "DateTime",
     "Email",

@@ -46,6 +46,7 @@ class Slot:
     self_evident = False  # its values are clear with no label, as a date is
     localized = False  # text is read in the visitor's locale, even if it would parse as it is
     takes_empty = False  # an empty list is an answer
+    visitor_only = False  # no prefill, model or member of staff can answer it
 
     def __init__(
         self,

@@ -46,6 +46,8 @@ class List(Slot):
         self.takes_empty, self.free_form = min == 0, self.item.free_form
         self.localized = self.item.kind in ("string", "name")  # so that "English and Dutch" is two
         parts = self.item.parts.values() if isinstance(self.item, Object) else ()
+        if any(slot.visitor_only for slot in (self.item, *parts)):
+            raise SetupError("A Consent is given once, so it can't be in a List. Declare it beside the List.")
         self.sensitive = any(slot.sensitive for slot in (self, self.item, *parts))
         if parts and not self.example:
             self.example = ", ".join(part.label.lower() for part in parts) + "; …"
@@ -110,6 +112,7 @@ class Object(Slot):
     """
 
     kind = "object"
+    prefixes_labels = True  # a part with no label of its own is the "Billing city", not the "City"
 
     def __init__(self, parts: Mapping[str, Slot] | None = None, /, **options: Any) -> None:
         keywords = {name: options.pop(name) for name, slot in list(options.items()) if isinstance(slot, Slot)}

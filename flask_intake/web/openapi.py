@@ -86,6 +86,10 @@ def _control() -> Schema:
         "autocomplete": text,
         "autocapitalize": text,
         "inputmode": text,
+        "unit": _a("string", "What a bare number is taken to be in."),
+        "wording": _a("string", "What a `consent` agrees to. Send `true` or `false`."),
+        "parts": _a("array", "For an `address`, each part's control.", items=_a("object")),
+        "opener": _a("string", "For an `address`, the label of a button that shows `parts`."),
         "value": {"description": "The answer as its control holds it. Left out if it is sensitive."},
         "text": _a("string", "The answer as people read it."),
     }
@@ -135,7 +139,9 @@ def _reply() -> Schema:
         "direction": _a("string", enum=["ltr", "rtl"]),
         "words": _a("object", "The widget's own labels in that language.", additionalProperties=text),
     }
-    return _record(always, with_no_input)
+    link = _record({"text": _a("string", "How it stands in the messages."), "label": text, "url": text})
+    links = _a("array null", "The developer's links. Nothing else in a message is one.", items=link)
+    return _record(always, with_no_input | {"links": links})
 
 
 def _chat_reply() -> Schema:

@@ -1,0 +1,161 @@
+"""Where an address stands in a message. The reader gets the rest, so a house number is no one's age."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..reading import Act, Awaiting, Proposal, Reading, Situation
+from ..slots import Address, Slot
+from ..slots.address.countries import country_names, place_key
+from ..slots.address.line import LONGEST, Split
+from ..slots.address.parts import LocalPart
+from ..slots.address.streets import is_street, to_words
+from .addresses import addresses_of, part_names, split_for
+from .form import Form
+from .phases import Phase
+
+_FILLER = re.compile(
+    r"(?:(?:sure|ok|okay|yes|yeah|so|oh|um|hi|hello|it['’]?s|it is|that['’]?s|that is|i['’]?m (?:at|in)|at"
+    r"|i live (?:at|in)|claro|es|c['’]est|das ist)[\s,:!.]+(?=\w*\W*[^\W\d]))*",
+    re.IGNORECASE,
+)
+_IS = r"\s*(?:(?:is now|is|should be|to|es|est|ist|lautet)\b:?|[:=])\s*"
+_MY_ADDRESS = re.compile(
+    r"\b(?:(?:i|we)(?: now)? live (?:at|on)|(?:i|we)(?:['’]ve| have)? moved to|vivo en(?: la| el)?"
+    r"|j['’]habite(?: au| à)?|ich wohne(?: in der| in)?)\s+"
+    r"|(?:\b(?:my|our|mi|mon|meine) (?:new |home )?|(?:^|(?<=[,.;\n]))\s*)"
+    rf"(?:address|direcci[oó]n|adresse){_IS}",
+    re.IGNORECASE,
+)
+# What no address has: the start of another clause, a label, an email address or a phone number.
+_END = re.compile(
+    r"[\s,.;]+(?:(?:and|y|et|und)\s+)?(?:"
+    r"(?:i['’]\w+|i (?:am|have|was|think|mean|live|need|want|can)|my|we|you|it['’]?s?|is|was|but|not|sorry"
+    r"|actually|please|thanks?|until|because|phone|tel|email|born|(?<=y )mi|pero|gracias|mon|mais|merci"
+    r"|meine?|aber|danke)\b(?!-)|(?!c\.?p|zip|post|plz)[^\W\d]+:"
+    r"|\S+@|\+\d|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}\b)|\?",
+    re.IGNORECASE,
+)
+_SECOND_THOUGHTS = re.compile(r"\b(not|no|sorry|mean|actually|but|until|old|think|pero|mais|aber)\b|\?", re.I)
+_HOUSE_NUMBER = re.compile(r"(?<![\w/-])\d{1,6}[a-z]?,? (?=[^\W\d]|\d+(?:st|nd|rd|th))", re.IGNORECASE)
+_ALSO_WORDS = ("ok", "hi", "me", "or", "oh", "in", "on", "act")  # and short for a state
+_MOST_STARTS = 5
+
+
+class _Line(NamedTuple):
+    name: str  # of the part that it begins with
+    start: int  # of the words that introduce it
+    end: int
+    text: str
+    split: Split
+    meant: bool  # whether it is plainly for this address
+
+
+def read_with_addresses(
+    form: Form, message: str, situation: Situation, read: Callable[[str, Situation], Reading]
+) -> Reading:
+    """`read` is the reader. A line is proposed whole, for its first part."""
+    addresses = [each for each in addresses_of(form) if form.applies(part_names(each)["street"])]
+    if not addresses:
+        return read(message, situation)
+    asked = form.slots.get(form.context.asked or "") if form.state.phase != Phase.CHECKING else None
+    parts = [name for address in addresses for name in part_names(address).values()]
+    if asked and asked.name in parts and (bare := _bare_answer(form, asked, message)):
+        return bare
+    line = next(_lines(form, addresses, asked, message), None)
+    if not line:
+        return _without_guesses(form, read(message, situation), parts, asked)
+    rest = f"{message[: line.start]}; {message[line.end :]}".strip(" \n,.;!")
+    if asked and asked.name in parts:  # that question has been answered
+        situation = replace(situation, context=replace(form.context, asked=None), awaiting=Awaiting.OPENING)
+    reading = read(message if asked and asked.long else rest, situation)  # a story is kept whole
+    reading.drop(parts)
+    reading.acts = {act: name for act, name in reading.acts.items() if act not in (Act.CHANGE, Act.AGREE)}
+    doubted = not line.meant or _SECOND_THOUGHTS.search(message[line.end :])
+    clear = not (doubted or line.split.unsure or line.split.unplaced)
+    (reading.checks if doubted else reading.values)[line.name] = Proposal(
+        line.text, line.text, "answer", clear
+    )
+    reading.complete &= clear
+    return reading
+
+
+def _bare_answer(form: Form, asked: Slot, message: str) -> Reading | None:
+    """A state, a postal code or a country by itself, which the reader might take for small talk: "OK"."""
+    key, proposal = place_key(message), {asked.name: Proposal(message.strip(" .!"), message, "answer")}
+    country = asked.country if isinstance(asked, LocalPart) else None
+    if asked.path[-1] == "region" and country and (region := country.regions.get(key)):
+        code = form.answers.get(asked.name.removesuffix("region") + "postal_code")
+        plain = region.has(code) if code else key not in _ALSO_WORDS or message.isupper()
+        return Reading(proposal, complete=True) if plain else Reading(checks=proposal, complete=True)
+    is_code = asked.path[-1] == "postal_code" and country and country.postal_code(message.strip(" .!"))
+    is_country = asked.path[-1] == "country" and key in country_names(form.context.words.locale.language)
+    return Reading(proposal, complete=True) if is_code or is_country else None
+
+
+def _lines(form: Form, addresses: list[Address], asked: Slot | None, message: str) -> Iterator[_Line]:
+    """The likeliest first: one after its label, then an answer to the question, then one in passing."""
+    current = next((each for each in addresses if asked and asked.path.is_inside(each.path)), None)
+    for address in sorted(addresses, key=lambda each: each.is_own):
+        labels = "|".join(re.escape(str(each)) for each in (address.label, form.context.words(address.label)))
+        labelled = re.compile(rf"(?:^|(?<=[,.;\n])|\b(?:my|the|change|and)\b)\s*(?:{labels}){_IS}", re.I)
+        mine = address is current or (address.is_own and not current)
+        # "The address is..." may well answer "Where did it happen?".
+        named = None if address.is_own and _wants_words(asked) and not current else labelled.search(message)
+        if intro := named or (mine and _MY_ADDRESS.search(message)):
+            yield from _line_at(form, address, message, intro.start(), intro.end())
+    if current and asked:
+        filler = _FILLER.match(message)
+        start = filler.end() if filler else 0
+        first = "city" if asked.path[-1] in ("city", "region") else "street"
+        whole = (each for each in _line_at(form, current, message, 0, start) if each.text[0].isdigit())
+        yield from whole if first == "city" else ()
+        yield from _line_at(form, current, message, 0, start, first)
+    elif len(addresses) == 1 and not _wants_words(asked):
+        for number in list(_HOUSE_NUMBER.finditer(message))[:_MOST_STARTS]:
+            for line in _line_at(form, addresses[0], message, number.start(), number.start()):
+                alone = line.text.strip(" .") == message.strip(" .") and not asked
+                yield from [line._replace(meant=alone)] if line.split.is_whole else []
+
+
+def _wants_words(asked: Slot | None) -> bool:
+    return bool(asked and asked.free_form and asked.kind != "name")
+
+
+def _line_at(
+    form: Form, address: Address, message: str, intro: int, start: int, part: str = "street"
+) -> Iterator[_Line]:
+    """The address that begins here, if one does."""
+    stop = _END.search(" " + message[start : start + LONGEST])
+    text = message[start : start + (max(stop.start() - 1, 0) if stop else LONGEST)]
+    # More may follow it, so try ending at each number and each sentence, the longest first.
+    ends = [len(text), *reversed([each.end() for each in re.finditer(r"\d\w*|\w{4}(?=[.!]\s)", text)])]
+    splits = [(end, split_for(form, address, text[:end], part)) for end in dict.fromkeys(ends)]
+    sure = ((end, each) for end, each in splits if not (each.unsure or each.unplaced))
+    end, split = next((found for found in sure if _is_complete(found[1], part)), splits[0])
+    if part == "street":
+        plain = split.is_whole or is_street(to_words(split.parts.get("street", "")))
+    else:
+        plain = len(split.parts) > 1 and not split.unplaced
+    if plain:
+        yield _Line(part_names(address)[part], intro, start + end, text[:end], split, meant=True)
+
+
+def _is_complete(split: Split, first: str) -> bool:
+    return {first, "city", "postal_code"} <= split.parts.keys()
+
+
+def _without_guesses(form: Form, reading: Reading, parts: list[str], asked: Slot | None) -> Reading:
+    """A street or a town that is only mentioned, as in a story, is seldom where someone lives."""
+    for name in reading.answered.intersection(parts) - {asked and asked.name}:
+        proposal = reading.values.get(name)
+        if name in form.answers or (proposal and proposal.why == "label"):
+            continue
+        if _wants_words(asked) and not (asked and asked.name in parts):
+            reading.drop([name])
+        elif proposal:
+            reading.checks[name] = reading.values.pop(name)
+    return reading

@@ -1,0 +1,118 @@
+"""An address that was given on one line becomes its parts, whoever proposed it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ..errors import Invalid
+from ..reading import Proposal, Reading
+from ..slots import Address
+from ..slots.address.line import LONGEST, Split, split_line
+from ..slots.address.slot import UNCLEAR
+from .answers import flatten
+from .changes import Changes
+from .form import Form
+
+
+def addresses_of(form: Form) -> list[Address]:
+    return [group for group in form.spec.groups.values() if isinstance(group, Address)]
+
+
+def part_names(address: Address) -> dict[str, str]:
+    """Each part's name as a field: "city" is `address.city`."""
+    return {part: (address.path / part).key for part in address.parts}
+
+
+def split_for(form: Form, address: Address, text: str, part: str = "street") -> Split:
+    """`part` is the one that the text was given for, and so begins with."""
+    if len(text) > LONGEST:
+        return Split({part: text})
+    country = form.values.get(part_names(address)["country"], address.country)
+    return split_line(text, country, form.context.words.locale.language, with_street=part == "street")
+
+
+def spread(changes: Changes, reading: Reading) -> Reading:
+    """The reading with each line as its parts. Countries are taken here, as the other parts follow them."""
+    for address in addresses_of(changes.form):
+        names = part_names(address)
+        proposed = reading.checks | reading.values
+        given = {part: proposed[name].value for part, name in names.items() if name in proposed}
+        if not given:
+            continue
+        reading = replace(
+            reading, values=dict(reading.values), checks=dict(reading.checks), refused=dict(reading.refused)
+        )
+        if found := _line_among(changes.form, address, given):
+            source, split = found
+            line, doubted = proposed[names[source]], names[source] in reading.checks
+            reading.drop(names[part] for part in (source, *split.parts))
+            for part, text in split.parts.items():
+                into = reading.checks if doubted or part in split.unsure else reading.values
+                into[names[part]] = Proposal(text, text, line.why)
+            if not doubted:
+                _make_way(changes, address, split, given)
+            elif "country" in split.parts or split.foreign:  # the rest couldn't be checked under this one
+                reading.drop([names["region"], names["postal_code"]])
+        if country := reading.values.pop(names["country"], None):
+            changes.take_reading(Reading({names["country"]: country}))
+    return reading
+
+
+def spread_typed(changes: Changes, values: Mapping[str, Any], why: str = "typed") -> Mapping[str, Any]:
+    """The same for typed values, where a line may be under the address's own name. Nothing is checked."""
+    form = changes.form
+    for address in addresses_of(form):
+        values, names = dict(flatten(form.spec, values)), part_names(address)
+        if isinstance(values.get(address.name), str):
+            line = values.pop(address.name)
+            values |= {names["street"]: line} if line else dict.fromkeys(names.values())
+        given = {part: values[name] for part, name in names.items() if values.get(name)}
+        found = _line_among(form, address, {part: given[part] for part in given if part != "region"})
+        has_city = "city" in given or names["city"] in form.answers
+        if found and (
+            found[1].is_whole or (found[0] == "street" and not has_city and len(found[1].parts) > 1)
+        ):
+            source, split = found
+            if "street" in split.unsure or "city" in split.unsure:
+                split.unplaced = True
+            split.parts = {part: text for part, text in split.parts.items() if part not in split.unsure}
+            split.parts |= {"country": given["country"]} if "country" in given else {}
+            del values[names[source]]
+            values |= {names[part]: text for part, text in split.parts.items()}
+            _make_way(changes, address, split, given)
+        if values.get(names["country"]):
+            changes.take_typed({names["country"]: values.pop(names["country"])}, why)
+    return values
+
+
+def _line_among(form: Form, address: Address, given: Mapping[str, Any]) -> tuple[str, Split] | None:
+    """The part whose text may hold later parts too, and how that text splits."""
+    source = next((part for part in ("street", "city", "region") if part in given), None)
+    if not (source and isinstance(given[source], str)):
+        return None
+    split = split_for(form, address, given[source], source)
+    if source == "street":  # beside a city, it is only a street, unless it plainly repeats the rest
+        return (source, split) if "city" not in given or split.is_whole else None
+    if source == "region" and not {"region", "postal_code"} <= split.parts.keys():
+        return None
+    return None if split.unplaced else (source, split)
+
+
+def _make_way(changes: Changes, address: Address, split: Split, given: Mapping[str, Any]) -> None:
+    """Leave nothing of an earlier address that a new one replaces, and ask for what the line left unclear."""
+    form, names = changes.form, part_names(address)
+    held = {part: form.answers[name] for part, name in names.items() if name in form.answers}
+    elsewhere = split.unplaced or ("street" in split.parts and "city" in split.parts)
+    moved = any(split.parts.get(part) != held[part] for part in ("street", "city") if part in held)
+    if elsewhere and moved and "street" in held:
+        kept = (split.parts.keys() - split.unsure) | {"country"} | (given.keys() - {"street"})
+        for part in held.keys() - kept:
+            changes.remove(names[part])
+    if split.foreign and "country" not in given:
+        if "country" in held:
+            changes.remove(names["country"])
+        form.drop_default(names["country"])
+    if split.unplaced:
+        changes.refuse(names["street"], Invalid(UNCLEAR))
