@@ -169,7 +169,7 @@ def _add_fields(spec: Spec, slot: Slot) -> None:
     spec.groups[slot.name] = slot
     for name, declared in slot.parts.items():
         part = declared.named(name, slot.path)
-        if part.label == humanize(name):
+        if part.label == humanize(name) and slot.prefixes_labels:
             part.label = part_label(slot.label, part.label)
         part.sensitive |= slot.sensitive
         part.section = part.section or slot.section

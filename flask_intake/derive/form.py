@@ -158,6 +158,8 @@ class _Source:
             "description": _text(field.description),
             "default": None if field.default in ("", []) else field.default,
         }
+        if kind is kinds.Boolean and flags.required and names.is_consent(options["label"]):
+            return kinds.Consent(options["label"], description=options["description"])
         if options["label"] == key.replace("_", " ").title():
             options["label"] = None  # WTForms made it up, and title case reads badly in a sentence
         elif str(options["label"]).endswith("?"):

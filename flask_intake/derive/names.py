@@ -24,6 +24,10 @@ _CENTS = r"(cents|pence|pennies|minor (currency )?units?|(the )?smallest (curren
 _IN_CENTS = re.compile(rf"[\s,]*(\(\s*(in )?(\w+ )?{_CENTS}\s*\)|\bin (\w+ )?{_CENTS}\b)", re.IGNORECASE)
 _NOT_CENTS = re.compile(rf"\b(and|not|no|never|without|than|instead of)( in)? {_CENTS}", re.IGNORECASE)
 _CENTS_SUFFIX = re.compile(rf"( in)? ({_CENTS}|minor)$", re.IGNORECASE)
+# A "price per kg" is no weight.
+_UNIT_SUFFIX = re.compile(
+    rf"(?!.*\b(per|rate|{_PRICE})\b)(?P<what>.+?)( in)? (?P<unit>kg|lbs?|grams|mm|cm|km|inches|sqft|sqm|mph)"
+)
 _CURRENCY_WORDS = {"€": "EUR", r"\beuros?\b": "EUR", "£": "GBP", r"\b(pence|sterling)\b": "GBP"}
 # Not every ISO code: many are words too, such as ALL, TOP and CUP.
 _TERRITORIES = "US DE GB CA AU NZ CH JP CN IN SE NO DK PL CZ BR MX ZA SG HK KR AE".split()  # noqa: SIM905
@@ -44,6 +48,11 @@ def text_type(name: str, owner: str = "", siblings: Iterable[str] = ()) -> type[
 
 def is_secret(name: str) -> bool:
     return bool(re.search(r"\b(password|passcode|passphrase|secret|ssn)$", _plain(name)))
+
+
+def is_consent(wording: str) -> bool:
+    """Whether a box that must be ticked has the words of an agreement beside it."""
+    return bool(re.match(r"(yes, )?(i|we) (\w+ ){0,4}(agree|accept|consent|authori[sz]e)\b", wording, re.I))
 
 
 def is_price(name: str) -> bool:
@@ -74,6 +83,11 @@ def number_slot(
     name: str, about: str, whole: bool, options: dict[str, Any], currency: str = "", price: bool = True
 ) -> Number:
     """`about` is the field's title and description. `price` is false where Money would not do."""
+    if "unit" not in options and (suffix := _UNIT_SUFFIX.fullmatch(_plain(name))):
+        label = options.get("label") or humanize(suffix["what"])
+        options = options | {"unit": suffix["unit"], "label": label}
+    if "unit" in options:
+        return (Integer if whole else Number)(**options)
     currency = currency or currency_in(f"{name} {about}")
     if is_in_cents(name, about):
         label = _without_cents(options.get("label") or humanize(name))

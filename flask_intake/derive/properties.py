@@ -43,6 +43,7 @@ class Property:
     parts: dict[str, Property] = field(default_factory=dict)
     item: Property | None = None
     pattern: str = ""
+    keeps_record: bool = False  # of a consent, where other schemas have room only for `true`
 
     @property
     def name(self) -> str:
@@ -61,6 +62,8 @@ class Property:
             return {name: each for name, each in found.items() if each is not _ABSENT}
         if self.item:
             return [self.item.to_json(each, context) for each in value]
+        if isinstance(self.slot, slots.Consent) and not self.keeps_record:
+            return True
         if isinstance(value, dt.time):
             return _clock(value, context.now.utcoffset(), self.pattern)
         return self.slot.dump(value)
@@ -133,7 +136,17 @@ def _read(document: Document, path: tuple[str, ...], schema: Any, required: bool
         "sensitive": bool(outline.get("writeOnly") or outline.get("format") == "password"),
         "example": example if isinstance(example, str) else None,
     }
-    if kind == "object":
+    if consent := outline.get("x-consent") or _implied_consent(outline):
+        found.keeps_record = "x-consent" in outline
+        repeats = {name: None for name in ("label", "description") if options[name] == consent["wording"]}
+        options |= repeats | {"default": None}
+        found.slot = slots.Consent(consent["wording"], version=consent.get("version"), **options)
+    elif "x-address" in outline:
+        found.slot = address = slots.Address(country=outline["x-address"].get("country"), **options)
+        for name, part in address.parts.items():
+            found.parts[name] = Property((*path, name), outline.get("properties", {}).get(name, {}))
+            found.parts[name].slot = part
+    elif kind == "object":
         _add_parts(document, found, outline)
         found.slot = slots.Object({name: part.slot for name, part in found.parts.items()}, **options)
     elif kind == "array":
@@ -144,6 +157,13 @@ def _read(document: Document, path: tuple[str, ...], schema: Any, required: bool
         except SetupError as error:
             raise SetupError(f"fix the property {found.name!r}. {error}") from None
     return found
+
+
+def _implied_consent(outline: Schema) -> Schema | None:
+    """A property that can only be true, and that is described as "I agree to..."."""
+    only_true = [choice is True for choice in outline.get("enum", ())] == [True]
+    wording = next(filter(names.is_consent, (outline.get("description", ""), outline.get("title", ""))), None)
+    return {"wording": wording} if only_true and wording else None
 
 
 def _array(document: Document, found: Property, outline: Schema, options: Schema) -> slots.Slot:
@@ -195,6 +215,8 @@ def _currency(document: Document, owner: Schema) -> str | None:
 
 
 def _number(name: str, outline: Schema, currency: str | None, options: Schema) -> slots.Slot:
+    if unit := outline.get("x-unit"):
+        options = options | {"unit": unit}
     about = ". ".join(filter(None, [options["label"], options["description"]]))
     code = currency or names.currency_in(f"{name} {about}")
     whole, cent = outline["type"] == "integer", Decimal(1).scaleb(-get_currency_precision(code))

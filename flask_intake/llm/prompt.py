@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..context import Context
-from ..slots import Choice, List, Money, Object, Slot
+from ..slots import Choice, List, Money, Number, Object, Slot
 from ..text import fold
 from .result import Json, Message
 from .schemas import compact
@@ -68,4 +68,6 @@ def _form(slot: Slot) -> str:
         return f"{options}; one entry for each item, old and new" if slot.kind == "multichoice" else options
     if isinstance(slot, Money):
         return f"number of {slot.currency}"
+    if isinstance(slot, Number) and slot.unit:  # code converts it, so that the result can be checked
+        return f"{slot.unit.measures}, with its unit as written; a bare number is in {slot.unit.symbol}"
     return _FORMS.get(slot.kind, slot.kind)

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from ..context import Context
-from ..dialogue import Form, Gate, Phase, State, Status, Step, StepResult, Turn, phrases, record
+from ..dialogue import Form, Gate, Phase, State, Status, Step, StepResult, Turn, linking, phrases, record
 from ..dialogue.answers import flatten, nest
 from ..dialogue.events import Answered, Event, Failed, Missed, Refused
 from ..dialogue.phases import Move
@@ -16,6 +16,7 @@ from ..dialogue.result import bare_result, closed_result, reasons, render
 from ..dialogue.turn import says_yes
 from ..errors import Invalid
 from ..intake import Intake, Spec, spec_of
+from ..links import Link
 from ..reading import Act, Awaiting, Situation, read
 from ..registry import Registry
 from ..text import MASK
@@ -218,8 +219,20 @@ class Exchange:
     def _finish(self, outcome: Outcome) -> Outcome:
         outcome.reply.echo = self._echo
         outcome.reply.has_sensitive = (self._turn.gate if self._turn else self._gate()).needed
+        if links := self._links(outcome):
+            linking.write_links(outcome.reply, links)
         self.context.trace.note("answer", outcome.reply.status)
         return outcome
+
+    def _links(self, outcome: Outcome) -> list[Link]:
+        """The developer's own: those in the form's wording, and those in what its code has just raised."""
+        state, words = outcome.state, self.context.words
+        links = list(linking.declared_links(intake, words)) if (intake := self.intake) else []
+        raised = [event.error.message for event in outcome.events if isinstance(event, Refused)]
+        if raised or state.ending:
+            said = [self.step.message, self.step.values, self.step.prefill, state.values, state.checks]
+            links += linking.raised_links([*raised, state.ending.get("message", "")], said, words)
+        return links
 
     def _open(self, prefill: Mapping[str, Any] | None = None) -> Turn:
         assert self.intake

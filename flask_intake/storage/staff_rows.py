@@ -12,6 +12,7 @@ from ..context import Context
 from ..dialogue import State, record
 from ..intake import Spec
 from ..settings import Settings
+from ..slots import Consent
 from ..text import MASK
 from ..wording import words_for
 from .threads import Thread
@@ -26,6 +27,11 @@ def staff_rows(spec: Spec | None, thread: Thread, state: State, settings: Settin
     """Times are as the visitor saw them, and name their zone if it isn't the app's."""
     context = staff_context(thread, settings)
     rows, zone = record.rows(spec, state, context), str(context.now.tzinfo)
+    for row in rows:
+        raw = state.values[row["slot"]]
+        if spec and isinstance(spec.fields.get(row["slot"]), Consent) and isinstance(raw, dict):
+            moment = dt.datetime.fromisoformat(raw["time"]).astimezone(ZoneInfo(settings.timezone))
+            row["text"] += f" (version {raw['version']}, agreed {moment.day} {moment:%b %Y, %H:%M %Z})"
     if not spec or zone == settings.timezone:
         return rows
     for row in rows:
