@@ -10,6 +10,7 @@ from .context import Context
 from .conversation import Conversation
 from .dialogue import Status, StepResult
 from .errors import Invalid, SetupError, Stop
+from .files import Upload
 from .intake import Intake
 from .reading import Proposal, Reading
 
@@ -29,6 +30,7 @@ __all__ = [
     "Status",
     "StepResult",
     "Stop",
+    "Upload",
     "slots",
     "tool",
 ]

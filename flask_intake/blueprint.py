@@ -17,13 +17,14 @@ from . import cli, console
 from .console.access import served_elsewhere
 from .context import Context, parameters
 from .errors import SetupError
+from .files import Upload
 from .intake import Intake
 from .registry import Registry
 from .runtime.understanding import Adapter
 from .storage import retention
 from .storage.store import Store
 from .storage.tables import tables_for
-from .web import api, openapi, pages, widget
+from .web import api, openapi, pages, uploads, widget
 from .web.assets import TEMPLATES
 from .web.requests import MAX_BODY
 from .web.service import Hooks, Service, services
@@ -45,7 +46,7 @@ class IntakeBlueprint(Blueprint):
         tables_for(db.metadata)
         self.record(self._attach)
         self.url_value_preprocessor(_prepare_request)
-        for routes in (api, openapi, widget, pages, console):
+        for routes in (api, uploads, openapi, widget, pages, console):
             routes.register(self)
 
     def add(self, intake: IntakeClass) -> IntakeClass:
@@ -150,6 +151,10 @@ class IntakeBlueprint(Blueprint):
             dry_run=dry_run,
             drop_undelivered=drop_undelivered,
         )
+
+    def file(self, id: str) -> Upload | None:
+        """The attached file with that `id`, or None if it is gone. The app must check who may have it."""
+        return self.store.files.get(id)
 
     @property
     def store(self) -> Store:

@@ -11,6 +11,7 @@ from typing import Any
 
 from babel import Locale
 
+from .files import Files, MemoryFiles
 from .tracing import Session
 from .wording import Words, words_for
 
@@ -31,6 +32,7 @@ class Context:
     result: Any = None  # in `after_submit`: what `submit` returned, as JSON
     # In `submit`, `after_submit` and `handoff`: `slot`, `label` and `text` for each answer on the card.
     summary: Sequence[Mapping[str, Any]] = ()
+    files: Files = field(default_factory=MemoryFiles)  # where the conversation's attached files are
     trace: Session = field(default_factory=Session)
     languages: str | None = None  # all of the visitor's, as they were sent: "nl,de;q=0.9"
     # For adapters: the question as it was put, and the slots that a model may fill.

@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo
 from .context import Context
 from .dialogue import State, Step, StepResult, forget_secrets
 from .errors import SetupError
+from .files import Files, MemoryFiles
 from .intake import Intake, hook, spec_of
 from .registry import Registry
 from .runtime.exchange import Exchange, Outcome
@@ -27,7 +28,8 @@ class Conversation:
 
     `now` fixes the clock, and its zone is the visitor's. `values` prefills answers.
     `locale` is a tag such as `en-GB`, or several with the best first, as in an Accept-Language header.
-    `state` resumes from an earlier conversation's `.state`.
+    `state` resumes from an earlier conversation's `.state`, and `files` from its `.files`,
+    which holds attached files in memory.
     """
 
     def __init__(
@@ -38,6 +40,7 @@ class Conversation:
         model: Any = None,
         values: Mapping[str, Any] | None = None,
         state: Mapping[str, Any] | None = None,
+        files: Files | None = None,
         now: dt.datetime | None = None,
         timezone: str = "UTC",
         locale: str | None = None,
@@ -58,7 +61,9 @@ class Conversation:
         self._prefill = values or {}
         self._now, self._zone = now, ZoneInfo(timezone)
         parsed = parse_locale(locale)
+        self.files = files or MemoryFiles()
         self._about: dict[str, Any] = {
+            "files": self.files,
             "tenant_id": tenant_id,
             "actor_id": actor_id,
             "caller": "visitor" if actor_id is None else "user",

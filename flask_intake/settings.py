@@ -40,6 +40,11 @@ class Settings:
     timezone: str = "UTC"
     translations: str | None = None
     webhooks: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    uploads: str = "intake_uploads"
+    upload_options: Mapping[str, Any] = field(default_factory=dict)
+    upload_days: int = 30
+    upload_bytes_per_thread: int | None = None
+    upload_bytes_per_address: int | None = None
     public_url: str | None = None
     mailer: Callable[[Any], object] | None = None
     mail_per_recipient: int | None = 10
@@ -97,6 +102,11 @@ def _translations(value: Any) -> Any:
     return os.fspath(value)
 
 
+def _place(value: Any) -> Any:
+    place = os.fspath(value)
+    return _require(place, re.match(r"s3://[^/]", place) or (place and "://" not in place))
+
+
 def _rate(value: Any) -> Any:
     from limits import parse_many
 
@@ -114,6 +124,7 @@ def _webhooks(value: Any) -> Any:
 _Rule = tuple[Callable[[Any], Any], str]
 _SECONDS: _Rule = (lambda value: _require(float(value), float(value) > 0), "a number of seconds above 0")
 _COUNT: _Rule = (lambda value: _require(int(value), int(value) >= 0), "a whole number")
+_POSITIVE: _Rule = (lambda value: _require(int(value), int(value) > 0), "a whole number above 0")
 _SWITCH: _Rule = (lambda value: _require(bool(value), value in (True, False)), "True or False")
 _MAY_BE_OFF = {
     "rate_limit",
@@ -137,6 +148,11 @@ _RULES: dict[str, _Rule] = {
     "store_transcripts": _SWITCH,
     "timezone": (lambda value: ZoneInfo(value).key, 'a zone name, such as "Europe/Oslo"'),
     "translations": (_translations, "a folder that exists"),
+    "uploads": (_place, 'a folder, or a bucket such as "s3://name/prefix"'),
+    "upload_options": (dict, 'a dict, such as {"endpoint_url": "https://..."}'),
+    "upload_days": _COUNT,
+    "upload_bytes_per_thread": _POSITIVE,
+    "upload_bytes_per_address": _POSITIVE,
     "public_url": (_public_url, 'the address of the app, such as "https://example.com"'),
     "mailer": (lambda value: _require(value, callable(value)), "a function that sends an EmailMessage"),
     "mail_per_recipient": _COUNT,

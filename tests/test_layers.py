@@ -23,6 +23,7 @@ LAYERS = [
         "patterns",
         "wording",
         "tracing",
+        "files",
         "context",
         "slots",
         "intake",

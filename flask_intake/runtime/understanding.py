@@ -15,6 +15,7 @@ from ..errors import SetupError
 from ..intake import Intake, Spec
 from ..reading import Act, Proposal, Reading, read
 from ..slots import Slot
+from ..slots.files import file_slots
 from ..text import MASK, fold, leaves
 from ..wording import Words
 from .matching import best_match
@@ -133,7 +134,8 @@ class Listener:
 
     def _public_context(self, form: Form) -> Context:
         context = form.context
-        slots = {slot.name: slot for slot in form.slots.values() if not (slot.sensitive or slot.visitor_only)}
+        public = (slot for slot in form.slots.values() if not (slot.sensitive or slot.visitor_only))
+        slots = {slot.name: slot for slot in public if not any(file_slots([slot]))}
         asked = slots.get(context.asked or "")
         question = phrases.check(form) if form.state.checking else asked and phrases.question(form, asked)
         values = nest(form.spec, {name: value for name, value in form.values.items() if name in slots})

@@ -5,6 +5,7 @@ from .base import Slot
 from .choices import Boolean, Choice, MultiChoice, Option
 from .composite import List, Object
 from .consent import Consent
+from .files import File
 from .numbers import Cents, Integer, Money, Number
 from .strings import Email, Name, Phone, String, Text, Url
 from .temporal import Date, DateTime, Time
@@ -18,6 +19,7 @@ __all__ = [
     "Date",
     "DateTime",
     "Email",
+    "File",
     "Integer",
     "List",
     "Money",

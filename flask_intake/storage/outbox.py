@@ -24,6 +24,7 @@ from .deliveries import Deliveries, GivenUp
 from .mail import PREFIX as MAIL
 from .mail import Mail
 from .owners import digest
+from .sweeping import Sweeper
 from .threads import Thread, Threads
 
 log = logging.getLogger("flask_intake")
@@ -46,9 +47,11 @@ class Outbox:
         threads: Threads,
         deliveries: Deliveries,
         mail: Mail,
+        sweeper: Sweeper,
     ) -> None:
         self.app, self.db, self.registry, self.settings = app, db, registry, settings
         self.threads, self.deliveries, self.mail = threads, deliveries, mail
+        self.sweeper = sweeper  # it shares the background work, so that it needs no cron job either
         self._workers: list[threading.Thread] = []
         self._alarm: threading.Timer | None = None
         self._next_look = 0.0
@@ -133,7 +136,13 @@ class Outbox:
     def hurry(self) -> None:
         """Try what is due now, without keeping a visitor waiting."""
         hooked = any(hook(intake, AFTER_SUBMIT) for intake in self.registry)
-        if not (hooked or self.settings.webhooks or self.mail.in_use or self.mail.has_queued):
+        if not (
+            hooked
+            or self.sweeper.in_use
+            or self.settings.webhooks
+            or self.mail.in_use
+            or self.mail.has_queued
+        ):
             return
         if isinstance(self.db.engine.pool, sa.StaticPool):
             self._work(again=False)  # an in-memory database has one connection, which can't be shared
@@ -151,6 +160,8 @@ class Outbox:
         with self.app.app_context():
             try:
                 list(self.deliver_due(_ROUND))
+                if self.sweeper.in_use:
+                    self.sweeper.sweep()
                 following = self.owed(1)
             except sa.exc.SQLAlchemyError as error:
                 return log.warning("Deliveries must wait for the database (%s)", type(error).__name__)

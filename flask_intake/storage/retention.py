@@ -14,6 +14,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from ..text import clean, leaves
+from .files import early_key
 from .inbox import Condition, Inbox, Selection, exactly
 from .mentions import contact_digests, mentions, salts
 from .owners import VISITORS, digest
@@ -56,6 +57,7 @@ def purge(
     if intake and not store.knows(intake):
         raise ValueError(f"There is no intake {intake!r}.")
     if not options.get("dry_run"):
+        store.sweeper.sweep()
         store.mail.forget_old_counts()
         store.session.commit()
     inbox = Inbox(store, Selection(tenant_id, intake, hidden=hidden))
@@ -151,7 +153,10 @@ def remove(
         # Stored format 1 left a second counter behind a visitor who signed in.
         earlier = [f"thread:{thread.row['name_key']}{VISITORS}" for thread in erased]
         store.counters.delete([*earlier, *(thread.counter for thread in erased)])
+        files = store.files.disown([key for t in erased for key in (t.state.key, early_key(t.row))])
         store.session.commit()
+        for id in files:
+            store.files.discard(id)
     outcome.removed += len(erased)
     outcome.changed += len(free) - len(erased)
     return outcome

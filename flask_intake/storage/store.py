@@ -32,10 +32,13 @@ from . import replies, transaction
 from .counters import Counters
 from .deliveries import Deliveries
 from .errors import Busy, Conflict, TooManyTurns, is_passing
+from .files import EXTENSION, FileRecords, claim_early_files
 from .journal import Entry, Journal
 from .mail import Mail
 from .outbox import Outbox
 from .replies import Reply
+from .shelves import shelf_for
+from .sweeping import Sweeper
 from .tables import LONGEST_MISSED, tables_for
 from .threads import Thread, Threads, utcnow
 from .turns import Message, Turns, note
@@ -66,10 +69,15 @@ class Store:
         self.turns = Turns(session, tables, tables.turns)
         self.deliveries = Deliveries(session, tables, tables.deliveries)
         self.counters = Counters(session, tables, tables.counters)
+        shelf = shelf_for(settings.uploads, settings.upload_options, app.instance_path)
+        self.files = app.extensions[EXTENSION] = FileRecords(session, tables, shelf)
+        self.sweeper = Sweeper(registry, settings, self.files, self.threads, self.deliveries)
         self.journal = Journal(registry, settings, self.threads, self.turns)
         self.links = Links(app, name, settings.public_url)
         self.mail = Mail(app, registry, settings, self.links, self.deliveries, self.counters)
-        self.outbox = Outbox(app, db, registry, settings, self.threads, self.deliveries, self.mail)
+        self.outbox = Outbox(
+            app, db, registry, settings, self.threads, self.deliveries, self.mail, self.sweeper
+        )
         transaction.listen_to(db)
 
     def spec(self, state: State) -> Spec | None:
@@ -151,6 +159,7 @@ class Store:
             self.session.rollback()  # whatever a model had its tools write
         try:
             saved = self.journal.record(thread, state, entry, outcome.redact, **columns)
+            claim_early_files(exchange.context.files)
             self.session.commit()
         except sa.exc.SQLAlchemyError as fault:
             if is_passing(fault):

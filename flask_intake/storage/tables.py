@@ -29,6 +29,7 @@ class Tables(NamedTuple):
     turns: sa.Table
     deliveries: sa.Table
     counters: sa.Table
+    files: sa.Table
 
     def unmigrated(self, engine: sa.Engine) -> str | None:
         """What the database lacks, as a sentence that names the fix."""
@@ -137,4 +138,22 @@ def _define(metadata: sa.MetaData) -> Tables:
         sa.Column("model_calls", sa.Integer, nullable=False),  # or emails
         **_OPTIONS,
     )
-    return Tables(threads, turns, deliveries, counters)
+    # No foreign key: a file may come before its thread is stored, and its row must outlast its bytes.
+    files = sa.Table(
+        "intake_files",
+        metadata,
+        sa.Column("id", sa.String(32), primary_key=True),  # random, and the name of the stored file
+        sa.Column("thread_key", sa.String(64)),  # `State.key`, or an `early_key`; NULL once it is to go
+        sa.Column("name_key", sa.String(32)),  # the thread's, by which a sweep finds it
+        sa.Column("sender_key", sa.String(32)),  # a digest of the day and the address, until the first sweep
+        sa.Column("name", sa.String(200), nullable=False),
+        sa.Column("type", sa.String(100), nullable=False),
+        sa.Column("size", sa.BigInteger, nullable=False),  # the most that it may be, until it has arrived
+        sa.Column("checksum", sa.String(64)),  # SHA-256; NULL until it has arrived
+        sa.Column("due", sa.Double),  # when a sweep is to look at it; NULL once it is with staff
+        sa.Index(conv("ix_intake_files_thread"), "thread_key"),
+        sa.Index(conv("ix_intake_files_sender"), "sender_key"),
+        sa.Index(conv("ix_intake_files_due"), "due"),
+        **_OPTIONS,
+    )
+    return Tables(threads, turns, deliveries, counters, files)

@@ -18,6 +18,7 @@ from ..dialogue import Phase, State, Status
 from ..settings import Settings
 from ..wording import parse_locale, words_for
 from .errors import Conflict, NotYours
+from .files import ThreadFiles
 from .owners import VISITORS, Owner, digest
 from .search import search_text
 from .tables import Repository, Tables
@@ -104,6 +105,7 @@ class Thread:
             thread_id=row["name"],
             idempotency_key=self.state.key,
             client=about.get("client", {}),
+            files=ThreadFiles(row, self.state.key),
             locale=locale,
             languages=about.get("locale"),
             words=words_for(locale if language is None else parse_locale(language), settings.translations),

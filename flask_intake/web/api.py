@@ -13,6 +13,8 @@ from .service import current_service
 from .steps import permitted_intake, take_step
 from .widget import widget_wording
 
+_OPEN_TO_LISTED = ("step", "chat", "schema", "upload", "download")
+
 
 def register(blueprint: Blueprint) -> None:
     blueprint.add_url_rule("/intakes/<intake_id>/step", view_func=step, methods=["POST"])
@@ -56,7 +58,7 @@ def schema(intake_id: str) -> Response:
 
 
 def allow_listed_origins(response: Response) -> Response:
-    """For this module's routes only: never the console's or a page's."""
-    if request.endpoint and request.endpoint.rpartition(".")[2] in ("step", "chat", "schema"):
+    """For the widget's routes only: never the console's or a page's."""
+    if request.endpoint and request.endpoint.rpartition(".")[2] in _OPEN_TO_LISTED:
         origins.allow_listed(response, current_service().settings)
     return response

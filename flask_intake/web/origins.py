@@ -42,7 +42,7 @@ def allow_listed(response: Response, settings: Settings) -> Response:
         response.headers["Access-Control-Allow-Origin"] = request.headers["Origin"]
         response.headers["Access-Control-Expose-Headers"] = "Retry-After"
         if request.method == "OPTIONS":
-            response.headers["Access-Control-Allow-Headers"] = "Content-Type, X-Intake-Token"
+            response.headers["Access-Control-Allow-Headers"] = "Content-Type, X-Intake-Token, X-File-Name"
             response.headers["Access-Control-Max-Age"] = "7200"
     if settings.allowed_origins:
         response.vary.add("Origin")

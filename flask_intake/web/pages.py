@@ -23,7 +23,7 @@ from ..intake import spec_of
 from ..runtime.exchange import new_state
 from ..storage.threads import Thread
 from ..wording import Words
-from . import callers, origins, plain_form
+from . import callers, origins, plain_form, plain_uploads, uploads
 from .refusals import as_refusal
 from .requests import MAX_NAME, StepRequest
 from .service import current_service
@@ -50,11 +50,21 @@ def show(intake_id: str) -> Response:
 
 def post(intake_id: str) -> AnyResponse:
     origins.require_same_site()
-    posted, thread_id = request.form, request.args.get("thread")
+    service, thread_id = current_service(), request.args.get("thread")
+    intake, refused = service.registry.get(intake_id), {}
+    with plain_uploads.posted_files(uploads.capacity(spec_of(intake)) if intake else 0) as files:
+        if files:
+            thread_id = thread_id or secrets.token_hex(16)
+            refused = plain_uploads.keep(
+                uploads.form_for_uploads(service, intake_id, thread_id, _locale()), files
+            )
+    posted = request.form
     if "revision" in posted:
         reply = _step(intake_id, thread_id, confirm=True, revision=posted.get("revision", -1, int))
     else:
-        reply = _step(intake_id, thread_id, values=plain_form.values(_form(intake_id, thread_id), posted))
+        reply = _step(
+            intake_id, thread_id, values=plain_form.values(_form(intake_id, thread_id), posted) | refused
+        )
 
     # What was refused is not stored, so it is shown at once. Posting it again changes nothing.
     status = reply["status"]

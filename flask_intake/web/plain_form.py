@@ -16,7 +16,9 @@ Field = dict[str, Any]
 
 def fields(form: Form) -> list[Field]:
     """Each slot that applies. `entered` is what its control holds, as the strings that a form posts."""
-    return [_field(form, slot) for slot in form.active]
+    found = [_field(form, slot) for slot in form.active]
+    # Files go last, so that a post which is cut off at one that is too large has all else in it.
+    return sorted(found, key=lambda field: field["control"] == "file")
 
 
 def _field(form: Form, slot: Slot) -> Field:
@@ -25,7 +27,10 @@ def _field(form: Form, slot: Slot) -> Field:
         field = controls.prompt(form, slot, question) | {"problem": question}
     else:
         field = controls.describe(form, slot)
-    value = field.get("value", [])
+    value: Any = field.get("value", [])
+    if field["control"] == "file":  # each has a box, to untick
+        field["options"] = [{"value": file["id"], "label": file["name"]} for file in value]
+        value = [file["id"] for file in value]
     entered = [str(each) for each in (value if isinstance(value, list) else [value])]
     return field | {"name": PREFIX + slot.name, "entered": entered}
 
@@ -47,7 +52,7 @@ def values(form: Form, posted: MultiDict[str, str]) -> dict[str, Any]:
             # A form posts an option as text, which would be read again as if it had been typed.
             options = {str(option["value"]): option["value"] for option in field.get("options", ())}
             picked = [options.get(text, text) for text in entered]
-            given[name] = picked if field["control"] == "multichoice" else picked[0]
+            given[name] = picked if field["control"] in ("multichoice", "file") else picked[0]
     return given
 
 
@@ -64,6 +69,10 @@ def marked(form: Form, posted: MultiDict[str, str], invalid: dict[str, list[str]
             field["problem"] = " ".join(invalid[name])
             if was_shown and not field["sensitive"]:
                 field["entered"] = _entered(field, posted)
+                if field["control"] == "file":  # those that came with it needn't be sent again
+                    ids = dict.fromkeys([*(each["value"] for each in field["options"]), *field["entered"]])
+                    kept = filter(None, map(form.context.files.get, ids))
+                    field["options"] = [{"value": file.id, "label": file.name} for file in kept]
         elif was_shown and name in form.missing:
             field.setdefault("problem", form.context.words("I need this one to go on."))
     return found

@@ -47,7 +47,7 @@ def take_step(service: Service, intake_id: str | None, asked: StepRequest) -> di
 
     def load() -> Thread:
         thread = search.find() or Thread.begin(search.name, blank)
-        _check_thread(service, thread, intake, owner)
+        check_thread(service, thread, intake, owner)
         if thread.id and owner.kind != "key" and not thread.state.erased:
             _check_browser(thread, owner, asked)
         thread.introduce(owner, client=asked.context, locale=asked.locale, timezone=asked.timezone)
@@ -72,7 +72,7 @@ def _check_browser(thread: Thread, owner: Owner, asked: StepRequest) -> None:
         raise Refusal(409, "begun_signed_out", message)
 
 
-def _check_thread(service: Service, thread: Thread, wanted: type[Intake] | None, owner: Owner) -> None:
+def check_thread(service: Service, thread: Thread, wanted: type[Intake] | None, owner: Owner) -> None:
     state = thread.state
     own = service.registry.get(state.intake, state.version)
     if wanted and service.registry.get(state.intake) is not wanted:

@@ -22,9 +22,28 @@ def upgrade():
     for table, column in ADDED.items():
         op.add_column(table, sa.Column(column, sa.JSON(), nullable=True))
     op.add_column("intake_threads", sa.Column("outcome", sa.String(length=100), nullable=True))
+    op.create_table(
+        "intake_files",
+        sa.Column("id", sa.String(length=32), primary_key=True),
+        sa.Column("thread_key", sa.String(length=64), nullable=True),
+        sa.Column("name_key", sa.String(length=32), nullable=True),
+        sa.Column("sender_key", sa.String(length=32), nullable=True),
+        sa.Column("name", sa.String(length=200), nullable=False),
+        sa.Column("type", sa.String(length=100), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("checksum", sa.String(length=64), nullable=True),
+        sa.Column("due", sa.Double(), nullable=True),
+        mariadb_charset="utf8mb4",
+        mariadb_collate="utf8mb4_bin",
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    for name, column in (("thread", "thread_key"), ("sender", "sender_key"), ("due", "due")):
+        op.create_index(f"ix_intake_files_{name}", "intake_files", [column])
 
 
 def downgrade():
+    op.drop_table("intake_files")
     op.drop_column("intake_threads", "outcome")
     for table, column in ADDED.items():
         op.drop_column(table, column)
