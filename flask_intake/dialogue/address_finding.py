@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..reading import Act, Awaiting, Proposal, Reading, Situation
 from ..slots import Address, Slot
-from ..slots.address.countries import country_names, place_key
+from ..slots.address.countries import country_for, country_names, place_key
 from ..slots.address.line import LONGEST, Split
 from ..slots.address.parts import LocalPart
 from ..slots.address.streets import is_street, to_words
@@ -41,6 +41,8 @@ _END = re.compile(
 )
 _SECOND_THOUGHTS = re.compile(r"\b(not|no|sorry|mean|actually|but|until|old|think|pero|mais|aber)\b|\?", re.I)
 _HOUSE_NUMBER = re.compile(r"(?<![\w/-])\d{1,6}[a-z]?,? (?=[^\W\d]|\d+(?:st|nd|rd|th))", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"\w{4}(?=[.!]\s)")
+_NUMBER_OR_SENTENCE_END = re.compile(rf"\d\w*|{_SENTENCE_END.pattern}")
 _ALSO_WORDS = ("ok", "hi", "me", "or", "oh", "in", "on", "act")  # and short for a state
 _MOST_STARTS = 5
 
@@ -131,8 +133,10 @@ def _line_at(
     """The address that begins here, if one does."""
     stop = _END.search(" " + message[start : start + LONGEST])
     text = message[start : start + (max(stop.start() - 1, 0) if stop else LONGEST)]
-    # More may follow it, so try ending at each number and each sentence, the longest first.
-    ends = [len(text), *reversed([each.end() for each in re.finditer(r"\d\w*|\w{4}(?=[.!]\s)", text)])]
+    # More may follow it, so try ending at each sentence, and at each number unless a city is due after one.
+    country = form.values.get(part_names(address)["country"], address.country)
+    ending = _SENTENCE_END if not country or country_for(country).postal_code_first else _NUMBER_OR_SENTENCE_END
+    ends = [len(text), *reversed([each.end() for each in ending.finditer(text)])]
     splits = [(end, split_for(form, address, text[:end], part)) for end in dict.fromkeys(ends)]
     sure = ((end, each) for end, each in splits if not (each.unsure or each.unplaced))
     end, split = next((found for found in sure if _is_complete(found[1], part)), splits[0])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from flask import (
@@ -24,6 +25,7 @@ from ..runtime.exchange import new_state
 from ..storage.threads import Thread
 from ..wording import Words
 from . import callers, origins, plain_form, plain_uploads, uploads
+from .markup import linked
 from .refusals import as_refusal
 from .requests import MAX_NAME, StepRequest
 from .service import current_service
@@ -129,6 +131,7 @@ def _page(name: str, reply: dict[str, Any] | None, **details: Any) -> Response:
         words=words,
         language=language_tag(words),
         address=_address,
+        linked=partial(linked, reply),
         stylesheet=file_url(service, "page.css"),
         chat=reply and not request.args.keys() & {"thread", "plain"} and request.method != "POST",
         chat_options={"blueprint": service.name, "locale": _locale()},

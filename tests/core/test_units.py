@@ -79,6 +79,8 @@ def test_what_cannot_be_converted_is_not_stored(unit, said):
 def test_each_amount_in_a_sentence_goes_to_the_slot_of_its_kind():
     chat = Chat(Checkup).say("I'm Mina Park, 5 ft 10 and 150 lbs")
     chat.expect(values={"height": 178, "weight": 68.04}, says="68.04 kg")
+    chat.expect(says="I've converted 5 ft 10 to cm. I've converted 150 lbs to kg.")
+    assert "converted" not in chat.say("weight: 70 kg").reply.assistant_message
 
 
 def test_the_question_and_the_limits_name_the_unit():

@@ -149,7 +149,9 @@ def _postal_code(words: Words, country: Country | None) -> str:
     if not country:
         fits = re.fullmatch(_ANY_POSTAL_CODE, text.upper()) and keys(words)[-1] not in vocabulary().particles
         return text.upper() if fits else ""
-    spaced = any(" " in example for example in country.postal_examples)
+    if country.postal_code_first:
+        text = re.sub(r"^[A-Za-z]{1,2}-(?=\d{4})", "", text)  # "D-80331"
+    spaced = " ?" in country.postal_pattern or any(" " in example for example in country.postal_examples)
     return (country.postal_pattern and (spaced or " " not in text) and country.postal_code(text)) or ""
 
 
@@ -181,6 +183,7 @@ def _take_region(
         split.parts["region"] = region.value or tidy(name)
         split.unsure |= {"region", "postal_code"} if code and not agrees else set()
         split.unsure |= set() if apart or agrees or region.abbreviated else {"region", "city"}
+        split.unsure |= {"street", "city"} if tail and not rest and country.postal_code_first else set()
         return (head, rest) if tail else (rest, tail)
     return head, tail
 

@@ -66,7 +66,8 @@ def split_street(words: Words, knows_region: bool) -> tuple[Words, Words, bool]:
     street, city, sure = _without_commas(last)
     names = [key for key in keys(street) if key.isalpha() and len(key) > 1]
     is_unit = not names or names[0] in vocabulary().units | vocabulary().floors
-    return before + street, city, sure and not has_district and (is_unit or is_street(street))
+    second_street = numbered and is_street(before) and not is_unit  # or a town such as Chester le Street
+    return before + street, city, sure and (is_unit or is_street(street)) and not (has_district or second_street)
 
 
 def _without_commas(words: Words) -> tuple[Words, Words, bool]:
