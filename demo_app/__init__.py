@@ -10,7 +10,7 @@ from typing import Any
 from flask import Config, Flask
 from flask_migrate import Migrate
 
-from . import chat, mailbox, showcase
+from . import chat, languages, mailbox, showcase
 from .models import db
 
 MODEL_FOR_KEY = {
@@ -26,6 +26,7 @@ def create_app(config: Mapping[str, Any] | None = None) -> Flask:
     app.config.update(SQLALCHEMY_DATABASE_URI="sqlite:///demo.db", INTAKE_API_KEYS=["demo-key"])
     app.config.update(_environment() if config is None else config)
 
+    languages.init_app(app)
     db.init_app(app)
     mailbox.init_app(app)
     Migrate(app, db, directory=str(Path(__file__).parent / "migrations"))

@@ -5,10 +5,8 @@ Spanish, French and German. Entries are sorted and have no line numbers, so that
 they do, take either side and run it again.
 """
 
-import ast
 import re
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
@@ -16,25 +14,12 @@ from babel.messages.pofile import read_po, write_po
 from jinja2 import Environment
 from jinja2.ext import extract_from_ast
 
+from flask_intake.cli.translating import MARKERS, sentences_in
 from flask_intake.web.assets import TEMPLATES
 from flask_intake.wording import CATALOGUES, PLACEHOLDER
 
 LANGUAGES = ("es", "fr", "de")
-MARKERS = ("words", "Invalid", "N_")
 TEMPLATE = CATALOGUES / "flask_intake.pot"
-
-
-def _in_python(source: str) -> Iterator[str]:
-    """Babel's own extractor would miss a call inside an f-string, and a choice between two messages."""
-    for call in ast.walk(ast.parse(source)):
-        if not (isinstance(call, ast.Call) and call.args):
-            continue
-        name = ast.unparse(call.func)
-        if name.rpartition(".")[2] in MARKERS or name in ("self", "words.about"):  # `Words` calls itself
-            first = call.args[0]
-            for node in (first.body, first.orelse) if isinstance(first, ast.IfExp) else (first,):
-                if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                    yield node.value
 
 
 def messages() -> set[str]:
@@ -42,7 +27,7 @@ def messages() -> set[str]:
     found = set()
     for path in CATALOGUES.parent.rglob("*.py"):
         if "console" not in path.relative_to(CATALOGUES.parent).parts:
-            found.update(_in_python(path.read_text("utf-8")))
+            found.update(sentences_in(path.read_text("utf-8")))
     for path in [*(TEMPLATES / "intake").glob("*.html"), *(TEMPLATES / "intake" / "mail").glob("*.txt")]:
         calls = extract_from_ast(Environment().parse(path.read_text("utf-8")), MARKERS, babel_style=False)
         found.update(str(strings[0]) for _, _, strings in calls if strings)

@@ -12,6 +12,7 @@ from ..errors import SetupError
 _MODULES = {
     "scaffolding": ("install", "new"),
     "inspection": ("list", "doctor"),
+    "translating": ("translate",),
     "chat": ("chat",),
     "evaluation": ("eval",),
     "operations": ("export", "purge", "erase", "deliver"),

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import fields
 from importlib.util import find_spec
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import click
@@ -24,7 +25,10 @@ from ..storage.inbox import Inbox, Selection
 from ..storage.outbox import LOOK_EVERY
 from ..storage.store import Store
 from ..web.service import Service, services
+from ..wording import words_for
+from ..wording.catalogues import FILE, catalogues_in
 from .common import printable
+from .translating import needed
 
 Finding = tuple[str, str]  # "ok", "note" or "FAIL", and a sentence
 _COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
@@ -62,7 +66,8 @@ def doctor(call_model: bool) -> None:
     for name, service in services().items():
         if len(services()) > 1:
             click.secho(name, bold=True)
-        checks = _intakes(service), _database(service), _settings(service), _model(service, call_model)
+        checks = [check(service) for check in (_intakes, _database, _settings, _catalogues)]
+        checks.append(_model(service, call_model))
         for verdict, text in (finding for check in checks for finding in check):
             click.echo(f"{click.style(f'{verdict:4}', fg=_COLOURS[verdict])}  {printable(text)}")
             failed |= verdict == "FAIL"
@@ -119,6 +124,23 @@ def _settings(service: Service) -> Iterator[Finding]:
     yield from (("note", warning) for warning in service.store.mail.warnings())
     if not service.hooks.staff:
         yield "note", "The console is closed. Open it with a @intakes.staff function."
+
+
+def _catalogues(service: Service) -> Iterator[Finding]:
+    if not (folder := service.settings.translations):
+        return
+    found = catalogues_in(Path(folder))
+    if not found:
+        yield "note", f"INTAKE_TRANSLATIONS holds no <language>/{FILE}. Run `flask intake translate es`."
+    for path, locale in found.items():
+        words, name = words_for(locale, folder), path.parent.parent.name
+        if missing := sum(not words.knows(text) for text in needed(service, locale)):
+            yield (
+                "note",
+                f"Sentences that lack a translation: {missing}. Run `flask intake translate {name}`.",
+            )
+        else:
+            yield "ok", f"The catalogue for {name} is complete."
 
 
 def _model(service: Service, call: bool) -> Iterator[Finding]:

@@ -37,12 +37,13 @@ def purpose(spec: Spec, context: Context) -> str:
     telling = [
         word for word in spec.description.split() if not (known := look_up(word.lower())) or known.rarity
     ]
-    return " ".join([spec.id, spec.title, context.words(spec.title), *spec.keywords, *telling])
+    names = [spec.title, *spec.keywords]
+    return " ".join([spec.id, *names, *map(context.words, names), *telling])
 
 
 def _details(spec: Spec, context: Context) -> str:
     options = (label for slot in spec.fields.values() for label in slot.option_labels(context.words)[:50])
-    return " ".join([spec.description, *spec.faq, *options])
+    return " ".join([spec.description, *spec.faq, *map(context.words, spec.faq), *options])
 
 
 def best_intake(message: str, specs: Collection[Spec], context: Context) -> str | None:
