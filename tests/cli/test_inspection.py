@@ -81,7 +81,7 @@ def test_an_app_with_no_blueprint_is_told_what_to_do():
 def test_help_lists_every_command(site):
     lines = site.run("--help").output.partition("Commands:\n")[2].splitlines()
     commands = " ".join(line.split()[0] for line in lines)
-    assert commands == "install new list doctor chat eval export purge erase deliver"
+    assert commands == "install new list doctor translate chat eval export purge erase deliver"
 
 
 def test_the_entry_point_imports_nothing_heavy():
