@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,16 +22,16 @@ from ..wording import CATALOGUES, parse_locale, words_for
 from ..wording.catalogues import FILE, catalogues_in, open_catalogue
 from ..wording.lazy import Lazy
 
-MARKERS = ("words", "Invalid", "Stop", "N_")
+MARKERS = ("words", "Invalid", "N_")
 
 
-def sentences_in(source: str) -> Iterator[str]:
+def sentences_in(source: str, markers: Sequence[str] = MARKERS) -> Iterator[str]:
     """Babel's own extractor would miss a call inside an f-string, and a choice between two messages."""
     for call in ast.walk(ast.parse(source)):
         if not (isinstance(call, ast.Call) and call.args):
             continue
         name = ast.unparse(call.func)
-        if name.rpartition(".")[2] in MARKERS or name in ("self", "words.about"):  # `Words` calls itself
+        if name.rpartition(".")[2] in markers or name in ("self", "words.about"):  # `Words` calls itself
             first = call.args[0]
             for node in (first.body, first.orelse) if isinstance(first, ast.IfExp) else (first,):
                 if isinstance(node, ast.Constant) and isinstance(node.value, str):
@@ -47,7 +47,7 @@ def sentences_of(intake: type[Intake]) -> list[str]:
     for cls in intake.__mro__[: intake.__mro__.index(Intake)]:
         if not cls.__module__.startswith("flask_intake.") and (module := inspect.getmodule(cls)):
             with suppress(OSError, TypeError):  # it has no file
-                found += sentences_in(inspect.getsource(module))
+                found += sentences_in(inspect.getsource(module), (*MARKERS, "Stop"))
     return list(dict.fromkeys(text for text in found if not isinstance(text, Lazy)))
 
 

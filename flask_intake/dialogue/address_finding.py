@@ -135,7 +135,9 @@ def _line_at(
     text = message[start : start + (max(stop.start() - 1, 0) if stop else LONGEST)]
     # More may follow it, so try ending at each sentence, and at each number unless a city is due after one.
     country = form.values.get(part_names(address)["country"], address.country)
-    ending = _SENTENCE_END if not country or country_for(country).postal_code_first else _NUMBER_OR_SENTENCE_END
+    ending = (
+        _SENTENCE_END if not country or country_for(country).postal_code_first else _NUMBER_OR_SENTENCE_END
+    )
     ends = [len(text), *reversed([each.end() for each in ending.finditer(text)])]
     splits = [(end, split_for(form, address, text[:end], part)) for end in dict.fromkeys(ends)]
     sure = ((end, each) for end, each in splits if not (each.unsure or each.unplaced))
