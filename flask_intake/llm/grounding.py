@@ -155,6 +155,8 @@ class Evidence:
             return has_address(raw, quote) and has_address(raw, self.text)
         if field.kind == "phone":
             return digits(raw) == digits(quote) or occurrences(raw, quote) > 0
+        if value in self._parsed(field.item, [quote]):  # the slot's own spelling, as "IL" is of "Illinois"
+            return True
         # A correction may keep words of the old answer: "my last name is Leigh".
         sources = f"{self.text} {' '.join(self.said.message.keys)} {self.said.current(field) or ''}"
         rearranged = occurrences(raw, self.text) or all(

@@ -34,6 +34,7 @@ def address_in(chat):
         "12 Elm St\nSpringfield, IL 62704\nUSA",
         f"It's {LINE}.",
         f"sure, {LINE} thanks",
+        f"{LINE} upstairs",
         f"I live at {LINE}",
         f"address: {LINE}",
         "12 Elm St, Springfield IL, zip 62704",

@@ -32,7 +32,9 @@ def app(tmp_path, form):
 
 def test_the_plain_form_can_be_autofilled_and_starts_unticked(app):
     page = Visitor(app, "sample").text
-    assert all(f'autocomplete="{each}"' in page for each in ("street-address", "address-level2", "postal-code"))
+    assert all(
+        f'autocomplete="{each}"' in page for each in ("street-address", "address-level2", "postal-code")
+    )
     assert "Weight (kg)" in page and f"I accept the {TERMS}." in page and ">why</a>" in page
     assert " checked" not in page
 
@@ -58,7 +60,9 @@ def test_the_plain_form_needs_the_tick_and_keeps_a_visitors_link_as_text(app, fo
 def test_in_the_plain_form_the_parts_follow_a_new_country(app):
     visitor = Visitor(app, "sample")
     parts = {"street": "10 Downing Street", "city": "London", "postal_code": "sw1a2aa", "country": "UK"}
-    visitor.post({f"address.{part}": text for part, text in parts.items()} | {"weight": "70", "terms": "True"})
+    visitor.post(
+        {f"address.{part}": text for part, text in parts.items()} | {"weight": "70", "terms": "True"}
+    )
     assert "SW1A 2AA" in visitor.text and "Shall I send it?" in visitor.text
 
 

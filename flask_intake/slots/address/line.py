@@ -93,7 +93,8 @@ def _split(words: Words, country: Country | None, with_street: bool) -> Split:
         split.parts["city"] = tidy(tail)
         if _has_comma(tail) or not (country or is_one_name(tail)):  # it may hold a region too
             split.unsure.add("city")
-        if country and not country.postal_code_first:  # it may be a remark: "IL 62704 upstairs"
+        follows_city = not country.postal_code_first if country else head and split_street(head, True)[1]
+        if follows_city:  # so it may be a remark: "IL 62704 upstairs"
             split.unsure |= {"street", "city"}
     if not head:
         return split

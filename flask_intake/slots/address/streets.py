@@ -67,7 +67,11 @@ def split_street(words: Words, knows_region: bool) -> tuple[Words, Words, bool]:
     names = [key for key in keys(street) if key.isalpha() and len(key) > 1]
     is_unit = not names or names[0] in vocabulary().units | vocabulary().floors
     second_street = numbered and is_street(before) and not is_unit  # or a town such as Chester le Street
-    return before + street, city, sure and (is_unit or is_street(street)) and not (has_district or second_street)
+    return (
+        before + street,
+        city,
+        sure and (is_unit or is_street(street)) and not (has_district or second_street),
+    )
 
 
 def _without_commas(words: Words) -> tuple[Words, Words, bool]:
@@ -136,8 +140,7 @@ def _after_extras(words: Words, at: int) -> int:
 
 def tidy(words: Words) -> str:
     """As it was typed, but with the usual capitals if it was all in one case."""
-    text = " ".join(words).strip("(), ")
-    text += ")" * (text.count("(") > text.count(")"))
+    text = re.sub(r"^\((.*)\)$", r"\1", " ".join(words).strip(", "))
     if not (text.islower() or text.isupper()):
         return text
 
