@@ -37,7 +37,8 @@ class Consent(Slot):
             raise SetupError('Give slots.Consent its wording, such as "I accept the [terms](/terms)."')
         if options.get("default") is not None or options.get("sensitive"):
             raise SetupError("slots.Consent is always asked for and shown. Remove `default` and `sensitive`.")
-        super().__init__(**options | {"ask": True})
+        super().__init__(**options)
+        self.ask = True
         self.wording: str = as_text(wording)
         self.version = str(version or hashlib.blake2b(self.wording.encode(), digest_size=4).hexdigest())
 

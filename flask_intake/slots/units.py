@@ -116,7 +116,7 @@ def unit_names(locale: Locale | None = None) -> dict[str, Unit]:
     names: dict[str, Unit] = {}
     for unit in UNITS.values():
         spoken = [
-            format_unit(sample, unit.cldr, length, locale=each).replace(str(sample), "", 1)  # type: ignore[arg-type]
+            format_unit(sample, unit.cldr, length, locale=each).replace(str(sample), "", 1)
             for each in ("en", locale or "en")
             for length in ("long", "short")
             for sample in _SAMPLES

@@ -78,12 +78,12 @@ def _regions(code: str, data: dict[str, Any]) -> Iterator[tuple[str, Region]]:
 
 @cache
 def country_codes() -> frozenset[str]:
-    return frozenset(code for code in Locale("en").territories if code.isalpha()) - set(_NOT_COUNTRIES)
+    return frozenset(filter(str.isalpha, map(str, Locale("en").territories))) - set(_NOT_COUNTRIES)
 
 
 @lru_cache(maxsize=32)
 def country_for(code: str) -> Country:
-    from i18naddress import load_validation_data
+    from i18naddress import load_validation_data  # type: ignore[import-untyped]
 
     return Country(code, load_validation_data(code))
 

@@ -31,4 +31,5 @@ class Vocabulary(NamedTuple):
 def vocabulary() -> Vocabulary:
     data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     data |= {name: frozenset(words.split()) for name, words in data.items() if isinstance(words, str)}
-    return Vocabulary(**data | {"street_suffixes": tuple(data["street_suffixes"])})
+    data["street_suffixes"] = tuple(data["street_suffixes"])
+    return Vocabulary(**data)
