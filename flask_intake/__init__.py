@@ -17,6 +17,7 @@ from .reading import Proposal, Reading
 if TYPE_CHECKING:
     from .agents import tool
     from .blueprint import IntakeBlueprint
+    from .web.refusals import Refusal
 
 __all__ = [
     "Context",
@@ -26,6 +27,7 @@ __all__ = [
     "Invalid",
     "Proposal",
     "Reading",
+    "Refusal",
     "SetupError",
     "Status",
     "StepResult",
@@ -36,7 +38,7 @@ __all__ = [
 ]
 
 # Loaded on first use, so that conversations and agents run without importing Flask or SQLAlchemy.
-_LAZY = {"IntakeBlueprint": ".blueprint", "tool": ".agents"}
+_LAZY = {"IntakeBlueprint": ".blueprint", "Refusal": ".web.refusals", "tool": ".agents"}
 
 
 def __getattr__(name: str) -> Any:

@@ -16,16 +16,19 @@ from flask_sqlalchemy import SQLAlchemy
 from . import cli, console
 from .console.access import served_elsewhere
 from .context import Context, parameters
+from .dialogue import StepResult
 from .errors import SetupError
 from .files import Upload
 from .intake import Intake
 from .registry import Registry
 from .runtime.understanding import Adapter
 from .storage import retention
+from .storage.owners import Owner
 from .storage.store import Store
 from .storage.tables import tables_for
 from .web import api, openapi, pages, uploads, widget
 from .web.assets import TEMPLATES
+from .web.backend import backend_step
 from .web.requests import MAX_BODY
 from .web.service import Hooks, Service, services
 
@@ -112,6 +115,49 @@ class IntakeBlueprint(Blueprint):
         """
         self.hooks.staff = _checked_hook(hook)
         return hook
+
+    def step(
+        self,
+        intake_id: str | None = None,
+        *,
+        thread_id: str | None = None,
+        message: str | None = None,
+        values: Mapping[str, Any] | None = None,
+        confirm: bool | None = None,
+        revision: int | None = None,
+        request_id: str | None = None,
+        prefill: Mapping[str, Any] | None = None,
+        context: Mapping[str, Any] | None = None,
+        tenant_id: Any = None,
+        actor_id: Any = None,
+        locale: str | None = None,
+        timezone: str | None = None,
+        plain_text: bool = False,
+    ) -> StepResult:
+        """Take a stored turn as the app's backend, as the HTTP route does. Commits `db.session`.
+
+        With no `intake_id`, the person's words choose one. With no `thread_id`, a new thread begins.
+        `message`, `values` and `confirm` are the input, and `revision` is that of the reply which it answers.
+        A `request_id` that comes again gets its first reply. `prefill` has a new thread's starting answers,
+        and `context` becomes `context.client`. `tenant_id`, `actor_id`, `locale` and `timezone` say whom the
+        turn is for. `plain_text` numbers the options from now on, for a channel with no buttons.
+
+        Raises Refusal where the route would answer with an error.
+        """
+        owner = Owner("key", tenant_id, actor_id)
+        body = {
+            "thread_id": thread_id,
+            "message": message,
+            "values": values,
+            "confirm": confirm,
+            "revision": revision,
+            "request_id": request_id,
+            "prefill": prefill,
+            "context": context,
+            "locale": locale,
+            "timezone": timezone,
+        }
+        return backend_step(self._service, intake_id, owner, body, plain_text)
 
     def purge(
         self,

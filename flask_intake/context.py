@@ -27,6 +27,7 @@ class Context:
     client: Mapping[str, Any] = field(default_factory=dict)  # the caller's own claims: never trusted
     locale: Locale | None = None  # the visitor's first, by which their dates and numbers are read
     words: Words = field(default_factory=words_for)  # in the language of the replies, which may be another
+    plain_text: bool = False  # whether the channel has no buttons, as with SMS
     asked: str | None = None  # the slot last asked for
     values: Mapping[str, Any] = field(default_factory=dict)
     result: Any = None  # in `after_submit`: what `submit` returned, as JSON

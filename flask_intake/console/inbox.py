@@ -50,20 +50,22 @@ def inbox() -> str:
 
 
 def export(format: str) -> Response:
-    store, selection = current_service().store, filters.selection()
-    found = Inbox(store, selection)
+    selection = filters.selection()
+    name = "-".join(filter(None, [selection.intake or "threads", selection.stage]))
+    return download(Inbox(current_service().store, selection), format, name, format)
 
+
+def download(found: Inbox, format: str, name: str, ending: str) -> Response:
     def batches() -> Iterator[list[Thread]]:
         for batch in found.batches():
-            store.db.session.rollback()  # a slow download holds no connection
+            found.store.session.rollback()  # a slow download holds no connection
             yield batch
 
     rest = batches()
     first = list(islice(rest, 1))  # now, while a fault can still be answered with a page
-    parts = (selection.intake or "threads", selection.stage, dt.datetime.now(filters.zone()).date())
-    name = secure_filename("-".join(str(part) for part in parts if part))
+    name = secure_filename(f"{name}-{dt.datetime.now(filters.zone()).date()}")
     return Response(
         stream_with_context(FORMATS[format](found, chain(first, rest))),
-        mimetype=_TYPES[format],
-        headers={"Content-Disposition": f'attachment; filename="{name}.{format}"'},
+        mimetype=_TYPES[ending],
+        headers={"Content-Disposition": f'attachment; filename="{name}.{ending}"'},
     )

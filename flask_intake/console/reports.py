@@ -1,25 +1,34 @@
-"""The page of charts for one intake."""
+"""How one intake is doing: a page of charts, and a page of the messages that got nowhere."""
 
 from __future__ import annotations
 
 import datetime as dt
+from collections import defaultdict
 from dataclasses import replace
 
 from dateutil.relativedelta import relativedelta
-from flask import Blueprint, request
+from flask import Blueprint, Response, request
 
+from ..intake import Spec
+from ..storage.inbox import Inbox, days
+from ..storage.misses import Miss, latest, misses_in
 from ..storage.reports import AT_SUMMARY, ELSEWHERE, Period, report, unrouted
+from ..text import fold
 from ..web.refusals import Refusal
 from ..web.service import current_service
 from . import filters
 from .access import permitted
 from .display import STAGES, label, page
+from .inbox import download
 
+MOST_LISTED = 300  # threads whose misses are on the page
 _RANGES = {"7d": (7, "days"), "30d": (30, "days"), "13w": (13, "weeks"), "12m": (12, "months")}
 
 
 def register(console: Blueprint) -> None:
     console.add_url_rule("/reports", view_func=reports)
+    console.add_url_rule("/reports/misses", view_func=misses)
+    console.add_url_rule("/reports/turns.jsonl", view_func=export_turns)
 
 
 def _starts(count: int, unit: str) -> list[dt.date]:
@@ -39,12 +48,18 @@ def _axis_top(highest: int) -> int:
     return next(top for top in tops if top >= max(highest, 2) and top % 2 == 0)
 
 
-def reports() -> str:
+def _asked_for() -> tuple[Spec, str]:
+    """The intake and the range that the address names."""
     intakes, span = filters.intakes(), request.args.get("range", "30d")
     if not (spec := intakes.get(request.args.get("intake") or next(iter(intakes), ""))):
         raise Refusal(404, "unknown_intake", "There is no such intake to report on.")
     if span not in _RANGES:
         raise filters.bad_filter(f"The range must be one of: {', '.join(_RANGES)}.")
+    return spec, span
+
+
+def reports() -> str:
+    spec, span = _asked_for()
     count, unit = _RANGES[span]
     found = report(current_service().store, replace(permitted(), intake=spec.id), _starts(count, unit))
 
@@ -60,7 +75,7 @@ def reports() -> str:
     return page(
         "reports",
         spec=spec,
-        intakes=intakes,
+        intakes=filters.intakes(),
         ranges=_RANGES,
         span=span,
         unit=unit[:-1],
@@ -72,3 +87,37 @@ def reports() -> str:
         stopped=[(label(spec, name), found.stopped_at[name]) for name in stops],
         asked_again=[(label(spec, name), count) for name, count in found.asked_again.most_common(10)],
     )
+
+
+def _threads(spec: Spec, since: dt.date) -> Inbox:
+    selection = replace(permitted(), intake=spec.id, **days(since, None, filters.zone().key))
+    return Inbox(current_service().store, selection)
+
+
+def misses() -> str:
+    spec, span = _asked_for()
+    inbox = _threads(spec, since := _starts(*_RANGES[span])[0])
+    threads = latest(inbox, MOST_LISTED + 1)
+    alike: dict[tuple[str | None, str, str], list[Miss]] = defaultdict(list)
+    for miss in misses_in(inbox, threads[-MOST_LISTED:]):
+        alike[miss.asked, miss.kind, fold(miss.text).rstrip(" .!?")].append(miss)
+
+    # In the order of the form, and under each question the commonest first.
+    groups: dict[str | None, dict[str, list[list[Miss]]]] = {name: {} for name in spec.fields}
+    for (asked, kind, _), same in sorted(alike.items(), key=lambda item: -len(item[1])):
+        groups.setdefault(asked, {}).setdefault(kind, []).append(same)
+    elsewhere = "At the summary, or between questions"
+    return page(
+        "misses",
+        spec=spec,
+        span=span,
+        since=since,
+        groups=[(label(spec, name) if name else elsewhere, kinds) for name, kinds in groups.items() if kinds],
+        cut=MOST_LISTED * (len(threads) > MOST_LISTED),
+        transcripts=inbox.store.settings.store_transcripts,
+    )
+
+
+def export_turns() -> Response:
+    spec, span = _asked_for()
+    return download(_threads(spec, _starts(*_RANGES[span])[0]), "turns", f"{spec.id}-turns", "jsonl")

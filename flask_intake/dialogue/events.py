@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from typing import Any
 
 from ..errors import Invalid
@@ -69,3 +69,18 @@ class Failed:
 
 
 Event = Changed | Refused | Missed | Noted | Answered | Failed
+
+
+class Trouble(StrEnum):
+    """Why a message got nowhere. Reports list such messages."""
+
+    MISUNDERSTOOD = auto()
+    UNANSWERED = auto()
+
+
+def trouble_in(events: list[Event], at_yes_or_no: bool) -> Trouble | None:
+    """The "no" that turns down a check is a miss, but was itself understood."""
+    if Answered(None) in events:
+        return Trouble.UNANSWERED
+    kinds = set(map(type, events))
+    return Trouble.MISUNDERSTOOD if Missed in kinds and Changed not in kinds and not at_yes_or_no else None

@@ -234,7 +234,9 @@ def nudge(form: Form, slot: Slot | None, misses: int) -> str:
 
 def ways_out(form: Form, slot: Slot | None) -> str:
     words = form.context.words
-    if slot and form.can_skip(slot):
+    if form.context.plain_text:  # by SMS, "cancel" would unsubscribe them
+        text = words('You can change any answer, or say "undo" or "start over".')
+    elif slot and form.can_skip(slot):
         text = words('You can change any answer, or say "undo", "skip", "start over" or "cancel".')
     else:
         text = words('You can come back later, change any answer, or say "undo", "start over" or "cancel".')

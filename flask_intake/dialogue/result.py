@@ -103,7 +103,7 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
     ended = state.phase == Phase.ENDED
     heading = endings.message(form) if ended else sections.announcement(form, slot, asked)
     notes = [*remarks, apology, *refusals.values(), nudge, heading]
-    listed = slot and any(phrases.lists_options(form, slot, text) for text in notes)
+    listed = slot and (context.plain_text or any(phrases.lists_options(form, slot, text) for text in notes))
     said = [
         *lead,
         *taken,

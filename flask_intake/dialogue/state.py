@@ -73,6 +73,7 @@ class State:
     opening: list[str] = field(default_factory=list)  # what was said there, for an intake yet to be chosen
     offered: str | None = None  # the intake that it has offered to switch to
     ending: dict[str, Any] = field(default_factory=dict)  # a `Stop`: its message, params, outcome and slot
+    listed: dict[str, Any] = field(default_factory=dict)  # numbered options: see `plain_text.py`
     failure: Failure | None = None  # it stays, whatever is said next, until it is made good or closed
     result: Any = None
     erased: bool = False

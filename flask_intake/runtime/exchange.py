@@ -10,8 +10,9 @@ from typing import Any
 from ..context import Context
 from ..dialogue import Form, Gate, Phase, State, Status, Step, StepResult, Turn, linking, phrases, record
 from ..dialogue.answers import flatten, nest
-from ..dialogue.events import Answered, Event, Failed, Missed, Refused
+from ..dialogue.events import Answered, Event, Failed, Missed, Refused, Trouble, trouble_in
 from ..dialogue.phases import Move
+from ..dialogue.plain_text import pick, spell_out
 from ..dialogue.result import bare_result, closed_result, reasons, render
 from ..dialogue.turn import says_yes
 from ..errors import Invalid
@@ -40,6 +41,7 @@ class Outcome:
     greeting: str | None = None  # what a thread's first message was a reply to
     redact: Callable[[Any], Any] | None = None  # masks a new secret in what was stored before
     missed: set[str] = field(default_factory=set)  # the slots whose answers were refused or not understood
+    trouble: tuple[Trouble, str | None] | None = None  # with the slot that had been asked for
 
 
 class Exchange:
@@ -80,6 +82,8 @@ class Exchange:
 
     def advance(self, state: State) -> Outcome:
         """Play the step. With no input, this is the prompt as things stand."""
+        if state.listed and not self._began_at:
+            self.step = pick(self.step, state)
         self._began_at = self._began_at or (state.phase, state.revision)
         self._overtaken = self._began_at != (state.phase, state.revision)
         outcome = self._guarded(state, self._advance)
@@ -217,6 +221,8 @@ class Exchange:
         return says_yes(step, reading) and reading.complete and not reading.question
 
     def _finish(self, outcome: Outcome) -> Outcome:
+        if self.context.plain_text:
+            spell_out(outcome.reply, outcome.state, self.context.words)
         outcome.reply.echo = self._echo
         outcome.reply.has_sensitive = (self._turn.gate if self._turn else self._gate()).needed
         if links := self._links(outcome):
@@ -245,7 +251,10 @@ class Exchange:
         reply = render(turn.form, turn.gate, events, asked, offered.title if offered else "")
         faults = [event.fault for event in events if isinstance(event, Failed)]
         missed = {event.slot for event in events if isinstance(event, Missed | Refused)}
-        return Outcome(self.state, reply, events, faults, missed={*turn.form.spec.fields.keys() & missed})
+        outcome = Outcome(self.state, reply, events, faults, missed={*turn.form.spec.fields.keys() & missed})
+        if self.step.message and (trouble := trouble_in(events, turn.form.began_in.yes_or_no)):
+            outcome.trouble = trouble, asked
+        return outcome
 
     def _advance(self) -> Outcome:
         state, step, context, greeting = self.state, self.step, self.context, None

@@ -14,6 +14,7 @@ from zoneinfo import ZoneInfo
 from ..dialogue import Gate
 from ..dialogue.answers import nest
 from .inbox import Inbox
+from .misses import eval_turns
 from .threads import Thread
 
 Batches = Iterable[list[Thread]]
@@ -102,4 +103,4 @@ def spreadsheet(inbox: Inbox, batches: Batches) -> Iterator[bytes]:
         yield _csv(map(row, batch)).encode()
 
 
-FORMATS = {"csv": spreadsheet, "jsonl": json_lines}
+FORMATS = {"csv": spreadsheet, "jsonl": json_lines, "turns": eval_turns}

@@ -30,6 +30,7 @@ class Entry:
     trace: Sequence[Span] = ()
     request_key: str | None = None
     reply: dict[str, Any] = field(default_factory=dict)  # to give again
+    trouble: tuple[str, str | None] | None = None  # why its message got nowhere, and at which question
 
     def tell(self, reply: StepResult, keep: bool) -> None:
         self.messages.append(Message("assistant", reply.short_message))
@@ -78,7 +79,8 @@ class Journal:
         if thread.id and wordless and not thread.state.phase.running:
             self.turns.forget_replies(thread.id)
         trace = [span.to_dict() for span in entry.trace]
-        self.turns.add(saved.row, entry.request_key, entry.messages, reply=reply, trace=trace)
+        trouble = dict(zip(("trouble", "asked"), entry.trouble, strict=True)) if entry.trouble else {}
+        self.turns.add(saved.row, entry.request_key, entry.messages, reply=reply, trace=trace, **trouble)
         return saved
 
     def _overdue_mask(self, thread: Thread, spec: Spec | None, after: State) -> Mask | None:

@@ -127,7 +127,8 @@ class Store:
         if stores and thread.row["turns"] >= self.settings.max_turns + _SPARE_CONFIRMS * bool(state.shown):
             raise TooManyTurns
         outcome = exchange.advance(state)
-        if stores:
+        # Even with no input, a numbered list must be remembered, or its numbers would mean nothing.
+        if stores or (state.phase.open and outcome.state.listed != state.listed):
             return self._take_turn(thread, exchange, outcome, request_key)
         if step.has_input:
             return outcome.reply.to_dict()
@@ -149,6 +150,7 @@ class Store:
         }
         lines = [("assistant", not thread.id and outcome.greeting), ("visitor", outcome.reply.echo)]
         entry = Entry([Message(author, text) for author, text in lines if text], trace.spans, request_key)
+        entry.trouble = outcome.trouble
         if state.phase.running:
             entry.reply = replies.PENDING
         else:

@@ -117,6 +117,8 @@ def _define(metadata: sa.MetaData) -> Tables:
         sa.Column("trace", sa.JSON, nullable=False),  # a list of spans
         sa.Column("created_at", sa.DateTime, nullable=False),
         sa.Column("messages", sa.JSON),  # a list of `Message`
+        sa.Column("trouble", sa.String(20)),  # a `Trouble`, if its message got nowhere
+        sa.Column("asked", sa.String(200)),  # with `trouble`: the slot that had been asked for
         **_OPTIONS,
     )
     deliveries = sa.Table(

@@ -106,6 +106,7 @@ class Thread:
             idempotency_key=self.state.key,
             client=about.get("client", {}),
             files=ThreadFiles(row, self.state.key),
+            plain_text=about.get("plain_text", False),
             locale=locale,
             languages=about.get("locale"),
             words=words_for(locale if language is None else parse_locale(language), settings.translations),

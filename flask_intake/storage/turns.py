@@ -49,9 +49,11 @@ class Turns(Repository):
             self._insert, keys | rest | {"messages": _as_json(messages), "created_at": thread["updated_at"]}
         )
 
-    def of_each(self, thread_ids: Collection[int]) -> dict[int, list[sa.Row[Any]]]:
+    def of_each(
+        self, thread_ids: Collection[int], *conditions: sa.ColumnElement[bool]
+    ) -> dict[int, list[sa.Row[Any]]]:
         found = defaultdict(list)
-        rows = self.execute(self.table.select().where(self.table.c.thread_id.in_(thread_ids)))
+        rows = self.execute(self.table.select().where(self.table.c.thread_id.in_(thread_ids), *conditions))
         for turn in sorted(rows, key=lambda turn: turn.number):  # MySQL can't sort rows with much JSON
             found[turn.thread_id].append(turn)
         return found

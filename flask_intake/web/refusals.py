@@ -18,6 +18,8 @@ log = logging.getLogger("flask_intake")
 
 
 class Refusal(Exception):
+    """A step that was not taken. `status` is its HTTP code, `error` its name, and `message` the cause."""
+
     def __init__(self, status: int, error: str, message: str, headers: dict[str, str] | None = None) -> None:
         super().__init__(message)
         self.status, self.error, self.message, self.headers = status, error, message, headers or {}

@@ -102,6 +102,7 @@ class StepRequest:
     locale: str | None = None
     context: Mapping[str, Any] = field(default_factory=dict)
     resume: bool = False
+    plain_text: bool = False  # only from Python
 
     @classmethod
     def parse(cls, raw: Any) -> Self:

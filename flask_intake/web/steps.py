@@ -40,6 +40,11 @@ def take_step(service: Service, intake_id: str | None, asked: StepRequest) -> di
     """With no `intake_id`, the person's words choose one."""
     owner = callers.identify(service, asked.context)
     service.rate_limit.check(owner, request.remote_addr)
+    return step_as(service, owner, intake_id, asked)
+
+
+def step_as(service: Service, owner: Owner, intake_id: str | None, asked: StepRequest) -> dict[str, Any]:
+    """For the holder of a key, nothing here needs a request."""
     intake = permitted_intake(service, intake_id, owner) if intake_id is not None else None
     search, blank = ThreadSearch(service.store, owner, intake_id, asked), new_state(intake)
     if owner.kind == "visitor" and asked.step.has_input:
@@ -50,8 +55,14 @@ def take_step(service: Service, intake_id: str | None, asked: StepRequest) -> di
         check_thread(service, thread, intake, owner)
         if thread.id and owner.kind != "key" and not thread.state.erased:
             _check_browser(thread, owner, asked)
-        thread.introduce(owner, client=asked.context, locale=asked.locale, timezone=asked.timezone)
-        thread.origin = counted_as(owner, request.remote_addr)
+        thread.introduce(
+            owner,
+            client=asked.context,
+            locale=asked.locale,
+            timezone=asked.timezone,
+            plain_text=asked.plain_text,
+        )
+        thread.origin = counted_as(owner, request.remote_addr) if owner.kind != "key" else None
         return thread
 
     reply = service.store.step(load, asked.step, search.request_key)

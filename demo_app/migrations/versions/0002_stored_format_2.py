@@ -21,6 +21,8 @@ ADDED = {"intake_deliveries": "event", "intake_threads": "outline", "intake_turn
 def upgrade():
     for table, column in ADDED.items():
         op.add_column(table, sa.Column(column, sa.JSON(), nullable=True))
+    op.add_column("intake_turns", sa.Column("trouble", sa.String(length=20), nullable=True))
+    op.add_column("intake_turns", sa.Column("asked", sa.String(length=200), nullable=True))
     op.add_column("intake_threads", sa.Column("outcome", sa.String(length=100), nullable=True))
     op.create_table(
         "intake_files",
@@ -45,5 +47,7 @@ def upgrade():
 def downgrade():
     op.drop_table("intake_files")
     op.drop_column("intake_threads", "outcome")
+    op.drop_column("intake_turns", "asked")
+    op.drop_column("intake_turns", "trouble")
     for table, column in ADDED.items():
         op.drop_column(table, column)
