@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from flask import Flask
 from werkzeug.routing import BuildError
@@ -16,6 +17,11 @@ class Links:
         self._app, self._blueprint, config = app, blueprint, app.config
         named = f"{config['PREFERRED_URL_SCHEME']}://{config['SERVER_NAME']}{config['APPLICATION_ROOT']}"
         self.root = public_url or (named if config["SERVER_NAME"] else None)
+
+    def in_full(self, text: str) -> str:
+        """A developer's link such as "terms (/terms)", made to work away from the site."""
+        root = self.root
+        return re.sub(r"(?<= \()/(?!/)", urljoin(root, "/"), text) if root else text
 
     def url_for(self, endpoint: str, **values: Any) -> str | None:
         """None if the app has not said where it is. An endpoint such as ".console.thread" is one of ours."""

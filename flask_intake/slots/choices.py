@@ -143,9 +143,13 @@ class Choice(Slot):
             return self._by_value[text].value
         if len(named := self._by_name(words).get(fold(text), [])) == 1:
             return named[0].value
-        if not 0 < len(self.options) <= MAX_LISTED:
+        if not 0 < len(self.options) <= MAX_LISTED or self._list_follows(context):
             raise Invalid("That isn't one of the options.")
         raise Invalid("The options are {options}.", options=self.listing(words))
+
+    def _list_follows(self, context: Context) -> bool:
+        """A plain-text reply ends with the options of the question that is open."""
+        return context.plain_text and context.asked == self.name and len(self.options) <= MAX_LISTED
 
     def listing(self, words: Words) -> str:
         labels = [words(option.label) for option in self.options[:MAX_LISTED]]
@@ -182,6 +186,8 @@ class Choice(Slot):
         words = context.words
         if not self.options:
             return ""
+        if self._list_follows(context):
+            return words("You can pick from the list below.")
         return words.about(
             "For the {label}, you can choose {options}.", self.label, options=self.listing(words)
         )

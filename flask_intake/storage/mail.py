@@ -23,6 +23,7 @@ from ..mail.links import Links
 from ..mail.server import NotSent, PartlySent, Server
 from ..registry import Registry
 from ..settings import Settings
+from ..slots import Consent
 from ..text import MASK
 from .counters import Counters
 from .deliveries import Deliveries, GivenUp
@@ -157,6 +158,9 @@ class Mail:
             summary = record.rows(spec, state, thread.context(self.settings))
         else:
             summary = staff_rows(spec, thread, state, self.settings)
+        for row in summary:
+            if spec and isinstance(spec.fields.get(row["slot"]), Consent):
+                row["text"] = self.links.in_full(row["text"])
         variables = {
             "summary": summary,
             "result": gate.json(state.result),

@@ -48,6 +48,9 @@ def backend_step(
         raise as_refusal(error, service.store) from error
     finally:
         session.rollback()  # no request may be ending, to give the connection back
+    for link in reply.get("links") or ():
+        in_full = service.store.links.in_full(link["text"])
+        reply["assistant_message"] = reply["assistant_message"].replace(link["text"], in_full)
     return StepResult(**{each.name: reply[each.name] for each in fields(StepResult) if each.name in reply})
 
 

@@ -163,6 +163,21 @@ def test_a_sensitive_choice_stays_masked(texting):
     assert site.contexts[0].values["trade"] == "Heating" and "Heating" not in str(site.everything())
 
 
+def test_the_options_are_given_once_however_it_goes(texting):
+    site = texting(trade=slots.Choice(TRADES))
+    assert [step(site, said).assistant_message.count("Heating") for said in ("7", "eh", "eh", "help")] == [
+        1
+    ] * 4
+
+
+def test_a_link_is_written_in_full(make_sqlite_site):
+    terms = slots.Consent("I accept the [terms](/terms).")
+    site = make_sqlite_site({"INTAKE_PUBLIC_URL": "https://acme.example/app"}, terms=terms)
+    asked = step(site, values=LEAD, plain_text=True).assistant_message
+    assert asked.endswith("terms (https://acme.example/terms).\n1. I agree\n2. No")
+    assert step(site, "1").ready_to_confirm
+
+
 def test_help_suggests_no_word_that_unsubscribes(texting):
     site = texting(rooms=slots.Integer())
     replies = [step(site, said).assistant_message.lower() for said in ("help", "skip", *["hmm"] * 4)]

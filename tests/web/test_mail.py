@@ -163,6 +163,17 @@ def test_one_intakes_template_wins_and_a_broken_one_costs_no_submit(mailing, smt
     assert text_of(smtp.to(MINA)[0]) == "Mina Park is number 1\n"
 
 
+def test_what_was_agreed_to_can_be_opened_from_the_copy(mailing, smtp):
+    site = mailing(terms=slots.Consent("I accept the [terms](/terms)."))
+    submit(site, LEAD | {"terms": True})
+    assert "I accept the terms (https://acme.example/terms)." in text_of(smtp.to(MINA)[0])
+
+
+def test_staff_are_told_the_zone_of_a_time(mailing, smtp):
+    submit(mailing(call=slots.Time()), LEAD | {"call": "15:00"}, timezone="Asia/Tokyo")
+    assert "Call: 3 pm (Asia/Tokyo)" in text_of(smtp.to(DESK)[0])
+
+
 def test_a_function_can_choose_who_is_told(mailing, smtp):
     site = mailing(
         meta={"notify": lambda values, context: f"{context.tenant_id}.{values['name'][0]}@example.com"}
