@@ -59,7 +59,9 @@ function offers(prompt, view) {
     if (value !== null) answer(value, text);
     else (node.querySelector("input") ?? node).focus();
   };
-  return form("form.chips", submit, node, h("button.chip.primary", {}, words.done), skip);
+  const element = form("form.chips", submit, node, h("button.chip.primary", {}, words.done), skip);
+  if (prompt.control === "multichoice") element.unsent = () => String(read()[0]) !== String(prompt.value ?? null) && { [slot]: read()[0] };
+  return element;
 }
 
 /** The text box: it grows with its text, and gives way to a masked one for a sensitive slot. */
@@ -110,6 +112,11 @@ class Composer {
   write(text) {
     this.box.value = text;
     this.#fit();
+  }
+
+  /** Put text back, before whatever has been typed since. */
+  offer(text) {
+    this.write([text, this.box.value].filter(Boolean).join("\n"));
   }
 
   #fit() {

@@ -18,6 +18,7 @@ class IntakeChat extends HTMLElement {
   #thread;
   #reply; // the one on show
   #queue; // inputs go one at a time, in order
+  #sending; // the latest input that has had no reply, as {input, troubled}
   #retry; // set while a request waits for "Try again"
   #settings; // the attributes that the thread was loaded with
 
@@ -35,6 +36,7 @@ class IntakeChat extends HTMLElement {
     visualViewport.addEventListener("resize", this.#fitViewport);
     visualViewport.addEventListener("scroll", this.#fitViewport);
     addEventListener("online", this.#retryNow);
+    addEventListener("pagehide", this.#leaveDraft);
     this.#update();
   }
 
@@ -42,6 +44,7 @@ class IntakeChat extends HTMLElement {
     visualViewport.removeEventListener("resize", this.#fitViewport);
     visualViewport.removeEventListener("scroll", this.#fitViewport);
     removeEventListener("online", this.#retryNow);
+    removeEventListener("pagehide", this.#leaveDraft);
   }
 
   attributeChangedCallback() {
@@ -81,8 +84,10 @@ class IntakeChat extends HTMLElement {
     const home = popup ? this.#dialog : this.#frame;
     if (this.#view.node.parentNode !== home) {
       this.#frame.replaceChildren(...(popup ? [this.#launcher, this.#dialog] : []));
+      this.#frame.popover = null;
       home.append(this.#view.node);
     }
+    if (popup) this.#escapeAncestors();
     const settings = ["src", "locale", "prefill", "context"].map((name) => this.getAttribute(name)).join();
     if (settings !== this.#settings) this.#load();
     this.#settings = settings;
@@ -110,6 +115,22 @@ class IntakeChat extends HTMLElement {
 
   #retryNow = () => this.#retry?.();
 
+  #leaveDraft = ({ persisted }) => {
+    if (persisted || this.#reply?.has_sensitive !== false) return; // any text may hold a secret
+    this.#thread.leaveDraft(this.#view.composer.box.value || this.#sending?.input.message);
+  };
+
+  // Inside a transformed ancestor, "fixed" is measured from that ancestor. In the top layer it never is.
+  #escapeAncestors() {
+    const probe = this.#frame.appendChild(h("i"));
+    probe.style.cssText = "position: fixed; inset: 0";
+    const { top, height } = probe.getBoundingClientRect();
+    probe.remove();
+    if (!height || (!top && Math.abs(height - innerHeight) < 40)) return;
+    this.#frame.popover = "manual";
+    this.#frame.showPopover?.();
+  }
+
   #json(name) {
     try {
       return JSON.parse(this.getAttribute(name));
@@ -127,7 +148,7 @@ class IntakeChat extends HTMLElement {
 
   #load() {
     if (this.#thread) this.#thread.abandoned = true;
-    this.#thread = this.#reply = this.#retry = null;
+    this.#thread = this.#reply = this.#retry = this.#sending = null;
     this.#view.clear();
     if (!this.getAttribute("src")) return;
     const url = new URL(this.getAttribute("src"), document.baseURI);
@@ -141,6 +162,9 @@ class IntakeChat extends HTMLElement {
       this.#frame.lang = reply.locale;
       this.#frame.dir = reply.direction === "rtl" ? "rtl" : ""; // otherwise the page's
       this.#view.restore(reply);
+      const draft = thread.takeDraft();
+      const arrived = draft === reply.transcript.findLast(({ role }) => role === "visitor")?.text;
+      if (draft && !arrived) this.#view.composer.offer(draft);
       this.#shown(reply);
       if (this.getAttribute("mode") === "page" && top === window && !onTouchScreen()) this.#view.focus();
     });
@@ -157,19 +181,24 @@ class IntakeChat extends HTMLElement {
     this.#retryNow();
     fetchExtra("summary"); // now, so that nobody waits for it
     // The revision is the one on show now, so that a "yes" can't agree to a summary that comes later.
-    const post = (revision) => this.#request(thread, { ...input, revision, request_id: randomId() });
+    const [ahead, sending] = [this.#sending, (this.#sending = { input })];
+    const post = (revision) => this.#request(thread, { ...input, revision, request_id: randomId() }, sending);
     this.#queue = this.#queue.then(async () => {
       if (thread.abandoned) return;
       const first = !thread.owner;
       thread.keep();
-      let reply = this.#reply && (await post(seen?.revision ?? -1));
+      // What is typed while a message is stuck is most likely that message again, and no answer to the next question.
+      sending.troubled = ahead?.troubled;
+      let reply = !sending.troubled && this.#reply && (await post(seen?.revision ?? -1));
       // The server stored nothing of a card that prefill alone had completed, so it asks once more.
       const same = reply?.ready_to_confirm && JSON.stringify(reply.summary) === JSON.stringify(seen?.summary);
       if (first && input.confirm && same && reply.status !== "error") reply = await post(reply.revision);
+      if (this.#sending === sending) this.#sending = null;
       if (!reply) {
-        // It was refused: the text goes back in the box, and the controls come back.
-        if (input.message && text !== MASK && !view.composer.box.value) view.composer.write(text);
-        if (this.#reply && !thread.abandoned) view.show(this.#reply, bubble);
+        // It was refused or held back: the text goes back in the box, and the controls come back.
+        const repeat = ahead?.troubled && ahead.input.message === input.message;
+        if (input.message && text !== MASK && !repeat) view.composer.offer(text);
+        if (this.#reply && !thread.abandoned && !ahead?.troubled) view.show(this.#reply, bubble);
         return bubble.remove();
       }
       if (isFinal(reply)) thread.keep(1); // a receipt doesn't wait a week for the computer's next user
@@ -182,12 +211,15 @@ class IntakeChat extends HTMLElement {
   }
 
   /** The reply, however many tries it takes; or nothing, if it was refused or the chat has been reset. */
-  async #request(thread, input) {
+  async #request(thread, input, sending = {}) {
     const view = this.#view;
     while (!thread.abandoned) {
       view.notify();
       view.wait(true);
-      const onTrouble = () => thread.abandoned || view.notify(view.words.reconnecting);
+      const onTrouble = () => {
+        sending.troubled = true;
+        if (!thread.abandoned) view.notify(view.words.reconnecting);
+      };
       const [reply, failure] = await thread.step(input, onTrouble).then((ok) => [ok], (error) => [null, error]);
       if (thread.abandoned) return;
       view.wait(false);

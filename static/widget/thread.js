@@ -15,7 +15,7 @@ const sleep = (seconds) => new Promise((wake) => setTimeout(wake, seconds * 1000
 /** A browser may refuse storage. The chat then lasts as long as the page does. */
 function withStorage(use) {
   try {
-    return use(localStorage);
+    return use(localStorage, sessionStorage);
   } catch {
     return null;
   }
@@ -26,8 +26,10 @@ class Thread {
   constructor(url, key, about) {
     Object.assign(this, { url, key });
     this.about = { ...about, timezone: Intl.DateTimeFormat().resolvedOptions().timeZone };
-    const saved = withStorage((storage) => JSON.parse(storage.getItem(key)));
-    if (saved?.until > Date.now()) this.owner = saved;
+    // A tab goes on with its own conversation, and a new tab with the browser's latest.
+    const [own, latest] = withStorage((browser, tab) => [tab, browser].map((each) => JSON.parse(each.getItem(key)))) ?? [];
+    this.owner = own && own.id !== latest?.id ? own : latest;
+    if (this.owner?.until > Date.now()) withStorage((_, tab) => tab.setItem(key, JSON.stringify(this.owner)));
     else this.forget();
   }
 
@@ -35,11 +37,28 @@ class Thread {
   keep(hours = 7 * 24) {
     this.owner ??= { id: randomId(), token: randomId() };
     this.owner.until = Date.now() + hours * HOUR;
-    withStorage((storage) => storage.setItem(this.key, JSON.stringify(this.owner)));
+    withStorage((...both) => both.forEach((storage) => storage.setItem(this.key, JSON.stringify(this.owner))));
   }
 
   forget() {
-    withStorage((storage) => storage.removeItem(this.key));
+    withStorage((browser, tab) => {
+      tab.removeItem(this.key);
+      if (JSON.parse(browser.getItem(this.key))?.id === this.owner?.id) browser.removeItem(this.key);
+    });
+    this.owner = null;
+  }
+
+  /** Text that is unsent as the page goes is left in the tab, until it is taken back after a reload. */
+  leaveDraft(text) {
+    if (text) withStorage((_, tab) => tab.setItem(`${this.key} draft`, text));
+  }
+
+  takeDraft() {
+    return withStorage((_, tab) => {
+      const text = tab.getItem(`${this.key} draft`);
+      tab.removeItem(`${this.key} draft`);
+      return text;
+    });
   }
 
   /** The reply to `input`. Throws `{error, message, passing}`; `passing` if it is worth sending again. */

@@ -32,7 +32,7 @@ class View {
   /** `chat` has send(input, text), reset(), close() and thread(). */
   constructor(chat) {
     this.chat = chat;
-    this.composer = new Composer(chat.send);
+    this.composer = new Composer((input, text) => chat.send({ ...input, values: this.#unsent() }, text));
     this.again = button("icon.again", () => this.#offerRestart(), icon("again"));
     this.closer = button("icon.close", chat.close, icon("close"));
     const heading = h("div.heading", {}, this.#title, this.#count);
@@ -148,6 +148,11 @@ class View {
   /** On a touch screen, focusing the text box would raise the keyboard over the reply. */
   focus() {
     (onTouchScreen() ? this.#scroller : this.composer.box).focus({ preventScroll: true });
+  }
+
+  /** What an open control holds goes with a typed message, so that "ok" neither loses nor submits past it. */
+  #unsent() {
+    return Object.assign({}, ...[...this.node.querySelectorAll("form")].map((each) => each.unsent?.()));
   }
 
   #begin() {

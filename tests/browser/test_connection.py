@@ -35,7 +35,7 @@ def test_a_reload_resumes_with_no_second_greeting(host, page):
     before = chat.element.locator(".bubble").all_inner_texts()
     chat.reload()
     expect(chat.element.locator(".bubble")).to_have_text(before)
-    expect(chat.replies.last).to_contain_text("four")
+    expect(chat.replies.last).to_contain_text("four", ignore_case=True)
     chat.say("4", "5", "yes")
     chat.reload()
     expect(chat.receipt).to_be_visible()
@@ -100,7 +100,7 @@ def test_a_lost_reply_is_fetched_again_and_applied_once(host, page):
 def test_after_a_long_outage_the_text_is_kept_for_try_again(host, page):
     chat = Chat(page, host(five_questions()).url)
     sent = []
-    page.on("request", lambda request: sent.append(request.post_data_json["request_id"]))
+    page.on("request", lambda each: each.post_data and sent.append(each.post_data_json["request_id"]))
     page.route("**/step", lose_reply)
     page.evaluate("{ const real = setTimeout; setTimeout = (f, ms) => real(f, ms < 5000 ? ms / 50 : ms) }")
     chat.say("7")

@@ -1,6 +1,6 @@
 // The summary that the visitor checks, and the receipt.
 
-export default ({ h, icon, button, named, form, pair, control, ICONS, MASK }) => {
+export default ({ h, icon, button, named, form, pair, control, extras, ICONS, MASK }) => {
   ICONS.check = "m5 12.5 4.5 4.5L19 7.5";
   ICONS.edit = "m4 20 1-4L16 5a2 2 0 0 1 3 3L8 19z";
 
@@ -23,14 +23,15 @@ export default ({ h, icon, button, named, form, pair, control, ICONS, MASK }) =>
       const line = (row) => {
         if (row === editing) return h("div.row.editing", {}, pair({ label: row.label }, editor(row)));
         const reasons = reply.invalid_slots[row.slot];
-        return h("div.row", {}, pair(row, opener(row, icon("edit")), reasons && h("small", {}, reasons.join(" "))));
+        const detail = extras[row.control]?.detail?.(row, view);
+        return h("div.row", {}, pair(row, opener(row, icon("edit")), detail, reasons && h("small", {}, reasons.join(" "))));
       };
       const shown = (row) => row.text || row === editing;
-      const extras = rows.filter((row) => !shown(row)).map((row) => opener(row, icon("add"), row.label));
+      const blanks = rows.filter((row) => !shown(row)).map((row) => opener(row, icon("add"), row.label));
       const confirm = button("primary.confirm", () => send({ confirm: true }, words.confirm), words.confirm);
       card.replaceChildren(
         h("dl", {}, rows.filter(shown).map(line)),
-        extras.length ? h("div.chips", {}, extras) : "",
+        blanks.length ? h("div.chips", {}, blanks) : "",
         editing ? "" : h("div.actions", {}, confirm),
       );
       return openers;
@@ -49,7 +50,7 @@ export default ({ h, icon, button, named, form, pair, control, ICONS, MASK }) =>
       const close = () => draw().get(row).focus();
       const save = (value, text) => {
         close();
-        send({ values: { [row.slot]: value } }, `${row.label}: ${row.sensitive ? MASK : text || words.skip}`);
+        send({ values: { [row.slot]: value } }, `${row.label}: ${value === null ? words.remove : row.sensitive ? MASK : text}`);
       };
       const submit = () => (JSON.stringify(read()[0]) === before ? close() : save(...read()));
       const buttons = [
@@ -58,6 +59,7 @@ export default ({ h, icon, button, named, form, pair, control, ICONS, MASK }) =>
         row.text && !row.required && button("chip.quiet", () => save(null), words.remove),
       ];
       const element = form("form.editor", submit, node, h("div.chips", {}, buttons));
+      element.unsent = () => !card.disabled && JSON.stringify(read()[0]) !== before && { [row.slot]: read()[0] };
       element.onkeydown = (event) => {
         if (event.key !== "Escape") return;
         event.preventDefault(); // and so a popup stays open
