@@ -97,7 +97,7 @@ def typed(form: Form, step: Step, asked: Slot | None, echo: Callable[[str], str]
         if not (slot := form.slots.get(name)):
             continue
         if raw in (None, "", []) and form.answers.get(name) != []:
-            text = words("Skip")
+            text = words("Skip") if slot is asked else words("Remove")
         elif slot.sensitive or (name in form.answers and name not in form.state.revisit):
             text = slot.show(form.answers.get(name), words)
         elif isinstance(raw, bool):

@@ -16,6 +16,7 @@ from .form import Form
 from .phases import Move, Phase
 from .privacy import Gate
 from .state import Step
+from .ticks import with_those_named
 
 _HARMLESS_BESIDE_A_YES = {Act.AGREE, Act.CHAT}
 _LEAVE_A_CHECK_OPEN = {Act.WAIT, Act.REPEAT, Act.HELP}
@@ -142,7 +143,8 @@ class Turn:
         if state.ending:  # "that's a shame" answers nothing
             reading.drop(reading.answered - self.form.values.keys())
         changes.take_reading(addresses.spread(changes, reading))
-        changes.take_typed(addresses.spread_typed(changes, step.values))
+        typed = with_those_named(step.values, reading, self.asked)
+        changes.take_typed(addresses.spread_typed(changes, typed))
         consents.take_consents(changes, reading, step.values, step.revision in (None, state.revision))
         changes.remove_secrets()
         changes.drop_lapsed()

@@ -78,6 +78,9 @@ class Date(_Temporal):
         return context.now.date()
 
     def check(self, value: Any, context: Context) -> None:
+        # A browser's date control takes a keyed "27" for the year 27.
+        if value.year < 1000 and (self.min is None or self.min.year >= 1000):
+            raise Invalid("Please give the year with all four digits.")
         if self.require == "future" and value < self.present(context):
             raise Invalid("That is in the past.")
         if self.require == "past" and value > self.present(context):
