@@ -70,6 +70,28 @@ class Employee(Submitted):
     pin_hash: Mapped[str]
 
 
+class Claim(Submitted):
+    policy_number: Mapped[str]
+    name: Mapped[str]
+    date: Mapped[dt.date]
+    cause: Mapped[str]
+    other_drivers: Mapped[list[dict[str, str]]] = mapped_column(JSON)
+    photos: Mapped[list[str]]
+    declared_at: Mapped[dt.datetime] = mapped_column(DateTime(timezone=True))
+    answers: Mapped[dict[str, str]]  # all of them, as the card showed them
+
+
+class Patient(Submitted):
+    name: Mapped[str]
+    born: Mapped[dt.date]
+    address: Mapped[dict[str, str]]
+    weight_kg: Mapped[float]
+    medications: Mapped[list[dict[str, str]]] = mapped_column(JSON)
+    card: Mapped[list[str]]
+    agreed_at: Mapped[dt.datetime] = mapped_column(DateTime(timezone=True))
+    answers: Mapped[dict[str, str]]
+
+
 class Toy(Submitted):
     name: Mapped[str]
     category: Mapped[str]

@@ -9,9 +9,12 @@ from typing import Any, NamedTuple
 
 from flask import Blueprint, abort, redirect, render_template, request
 
+from flask_intake import Conversation
+
 from . import mailbox, models
 from .chat import STAFF_COOKIE
-from .intakes import booking_lead, onboarding, quote_request, support_ticket, toy
+from .intakes import booking_lead, car_claim, dental_patient, onboarding, quote_request, support_ticket, toy
+from .languages import FOLDER
 
 pages = Blueprint("showcase", __name__)
 
@@ -25,6 +28,20 @@ class Example(NamedTuple):
 
 
 EXAMPLES = {
+    "car_claim": Example(
+        "Claim",
+        "Car insurance claim",
+        "A story that answers later questions, other drivers, photos, and screening that ends it early.",
+        car_claim,
+        models.Claim,
+    ),
+    "dental_patient": Example(
+        "Dentist",
+        "Register with the dentist",
+        "An address on one line, a weight in any unit, medications, an insurance card and consent.",
+        dental_patient,
+        models.Patient,
+    ),
     "booking_lead": Example(
         "Booking",
         "Book an event",
@@ -74,7 +91,18 @@ def _for_every_page() -> dict[str, Any]:
 
 @pages.get("/")
 def home() -> str:
-    return render_template("demo/home.html")
+    return render_template("demo/home.html", read_claim=_read_claim)
+
+
+def _read_claim(story: str, locale: str) -> dict[str, Any]:
+    """What the car claim takes from a story, so that the page shows only what it really does."""
+    talk = Conversation(car_claim.CarClaimIntake, locale=locale, translations=FOLDER)
+    return talk.step(story).progress or {}
+
+
+@pages.get("/terms")
+def terms() -> str:
+    return render_template("demo/terms.html")
 
 
 @pages.get("/examples/<id>")

@@ -36,6 +36,7 @@ def register(intakes):
         "create_toy",
         version="1",
         description="Create a toy for the shop.",
+        keywords=["car", "doll", "puzzle"],
         schema=SCHEMA,
         handler=create_toy,
     )

@@ -156,11 +156,12 @@ def _is_complete(split: Split, first: str) -> bool:
 
 def _without_guesses(form: Form, reading: Reading, parts: list[str], asked: Slot | None) -> Reading:
     """A street or a town that is only mentioned, as in a story, is seldom where someone lives."""
+    story = any(form.slots[name].long for name in reading.answered if name in form.slots)
     for name in reading.answered.intersection(parts) - {asked and asked.name}:
         proposal = reading.values.get(name)
         if name in form.answers or (proposal and proposal.why == "label"):
             continue
-        if _wants_words(asked) and not (asked and asked.name in parts):
+        if story or (asked and _wants_words(asked) and asked.name not in parts):
             reading.drop([name])
         elif proposal:
             reading.checks[name] = reading.values.pop(name)

@@ -58,7 +58,7 @@ class Turn:
         """The one chat has chosen this intake. Another's answers that it refuses go without a word."""
         self.note(Note.CHOSE)
         if carried:
-            self.changes.take_typed(carried, "earlier")
+            self.changes.take_typed(addresses.spread_typed(self.changes, carried, "earlier"), "earlier")
             self.changes.refused.clear()
             self.changes.settled.clear()  # with confirmation off, arriving must not be what sends the form
             self.state.clear_questions()

@@ -44,7 +44,7 @@ def test_the_one_chat_creates_one_toy(demo, page):
 
 def test_each_suggestion_on_the_home_page_is_understood(demo, page):
     chat = Chat(page, demo().url)
-    for suggestion, answers in zip(page.locator(".tries button").all(), (3, 2, 3), strict=True):
+    for suggestion, answers in zip(page.locator(".tries button").all(), (6, 3, 2, 3), strict=True):
         suggestion.click()
         expect(chat.said).to_have_text([suggestion.inner_text()])
         expect(chat.element.locator(".answer")).to_have_count(answers)

@@ -7,7 +7,45 @@ from demo_app.models import db
 from demo_app.showcase import EXAMPLES
 from flask_intake.testing import Chat
 
+MINA = {
+    "name": "Mina",
+    "phone": "202 555 0143",
+    "email": "mina@example.com",
+    "address": "12 Elm St, Springfield, IL 62704",
+}
 ANSWERS = {
+    "car_claim": MINA
+    | {
+        "story": "It was gone in the morning.",
+        "cause": "Theft",
+        "date": "yesterday",
+        "time": "23:00",
+        "location": "Oak Road",
+        "injuries": False,
+        "police": False,
+        "witnesses": [],
+        "car": "Honda Civic",
+        "year": 2019,
+        "plate": "AB 1234",
+        "mileage": "50,000 km",
+        "photos": None,
+        "policyholder": True,
+        "policy_number": "AC-123456",
+        "declaration": True,
+    },
+    "dental_patient": MINA
+    | {
+        "story": "A checkup.",
+        "pain": False,
+        "born": "1990-04-23",
+        "weight": "150 lbs",
+        "conditions": [],
+        "medications": [],
+        "allergies": [],
+        "insured": False,
+        "privacy": True,
+        "reminders": False,
+    },
     "booking_lead": {
         "name": "<b>Mina</b>",
         "email": "mina@example.com",
