@@ -17,6 +17,7 @@ from ..errors import Invalid, SetupError
 from ..patterns import TIME_TO_TRY, Pattern
 from ..text import MAX_MESSAGE, clean
 from ..wording import N_, Words
+from ..wording.questions import ask_who
 from .base import Slot
 from .pattern_examples import example_for
 
@@ -106,7 +107,14 @@ class _Personal(String):
 
     def default_question(self, words: Words) -> str:
         question = self.personal_questions.get(words.everyday(self.label) or "")
-        return words(question) if question else super().default_question(words)
+        if question:
+            return words(question)
+        return ask_who(self.label, words) if self.kind == "name" else super().default_question(words)
+
+
+def _capitalised(name: str) -> str:
+    name = re.sub(r"(?<=\bMc)\w", lambda letter: letter[0].upper(), name.title())
+    return _PARTICLES.sub(lambda word: word[0].lower(), name)
 
 
 class Name(_Personal):
@@ -129,7 +137,7 @@ class Name(_Personal):
         if words.everyday(self.label) not in ("Name", "Full name") or len(self.path) > 1:
             return None
         # The value stays as it was typed, but nobody is addressed in lower case.
-        name = _PARTICLES.sub(lambda word: word[0].lower(), value.title()) if value.islower() else value
+        name = _capitalised(value) if value.islower() else value
         return words("Thanks, {name}.", name=name.rstrip("."))
 
 

@@ -24,20 +24,32 @@ def _set(words: str) -> frozenset[str]:
 
 # What forms ask for, in the singular. Nouns with a telling ending need no place here.
 _NOUNS = _set("""
-    account address adult age agency airline airport allergy amount answer area attendee author bag balance
-    bank bathroom bedroom birthday book box branch brand breed budget building capacity car card carrier
-    category cause channel class clinic code colour color company complaint cost count country county course
-    cuisine currency customer damage date day deadline degree dentist deposit detail device diet doctor dose
-    driver email employee employer event expense extra fee file flavor flavour flight floor format frequency
-    gender genre goal grade group guest height hotel hour id income industry insurer interest issue item job
-    kind language length level licence license limit link manager material meal medicine member message
-    method mileage minute model month movie name need night note number order origin owner package
-    participant party passenger password pet phone photo pin place plan plate platform policy postcode price
-    problem product project property provider purpose range rate rating reason recipient region rent request
-    restaurant result role room salary school score seat service size skill source speed state status story
-    street style subject summary surname symptom system team temperature ticket tier time title topic
-    topping total town traveler traveller type unit url username value vehicle venue version visit volume
-    website week weight width year zone
+    account address adult age agency agent airline airport allergen allergy amount animal answer area
+    arrival artist asset attendee author background bag balance bank batch bathroom bedroom benefit bike
+    bill birthday book borough box branch brand breed browser budget building business cabin cake campus
+    capacity car card carrier case cat category cause center centre channel child city claim class client
+    clinic club code college color colour company complaint concern content contract contractor cost count
+    country county course court cover coverage crop cuisine currency customer damage date day deadline
+    degree delivery dentist departure deposit depth design desk detail device diagnosis diet discount dish
+    distance district doctor dog donor dose drink driver email employee employer estimate event expense
+    expiry extra fabric faculty fare fault feature fee field file finish firm flavor flavour flight floor
+    flower food format frequency fuel fund gate gender genre goal grade group guest handset height history
+    hobby hospital host hotel hour iban id incident income industry injury insurer interest issue item job
+    kind language layout lender length lesson level licence license light limit line link loan loss machine
+    manager manufacturer margin market mass material matter meal medicine member menu merchant message
+    method mileage minute mobile mode model month mortgage movie name need neighborhood neighbourhood
+    network night note number offer office operator optician order origin outcome owner package parish part
+    participant partner party passenger password pattern payout pension percentage pet pharmacy phone photo
+    pin place plan plate platform point policy port postcode power practice price problem product project
+    pronoun property provider province purpose range rank rate rating reason recipe recipient region rent
+    request restaurant result retailer revenue road role roof room route rule salary school score season
+    seat seating sector service setting sex shift shop side site size skill sku slot software source space
+    speaker speed sponsor sport stage state status step store story street strength structure student style
+    stylist subject suburb suite summary supplier surgery surname symptom system table tag tax teacher team
+    telephone temperature tenure term terminal texture theme ticket tier time timeline title topic topping
+    total tour town toy trade traveler traveller trip turnover type unit university urgency url username
+    vaccine value vehicle vendor venue version vet village vin visit volume voucher wage website week weight
+    width year zip zone
 """)
 _NOUN_ENDING = re.compile(r"...(tion|sion|ment|ity|ness|ance|ence|ship)$")
 _SMALL_WORDS = _set("""
@@ -53,10 +65,14 @@ _VERBS = _set("""
 """)
 _ASKING = "(is|are|was|were|do|does|did|can|may|should|would|will|have|has)"
 _QUESTION = re.compile(
-    r"(how (many|much|long|often|old|soon|far)|(what|which) \w+)\b"
+    # With "you" or "the" before any verb, it is a heading: "What you need", "How long the trip is".
+    r"(how (many|much|long|often|old|soon|far)|what|which)\b"
+    rf"(?=( \w+)*? {_ASKING} |(?!.*\b(you|we|i|it|they|the|your|to)\b) \w)"
     rf"|(how|what|when|where|which|who|why)(['’]s| {_ASKING}) "
     rf"|{_ASKING} (you|your|we|i|it|there|the|this|any\w+) "
 )
+_AFTER_A_PLURAL = re.compile(r"|\w+ed|late|left|lost|taken|(per|off|since|in|of|at|on|with|for)( \w+)+")
+_ROLE = re.compile(r"...(er|or|ant|ent|ist|ian|ee)$|^(contact|guest|host|witness|child|spouse|agent)$")
 _REQUEST = re.compile(
     r"(please \w+|tell us)\b|(choose|describe|enter|explain|give|list|pick|provide|select|specify|write) "
     r"(an?|the|your|any|what|how|why|us) "
@@ -73,6 +89,26 @@ def _is_noun(word: str) -> bool:
     return word in ("people", "children") or any(
         each in _NOUNS or _NOUN_ENDING.search(each) for each in forms
     )
+
+
+def is_countable(label: str) -> bool:
+    """Whether "How many" can go before the label of a whole number: "Days off work", "Visits per week"."""
+    words = label.lower().split()
+    plural = next((at for at, word in enumerate(words) if _is_plural(word)), None)
+    if (
+        plural is None
+        or _SMALL_WORDS.intersection(words[: plural + 1])
+        or _VERBS.intersection(words[:plural])
+    ):
+        return False
+    return bool(_AFTER_A_PLURAL.fullmatch(" ".join(words[plural + 1 :])))
+
+
+def is_role(label: str) -> bool:
+    """Whether the label of a person's name can go after "Who is the": "Organiser", "Emergency contact"."""
+    words = label.lower().split()
+    plain = words and all(map(str.isalpha, words)) and not _SMALL_WORDS.intersection(words)
+    return bool(plain and _ROLE.search(words[-1]) and not _VERBS.intersection(words[:1]))
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from . import everyday
-from .grammar import Shape, shape_of
+from .grammar import Shape, is_countable, is_role, shape_of
 from .words import Words
 
 
@@ -36,11 +36,21 @@ def ask_what(label: str, words: Words) -> str:
 
 
 def ask_how_many(label: str, words: Words) -> str:
-    counted = re.sub(r"(?i)^(number|num|no\.?)( of)? ", "", label) if words.english else label
-    if words.shape(counted) != Shape.PLURAL:
+    shown = words.bare(label)
+    counted = re.sub(r"(?i)^(number|num|no\.?)( of)? ", "", shown)
+    if not (is_countable(counted) if words.english else words.shape(label) == Shape.PLURAL):
         return ask_what(label, words)
-    question = words.about("How many {label}?", counted)
+    question = words("How many {label}?", label=words.inline(counted))
     return re.sub(r"^Combien de (?=[aeiouhàâéèêîô])", "Combien d’", question)
+
+
+def ask_who(label: str, words: Words) -> str:
+    role = is_role(label) and not words.everyday(label)
+    return (
+        words("Who is the {label}?", label=words.inline(words.bare(label)))
+        if role
+        else ask_what(label, words)
+    )
 
 
 def ask_which(label: str, words: Words, options: str | None = None) -> str:

@@ -21,6 +21,7 @@ from .lazy import Lazy, PartLabel, evaluate, is_lazy
 from .locales import MAX_LOCALES
 
 PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
+_ACRONYMS = re.compile(r"\b(id|gp|iban|imei|sku|ssn|url|vat|vin)\b", re.IGNORECASE)
 
 
 @lru_cache(maxsize=MAX_LOCALES)
@@ -127,6 +128,8 @@ class Words:
 
     def inline(self, label: str) -> str:
         """A label as it reads inside a sentence. German nouns and acronyms keep their capitals."""
+        if self.english:
+            label = _ACRONYMS.sub(lambda word: word[0].upper(), label)  # `vat_number` gives "Vat number"
         keep = self.locale.language == "de" or not label[1:2].islower()
         return label if keep else label[0].lower() + label[1:]
 
