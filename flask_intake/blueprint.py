@@ -8,6 +8,7 @@ import inspect
 import pkgutil
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from flask import Blueprint, current_app, request
 from flask.blueprints import BlueprintSetupState
@@ -19,7 +20,7 @@ from .context import Context, parameters
 from .dialogue import StepResult
 from .errors import SetupError
 from .files import Upload
-from .intake import Intake
+from .intake import Intake, spec_of
 from .registry import Registry
 from .runtime.understanding import Adapter
 from .storage import retention
@@ -46,6 +47,7 @@ class IntakeBlueprint(Blueprint):
             raise SetupError("Give IntakeBlueprint the app's Flask-SQLAlchemy object: IntakeBlueprint(db).")
         super().__init__(name, __name__, template_folder=TEMPLATES, **options)
         self.db, self.registry, self.hooks = db, Registry(), Hooks(adapter)
+        self._services: WeakSet[Service] = WeakSet()  # one for each app that it is registered on
         tables_for(db.metadata)
         self.record(self._attach)
         self.url_value_preprocessor(_prepare_request)
@@ -55,6 +57,8 @@ class IntakeBlueprint(Blueprint):
     def add(self, intake: IntakeClass) -> IntakeClass:
         """Serve an intake. Works as a class decorator."""
         self.registry.add(intake)
+        for service in self._services if spec_of(intake).sends_mail else ():
+            service.check_mail()
         return intake
 
     def add_tool(
@@ -217,7 +221,8 @@ class IntakeBlueprint(Blueprint):
             raise SetupError("Call db.init_app(app) before registering the IntakeBlueprint.")
         app.cli.add_command(cli.intake)  # `flask` finds it by its entry point, but a test's runner doesn't
         name = f"{setup.name_prefix}.{setup.name}".lstrip(".")
-        app.extensions.setdefault("intake", {})[name] = Service(app, name, self.db, self.registry, self.hooks)
+        self._services.add(service := Service(app, name, self.db, self.registry, self.hooks))
+        app.extensions.setdefault("intake", {})[name] = service
 
 
 def _is_base(intake: type[Intake]) -> bool:

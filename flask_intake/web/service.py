@@ -49,8 +49,7 @@ class Service:
         )
         self.store = Store(app, name, db, self.registry, listener, settings)
         self.rate_limit = RateLimit(settings)
-        for warning in self.store.mail.warnings():
-            log.warning(warning)
+        self.check_mail()
 
     def words(self, intake_id: str | None, languages: str | None) -> Words:
         """The wording that a conversation with this intake has, or with the one chat if there is no id."""
@@ -59,6 +58,10 @@ class Service:
             Registry() if intake_id and not spec else self.registry
         )  # with no intake, any language suits
         return words_for(choose_language(registry, spec, languages, folder), folder)
+
+    def check_mail(self) -> None:
+        for warning in self.store.mail.warnings():
+            log.warning(warning)
 
 
 def services() -> dict[str, Service]:

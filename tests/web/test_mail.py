@@ -11,7 +11,7 @@ import trustme
 from aiosmtpd.smtp import AuthResult
 from jinja2 import ChoiceLoader, DictLoader
 
-from flask_intake import SetupError, slots
+from flask_intake import Intake, SetupError, slots
 from flask_intake.storage.mail import Attachment
 from tests.smtp import smtp_server, text_of
 
@@ -303,6 +303,9 @@ def test_with_no_server_the_app_says_so_and_owes_nothing(make_sqlite_site, caplo
     assert caplog.messages == ["No email will be sent for lead, as no mail server is set. Set MAIL_SERVER."]
     submit(site)
     assert site.rows("intake_deliveries") == []
+    late = {"email": slots.Email(), "submit": lambda *_: None, "Meta": type("Meta", (), BOTH)}
+    site.intakes.add(type("LateIntake", (Intake,), late))
+    assert caplog.messages[-1].startswith("No email will be sent for lead, late,")
     assert "Set MAIL_SERVER" in site.app.test_cli_runner().invoke(args=["intake", "doctor"]).output
 
 
