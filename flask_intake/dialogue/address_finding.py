@@ -13,6 +13,7 @@ from ..slots.address.countries import country_for, country_names, place_key
 from ..slots.address.line import LONGEST, Split
 from ..slots.address.parts import LocalPart
 from ..slots.address.streets import is_street, to_words
+from ..slots.paths import Path
 from .addresses import addresses_of, part_names, split_for
 from .form import Form
 from .phases import Phase
@@ -43,6 +44,12 @@ _SECOND_THOUGHTS = re.compile(r"\b(not|no|sorry|mean|actually|but|until|old|thin
 _HOUSE_NUMBER = re.compile(r"(?<![\w/-])\d{1,6}[a-z]?,? (?=[^\W\d]|\d+(?:st|nd|rd|th))", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"\w{4}(?=[.!]\s)")
 _NUMBER_OR_SENTENCE_END = re.compile(rf"\d\w*|{_SENTENCE_END.pattern}")
+# The reader knows only the parts' labels, and not the address's own.
+_REOPENING = (
+    r"(?:no,? )?(?:(?:(?:can )?i (?:(?:want|need) to )?|please )?(?:change|edit|fix|update|correct|wrong)"
+    r" |cambiar? |modifier |changer )?(?:(?:the|my|la|mi|mon|die|meine) |l['’])?(?:{})"
+    r"(?: is wrong| ändern)?(?:,? please)?[.!?]?"
+)
 _ALSO_WORDS = ("ok", "hi", "me", "or", "oh", "in", "on", "act")  # and short for a state
 _MOST_STARTS = 5
 
@@ -67,6 +74,10 @@ def read_with_addresses(
     parts = [name for address in addresses for name in part_names(address).values()]
     if asked and asked.name in parts and (bare := _bare_answer(form, asked, message)):
         return bare
+    for address in addresses:
+        street = part_names(address)["street"]
+        if street in form.answers and re.fullmatch(_REOPENING.format(_labels(form, address)), message, re.I):
+            return Reading(acts={Act.CHANGE: street}, complete=True)
     line = next(_lines(form, addresses, asked, message), None)
     if not line:
         return _without_guesses(form, read(message, situation), parts, asked)
@@ -87,22 +98,31 @@ def read_with_addresses(
 
 def _bare_answer(form: Form, asked: Slot, message: str) -> Reading | None:
     """A state, a postal code or a country by itself, which the reader might take for small talk: "OK"."""
-    key, proposal = place_key(message), {asked.name: Proposal(message.strip(" .!"), message, "answer")}
-    country = asked.country if isinstance(asked, LocalPart) else None
-    if asked.path[-1] == "region" and country and (region := country.regions.get(key)):
-        code = form.answers.get(asked.name.removesuffix("region") + "postal_code")
-        plain = region.has(code) if code else key not in _ALSO_WORDS or message.isupper()
+    text = _FILLER.sub("", message, count=1).strip(" .!")
+    key, proposal = place_key(text), {asked.name: Proposal(text, text, "answer")}
+    country, part = asked.country if isinstance(asked, LocalPart) else None, asked.path[-1]
+    if part == "region" and country and (region := country.regions.get(key)):
+        code = form.answers.get(_sibling(asked, "postal_code"))
+        plain = region.has(code) if code else key not in _ALSO_WORDS or text.isupper()
         return Reading(proposal, complete=True) if plain else Reading(checks=proposal, complete=True)
-    is_code = asked.path[-1] == "postal_code" and country and country.postal_code(message.strip(" .!"))
-    is_country = asked.path[-1] == "country" and key in country_names(form.context.words.locale.language)
-    return Reading(proposal, complete=True) if is_code or is_country else None
+    if part == "postal_code" and country and country.postal_code(text):
+        return Reading(proposal, complete=True)
+    # Being asked for a state is how someone learns that the wrong country was assumed.
+    named = country_names(form.context.words.locale.language).get(key.removeprefix("the"))
+    if named and part not in ("street", "city"):
+        return Reading({_sibling(asked, "country"): Proposal(named, text, "answer")}, complete=True)
+    return None
+
+
+def _sibling(part: Slot, name: str) -> str:
+    return Path((*part.path[:-1], name)).key
 
 
 def _lines(form: Form, addresses: list[Address], asked: Slot | None, message: str) -> Iterator[_Line]:
     """The likeliest first: one after its label, then an answer to the question, then one in passing."""
     current = next((each for each in addresses if asked and asked.path.is_inside(each.path)), None)
     for address in sorted(addresses, key=lambda each: each.is_own):
-        labels = "|".join(re.escape(str(each)) for each in (address.label, form.context.words(address.label)))
+        labels = _labels(form, address)
         labelled = re.compile(rf"(?:^|(?<=[,.;\n])|\b(?:my|the|change|and)\b)\s*(?:{labels}){_IS}", re.I)
         mine = address is current or (address.is_own and not current)
         # "The address is..." may well answer "Where did it happen?".
@@ -121,6 +141,10 @@ def _lines(form: Form, addresses: list[Address], asked: Slot | None, message: st
             for line in _line_at(form, addresses[0], message, number.start(), number.start()):
                 alone = line.text.strip(" .") == message.strip(" .") and not asked
                 yield from [line._replace(meant=alone)] if line.split.is_whole else []
+
+
+def _labels(form: Form, address: Address) -> str:
+    return "|".join(re.escape(each) for each in (address.label, form.context.words(address.label)))
 
 
 def _wants_words(asked: Slot | None) -> bool:

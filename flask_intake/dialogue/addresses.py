@@ -51,9 +51,11 @@ def spread(changes: Changes, reading: Reading) -> Reading:
             for part, text in split.parts.items():
                 into = reading.checks if doubted or part in split.unsure else reading.values
                 into[names[part]] = Proposal(text, text, line.why)
+            current = changes.form.values.get(names["country"])
             if not doubted:
                 _make_way(changes, address, split, given)
-            elif "country" in split.parts or split.foreign:  # the rest couldn't be checked under this one
+            elif split.foreign or (current and split.parts.get("country", current) != current):
+                # These would be refused under the present country, so they are asked for afterwards.
                 reading.drop([names["region"], names["postal_code"]])
         if country := reading.values.pop(names["country"], None):
             changes.take_reading(Reading({names["country"]: country}))

@@ -109,6 +109,21 @@ def test_the_line_may_show_another_country(assumed):
     chat.say("Deutschland").expect(asks="email", values={"address.country": "DE", "address.city": "Berlin"})
 
 
+def test_another_country_can_be_named_in_place_of_a_state():
+    chat = at_address().say("10 Downing Street, London").expect(asks="address.region")
+    assert address_in(chat.say("I'm in the UK", "SW1A 2AA")) == DOWNING
+
+
+def test_an_address_in_passing_is_checked_whole():
+    chat = chat_with(name=slots.Name(), address=slots.Address()).say(f"Mina Park, {LINE}", "yes")
+    assert chat.confirm().submitted == {"name": "Mina Park", "address": ELM}
+
+
+def test_the_address_can_be_reopened_by_its_name():
+    chat = at_address().say(LINE, "mina@example.com", "change the address").expect(asks="address.street")
+    assert address_in(chat.say("10 Downing Street, London SW1A 2AA")) == DOWNING
+
+
 def test_a_mistyped_postal_code_costs_no_other_part():
     chat = at_address().say("12 Elm St, Springfield, IL 6270").expect("invalid", asks="address.postal_code")
     assert address_in(chat.say("62704")) == ELM

@@ -15,6 +15,7 @@ from .countries import Country, country_codes, country_for, country_names, place
 
 # By the names that Google's data gives them.
 _REGION_LABELS = {"state": N_("State"), "province": N_("Province"), "county": N_("County")}
+_REGION_QUESTIONS = {"State": N_("What is the state?"), "Province": N_("What is the province?")}
 _POSTAL_LABELS = {"zip": N_("ZIP code")}
 _POSTCODE_COUNTRIES = ("GB", "AU", "NZ")
 
@@ -113,6 +114,10 @@ class RegionName(LocalPart):
         kind = "county" if code == "GB" else country_for(code).region_type if code else ""
         return _REGION_LABELS.get(kind, self.plain_label)
 
+    def default_question(self, words: Words) -> str:
+        question = _REGION_QUESTIONS.get(self.label)
+        return words(question) if question else super().default_question(words)
+
     def _follow(self, country: Country, address: Mapping[str, Any]) -> None:
         self.required, self.free_form = country.needs_region, not country.lists_every_region
         if country.region_in_postal_code:
@@ -122,8 +127,7 @@ class RegionName(LocalPart):
         if self.country and (region := self.country.regions.get(place_key(text))):
             return region.value
         if self.country and self.country.lists_every_region:
-            name = context.words.locale.territories[self.country.code]
-            raise Invalid("I don't know that one in this country: {country}.", country=name)
+            raise Invalid("I don't know that one. If the address is in another country, tell me which.")
         return super().normalize(text, context)
 
 
