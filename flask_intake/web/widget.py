@@ -13,12 +13,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from babel import Locale
 from flask import Blueprint, Response, abort, current_app, request, url_for
 from markupsafe import Markup
 
 from ..errors import SetupError
 from ..intake import spec_of
-from ..wording import Words
+from ..wording import CATALOGUES, Words, words_for
+from ..wording.catalogues import catalogues_in
 from .assets import STATIC
 from .service import Service, services
 
@@ -49,8 +51,19 @@ def _script() -> str:
     code = "".join(_source(_WIDGET / f"{name}.js") for name in _SCRIPTS)
     return (
         '(() => {\n"use strict";\nif (customElements.get("intake-chat")) return;\n'
-        f"const STYLES = {styles};\nconst EXTRAS = {versions};\n{code}}})();\n"
+        f"const STYLES = {styles};\nconst EXTRAS = {versions};\nconst FIRST_WORDS = {_first_words()};\n"
+        f"{code}}})();\n"
     )
+
+
+def _first_words() -> str:
+    """The few that are needed when the server, which has all the words, can't be reached."""
+    names = ("chat", "close", "conversation", "message", "send", "retry", "unavailable")
+    found = {}
+    for locale in (Locale("en"), *catalogues_in(CATALOGUES).values()):
+        words = widget_wording(words_for(locale))["words"]
+        found[str(locale)] = {name: words[name] for name in names}
+    return json.dumps(found, ensure_ascii=False, separators=(",", ":"))
 
 
 @cache

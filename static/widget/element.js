@@ -142,13 +142,15 @@ class IntakeChat extends HTMLElement {
   /** The page's language, with the visitor's region if they speak it: that decides what 03/04 means. */
   #locale() {
     const page = this.closest("[lang]")?.lang;
-    const regional = navigator.languages.find((tag) => !page || tag.startsWith(`${page}-`));
-    return this.getAttribute("locale") || regional || page;
+    const regional = navigator.languages.find((tag) => tag.startsWith(`${page}-`));
+    return this.getAttribute("locale") || regional || page || navigator.languages.slice(0, 10).join();
   }
 
   #load() {
     if (this.#thread) this.#thread.abandoned = true;
     this.#thread = this.#reply = this.#retry = this.#sending = null;
+    const language = this.#locale().split(/[, ]+/).map((tag) => tag.split(/[-_;]/)[0]).find((tag) => FIRST_WORDS[tag]);
+    this.#view.words = FIRST_WORDS[(this.#frame.lang = language ?? "en")];
     this.#view.clear();
     if (!this.getAttribute("src")) return;
     const url = new URL(this.getAttribute("src"), document.baseURI);
@@ -232,6 +234,7 @@ class IntakeChat extends HTMLElement {
       }
 
       const { error, message, passing } = failure;
+      if (failure.words) [view.words, this.#frame.lang] = [failure.words, failure.locale];
       const { words } = view;
       console.error(`intake-chat: ${message}`);
       this.#emit("error", { error, message });

@@ -1,16 +1,7 @@
 // What the visitor sees: the heading, the answers so far, the transcript and the text box.
 
 class View {
-  // These few are needed when the server, which has all the words, can't be reached.
-  words = {
-    chat: "Chat",
-    close: "Close",
-    conversation: "Conversation",
-    message: "Message",
-    send: "Send",
-    retry: "Try again",
-    unavailable: "This chat isn't available right now.",
-  };
+  words = FIRST_WORDS.en;
 
   #title = h("div.title", { dir: "auto" });
   #count = h("div.count", { "aria-hidden": "true" });
