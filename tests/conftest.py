@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.servers import DATABASES, NotInstalled, Redis, empty_database
+from tests.servers import DATABASES, S3, NotInstalled, Redis, empty_database
 
 
 @pytest.fixture(autouse=True)
@@ -13,6 +13,7 @@ def no_provider_keys(monkeypatch):
     for variable in list(os.environ):
         if variable.startswith(("OPENAI_", "ANTHROPIC_", "GEMINI_", "AZURE_OPENAI_")):
             monkeypatch.delenv(variable)
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")  # or boto3 may look for keys on the network
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +24,7 @@ def server():
         @functools.cache
         def started(name):
             try:
-                return running.enter_context((DATABASES | {"redis": Redis})[name]())
+                return running.enter_context((DATABASES | {"redis": Redis, "s3": S3})[name]())
             except NotInstalled as reason:
                 (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(reason))
 

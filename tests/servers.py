@@ -1,7 +1,8 @@
-"""Throwaway databases and Redis, from the system's own packages, in temporary folders on loopback ports."""
+"""Throwaway databases, Redis and S3, from their own packages, in temporary folders on loopback ports."""
 
 import glob
 import itertools
+import json
 import os
 import pwd
 import shutil
@@ -11,15 +12,19 @@ import sqlite3
 import subprocess
 import tempfile
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+import boto3
 import psycopg
 import pymysql
 import redis
 import sqlalchemy as sa
+from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError
 
 _FOLDERS = [*sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True), *os.get_exec_path(), "/usr/sbin"]
+_FOLDERS.append(str(Path(__file__).parent.parent / ".cache/seaweedfs/bin"))
 
 
 class NotInstalled(Exception):
@@ -34,7 +39,8 @@ def free_port():
 class Server:
     """A context manager. In between, `stop()` and `start()` keep its port and its data."""
 
-    package = ""
+    package = fix = ""
+    as_nobody = True
     stop_signal = signal.SIGKILL  # a crash: the quickest way down, and the harshest
     refusal = ()  # what its client raises until it is up
 
@@ -42,7 +48,7 @@ class Server:
         self.folder = Path(tempfile.mkdtemp(prefix=f"intake-{self.package}-"))
         self.port, self.process, self._numbers = free_port(), None, itertools.count()
         self._user = {}
-        if os.geteuid() == 0:  # the databases refuse to run as root
+        if os.geteuid() == 0 and self.as_nobody:  # the databases refuse to run as root
             nobody = pwd.getpwnam("nobody")
             os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
             self._user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
@@ -78,7 +84,7 @@ class Server:
 
     def _spawn(self, name, *arguments):
         if not (program := shutil.which(name, path=os.pathsep.join(_FOLDERS))):
-            raise NotInstalled(f"{name} is not installed (apt-get install {self.package})")
+            raise NotInstalled(f"{name} is not installed ({self.fix or f'apt-get install {self.package}'})")
         with open(self.folder / "log", "ab") as log:
             return subprocess.Popen(
                 [program, *arguments], cwd=self.folder, stdout=log, stderr=log, **self._user
@@ -174,6 +180,50 @@ class Redis(Server):
     def execute(self, command):
         with redis.Redis.from_url(self.url) as client:
             client.execute_command(command)
+
+
+class S3(Server):
+    """SeaweedFS, whose S3 gateway checks each request's signature."""
+
+    package, ping, refusal = "seaweedfs", None, (BotoCoreError, ClientError)
+    fix = "micromamba create -p .cache/seaweedfs -c conda-forge seaweedfs, as .ci/run does"
+    as_nobody = False  # who may not be able to reach the checkout
+    KEYS = {
+        "aws_access_key_id": "intake",
+        "aws_secret_access_key": "only-for-tests",
+        "region_name": "us-east-1",
+    }
+
+    @property
+    def options(self):
+        return {"endpoint_url": f"http://127.0.0.1:{self.port}", **self.KEYS}
+
+    def install(self):
+        key = {"accessKey": self.KEYS["aws_access_key_id"], "secretKey": self.KEYS["aws_secret_access_key"]}
+        identity = {"name": "intake", "credentials": [key], "actions": ["Admin", "Read", "Write", "List"]}
+        (self.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+        quick = Config(retries={"max_attempts": 0}, request_checksum_calculation="when_required")
+        self.client = boto3.Session().client("s3", config=quick, **self.options)
+
+    def command(self):
+        names = ["master.port", "volume.port", "filer.port"]
+        names += [f"{name}.grpc" for name in (*names, "s3.port")]
+        with ExitStack() as held:  # all at once, so that no two are the same
+            listeners = [held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in names]
+            ports = [f"-{name}={each.getsockname()[1]}" for name, each in zip(names, listeners, strict=True)]
+        s3 = ["-s3", f"-s3.port={self.port}", "-s3.port.iceberg=0", "-s3.config=s3.json"]
+        small = ["-master.volumeSizeLimitMB=256", "-volume.minFreeSpace=0", "-master.telemetry=false"]
+        return "weed", "server", "-ip=127.0.0.1", "-dir=.", "-master.peers=none", *s3, *ports, *small
+
+    def execute(self, _):
+        """It takes requests before it can store anything."""
+        if not self.client.list_buckets()["Buckets"]:
+            self.client.create_bucket(Bucket="uploads")
+        self.client.put_object(Bucket="uploads", Key="ready", Body=b"yes")
+
+    def keys(self, prefix):
+        listed = self.client.list_objects_v2(Bucket="uploads", Prefix=prefix)
+        return {each["Key"].removeprefix(prefix) for each in listed.get("Contents", ())}
 
 
 class SQLite:

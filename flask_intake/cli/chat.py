@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import secrets
+import shlex
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import click
@@ -22,7 +25,7 @@ from ..web.service import Service, services
 from .common import Rehearsal, find_intake, harmless, printable
 from .inspection import table_problem
 
-Talk = Callable[[str], dict[str, Any]]
+Talk = Callable[[str, dict[str, Any]], dict[str, Any]]
 
 
 @click.command()
@@ -43,17 +46,31 @@ def chat(id: str | None, submit: bool, tenant: str | None, actor: str | None, lo
         click.secho("A rehearsal: nothing is submitted or stored (--submit does). Ctrl-D leaves.", bold=True)
 
     message: str | None = ""
+    reply: dict[str, Any] = {}
     while message is not None:
         with current_app.test_request_context():  # hooks are written to run in a request
-            reply = talk(message)
+            files = _files_named(message, reply.get("prompt") or {})
+            reply = talk("" if files else message, files)
         click.echo(printable(reply["assistant_message"]))
         if reply["status"] in FINAL:
             break
+        if (reply["prompt"] or {}).get("control") == "file":
+            click.secho("Type the path of a file, or of several.", dim=True)
         message = _ask(secret=bool((reply["prompt"] or {}).get("sensitive")))
     if submit and reply["status"] == Status.EXECUTED:
         click.secho(f"Submitted and committed. Result: {reply['execution_result']!r}", bold=True)
     elif not submit or reply["status"] != Status.SUBMITTING:
         click.secho("Nothing was submitted.", bold=True)
+
+
+def _files_named(message: str, prompt: dict[str, Any]) -> dict[str, Any]:
+    """The answer to a question for files, if the message is their paths."""
+    if prompt.get("control") == "file":
+        with suppress(OSError, RuntimeError, ValueError):
+            paths = [Path(word).expanduser() for word in shlex.split(message)]
+            if paths and all(path.is_file() for path in paths):
+                return {prompt["slot"]: paths}
+    return {}
 
 
 def _ask(secret: bool) -> str | None:
@@ -73,7 +90,7 @@ def _rehearsed(service: Service, intake: type[Intake] | None, owner: Owner, loca
     intakes = harmless(intake) if intake else list(map(harmless, service.registry))
     about = {"tenant_id": owner.tenant_id, "actor_id": owner.actor_id, "locale": locale}
     conversation = Rehearsal(intakes, service, service.store.listener, **about)
-    return lambda message: conversation.step(message).to_dict()
+    return lambda message, values: conversation.step(message, values=values).to_dict()
 
 
 def _stored(service: Service, intake: type[Intake] | None, owner: Owner, locale: str | None) -> Talk:
@@ -87,9 +104,9 @@ def _stored(service: Service, intake: type[Intake] | None, owner: Owner, locale:
         thread.introduce(owner, client={}, locale=locale, timezone=None)
         return thread
 
-    def talk(message: str) -> dict[str, Any]:
+    def talk(message: str, values: dict[str, Any]) -> dict[str, Any]:
         try:
-            return store.step(load, Step(message))
+            return store.step(load, Step(message, values))
         finally:
             store.db.session.rollback()  # hold no transaction while the person types
 

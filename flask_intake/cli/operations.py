@@ -191,7 +191,7 @@ def erase(**options: Any) -> None:
 @click.command()
 @with_appcontext
 def deliver() -> None:
-    """Finish submits that a crash left behind, and try the deliveries that are due."""
+    """Finish submits that a crash left behind, try the deliveries that are due, and clear unused files."""
     counts: Counter[str] = Counter()
     for store in _stores():
         for outcome in store.finish_cut_short():
@@ -201,8 +201,11 @@ def deliver() -> None:
             if error:
                 click.echo(f"{target}: {error}", err=True)
         store.forget_old_secrets()
+        counts["swept"] += store.sweeper.sweep()
     click.echo(f"Submits: {counts['finished']} finished, {counts['unfinished']} failed.")
     click.echo(f"Deliveries: {counts['delivered']} delivered, {counts['failed']} failed.")
+    if counts["swept"]:
+        click.echo(f"Files: {counts['swept']} cleared away.")
     if counts["failed"] or counts["unfinished"]:
         sys.exit(1)
 

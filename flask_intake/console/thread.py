@@ -20,7 +20,7 @@ from ..storage.turns import Message, messages_of
 from ..tracing import Span
 from ..web.refusals import Refusal
 from ..web.service import current_service
-from . import failures, filters
+from . import failures, files, filters
 from .access import permitted, staff_name
 from .display import Card, page
 
@@ -86,6 +86,7 @@ def _page(id: int, done: str, typed: Mapping[str, Any], invalid: Mapping[str, li
     return page(
         "thread",
         card=card,
+        files=files.attached(store, found),
         notice=_NOTICES.get(done),
         can_retry=store.can_retry(found),
         since=failures.changes(store, found, state) if state.phase.open else [],

@@ -17,16 +17,18 @@ from wtforms import validators
 from .. import slots as kinds
 from ..context import Context
 from ..errors import Invalid, SetupError
+from ..files import Upload
 from ..intake import Intake, validator_name
 from ..patterns import Pattern
 from ..slots import Slot
 from ..wording.lazy import as_text, is_lazy
-from . import names
+from . import names, uploads
 from .building import Handler, build, check_fields, check_handler
 
 # By the nearest class that a field inherits from.
 _KINDS: dict[str, type[Slot]] = {
     "BooleanField": kinds.Boolean,
+    "FileField": kinds.File,
     "DateField": kinds.Date,
     "TimeField": kinds.Time,
     "DateTimeField": kinds.DateTime,
@@ -103,13 +105,14 @@ class _Source:
         unbound = getattr(self.form, key)
         later = {"choices": None} if callable(unbound.kwargs.get("choices")) else {}
         field = unbound.bind(None, unbound.name or key, _meta=wtforms.meta.DefaultMeta(), **later)
-        field.data = None
+        with suppress(AttributeError):  # a FieldList's is computed
+            field.data = None
         return field
 
     def _filled(self, values: Mapping[str, Any]) -> Any:
         """The form as if a browser had posted `values`."""
         posted = {field.name: _as_posted(field, values.get(key)) for key, field in self.fields.items()}
-        form = self.form(formdata=MultiDict[str, str](self.blank | posted), meta={"csrf": False})
+        form = self.form(formdata=MultiDict[str, Any](self.blank | posted), meta={"csrf": False})
         for field in form:
             field.validators = list(map(_with_time_limit, field.validators))
         return form
@@ -164,6 +167,8 @@ class _Source:
             options["label"] = None  # WTForms made it up, and title case reads badly in a sentence
         elif str(options["label"]).endswith("?"):
             options["question"], options["label"] = options["label"], None
+        if kind is kinds.File:
+            return uploads.file_slot(field, options)
         if issubclass(kind, kinds.Choice):
             fixed = field.choices and self.form.__init__.__module__.startswith(("wtforms.", "flask_wtf."))
             return kind(_choices(field) if fixed else lambda: _choices(self._filled({})[key]), **options)
@@ -210,12 +215,14 @@ def _choices(field: Any) -> list[tuple[Any, str]]:
     ]
 
 
-def _as_posted(field: Any, value: Any) -> list[str]:
+def _as_posted(field: Any, value: Any) -> list[Any]:
     if isinstance(value, list):
         return [text for item in value for text in _as_posted(field, item)]
     if value is None:
         select = isinstance(field, wtforms.SelectField) and _has_blank(field)
         return [""] if select or isinstance(field, wtforms.StringField) else []
+    if isinstance(value, Upload):
+        return [uploads.as_posted(value)]
     if isinstance(field, wtforms.BooleanField):
         return ["y"] if value else []
     if isinstance(value, Enum):

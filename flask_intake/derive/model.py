@@ -118,6 +118,8 @@ def _slot(mapper: Mapper[Any], key: str, fields: Sequence[str]) -> Slot:
     if isinstance(kind, sa.Integer | sa.Numeric | sa.Float):
         about = f"{column.doc or ''}. {column.comment or ''}"
         return names.number_slot(key, about, isinstance(kind, sa.Integer), options)
+    if isinstance(kind, sa.LargeBinary):
+        return kinds.File(max_size=kind.length, **options) if kind.length else kinds.File(**options)
     if plain := next((slot for sql, slot in _PLAIN.items() if isinstance(kind, sql)), None):
         return plain(**options)
     raise SetupError(
@@ -146,6 +148,9 @@ def _fits(column: sa.Column[Any]) -> Callable[..., None]:
 
 def _for_column(column: sa.Column[Any], value: Any) -> Any:
     kind = _type_of(column)
+    if isinstance(kind, sa.LargeBinary) and isinstance(value, list):
+        with value[0].open() as file:
+            return file.read()
     if isinstance(value, dt.datetime) and value.tzinfo:
         if isinstance(column.type, sa.TypeDecorator) or getattr(kind, "timezone", False):
             return value.astimezone(dt.UTC)  # SQLite and MySQL drop the offset

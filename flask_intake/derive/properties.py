@@ -141,6 +141,8 @@ def _read(document: Document, path: tuple[str, ...], schema: Any, required: bool
         repeats = {name: None for name in ("label", "description") if options[name] == consent["wording"]}
         options |= repeats | {"default": None}
         found.slot = slots.Consent(consent["wording"], version=consent.get("version"), **options)
+    elif "x-file" in outline:
+        found.slot = _files(outline, options)
     elif "x-address" in outline:
         found.slot = address = slots.Address(country=outline["x-address"].get("country"), **options)
         for name, part in address.parts.items():
@@ -164,6 +166,12 @@ def _implied_consent(outline: Schema) -> Schema | None:
     only_true = [choice is True for choice in outline.get("enum", ())] == [True]
     wording = next(filter(names.is_consent, (outline.get("description", ""), outline.get("title", ""))), None)
     return {"wording": wording} if only_true and wording else None
+
+
+def _files(outline: Schema, options: Schema) -> slots.File:
+    low = outline.get("minItems", 1)
+    options |= {"ask": True, "min": low, "max": outline.get("maxItems", max(low, 10))}
+    return slots.File(**outline["x-file"], **options)
 
 
 def _array(document: Document, found: Property, outline: Schema, options: Schema) -> slots.Slot:

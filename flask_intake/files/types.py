@@ -41,7 +41,7 @@ def type_of(head: bytes, name: str) -> str:
         return _recognised()[extension]
     is_text = not _CONTROL.search(head) or head.startswith((b"\xff\xfe", b"\xfe\xff"))
     # A table that begins "BMI" has a bitmap's signature.
-    coincidence = is_text and head[:8].isascii()
+    coincidence = is_text and head[:3].isascii()
     if found and (found.extension in _WRITTEN_AS_TEXT or not coincidence):
         return str(found.mime)
     return _TEXTS.get(extension, "text/plain") if is_text else UNKNOWN

@@ -184,8 +184,13 @@ class File(Slot):
             "properties": {"id": text, "name": text, "type": text, "size": size},
             "required": ["id"],
         }
-        limits = {"minItems": self.min, "maxItems": self.max, "x-accept": self.accept or None}
-        return {"type": "array", "items": upload, **limits}
+        limits = {"minItems": self.min, "maxItems": self.max}
+        return {
+            "type": "array",
+            "items": upload,
+            **limits,
+            "x-file": {"accept": self.accept, "max_size": self.max_size},
+        }
 
     # Wording
 

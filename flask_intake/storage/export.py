@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo
 
 from ..dialogue import Gate
 from ..dialogue.answers import nest
+from ..slots.files import files_in
 from .inbox import Inbox
 from .misses import eval_turns
 from .threads import Thread
@@ -45,6 +46,8 @@ def cell(value: Any) -> str:
             return f"'{value}" if isinstance(value, int) and abs(value) >= 10**11 else str(value)
         case list() if all(isinstance(item, str) for item in value):
             value = ", ".join(value)
+        case list() if list(files_in(value)) == value:
+            value = ", ".join(file["name"] for file in value)
         case list() | dict():
             value = _json(value)
     risky = _FORMULA.match(value) or (_NUMERIC.fullmatch(value) and not _SURVIVES.fullmatch(value))

@@ -11,6 +11,7 @@ from ..text import MAX_MESSAGE
 from .callers import COOKIE, HEADER
 from .refusals import json_response
 from .requests import MAX_BODY, MAX_DEPTH, MAX_NAME, MAX_VALUES
+from .uploads import NAME_HEADER
 
 Schema = dict[str, Any]
 
@@ -90,6 +91,7 @@ def _control() -> Schema:
         "wording": _a("string", "What a `consent` agrees to. Send `true` or `false`."),
         "parts": _a("array", "For an `address`, each part's control.", items=_a("object")),
         "opener": _a("string", "For an `address`, the label of a button that shows `parts`."),
+        "files": _a("object", "For a `file`: `accept`, `min`, `max`, `max_size`, and the widget's `words`."),
         "value": {"description": "The answer as its control holds it. Left out if it is sensitive."},
         "text": _a("string", "The answer as people read it."),
     }
@@ -176,6 +178,43 @@ def _turn(id: str, summary: str, reply: str, **more: Any) -> Schema:
     return {"post": _operation(id, summary, state, tuple(_REFUSALS), requestBody=body, **more)}
 
 
+def _file_routes(prefix: str, id: str, intake: list[Schema]) -> Schema:
+    def parameter(name: str, description: str, where: str = "query", required: bool = False) -> Schema:
+        return {"name": name, "in": where, "required": required, "schema": _a("string", description)}
+
+    thread = [
+        *intake,
+        parameter("thread_id", "The conversation. Left out of an upload, one is made for you."),
+        parameter("tenant_id", "With an API key, as in a step's `context`."),
+    ]
+    about = [
+        parameter("slot", "The name of a `File` slot.", required=True),
+        parameter("locale", "The language of a refusal."),
+        parameter(NAME_HEADER, "The file's name, percent-encoded.", "header"),
+    ]
+    file = _record({"id": _a("string"), "name": _a("string"), "type": _a("string"), "size": _a("integer")})
+    kept = _json(_record({"thread_id": _a("string"), "file": file}), "Give its `id` in a step's `values`.")
+    content = {"content": {"application/octet-stream": {}}, "required": True}
+    upload = _operation(f"upload{id}", "Send a file", kept, tuple(_REFUSALS), parameters=thread + about)
+    responses = upload["responses"]
+    responses["201"] = responses.pop("200")
+    responses["409"]["description"] = "The thread has ended, or is another intake's."
+    responses["413"]["description"] = "The file is too large, or the thread or address has no more room."
+    responses["415"]["description"] = "The slot doesn't take that type, or the body is a form."
+    download = _operation(
+        f"download{id}",
+        "Fetch one of a thread's files",
+        {"description": "The file, as an attachment.", "content": {"*/*": {}}},
+        (400, 401, 403, 404, 409, 429, 503),
+        parameters=[*thread, parameter("file_id", "Its `id`.", "path", required=True)],
+    )
+    download["responses"]["404"]["description"] = "There is no such file or intake."
+    return {
+        f"{prefix}/files": {"post": upload | {"requestBody": content}},
+        f"{prefix}/files/{{file_id}}": {"get": download},
+    }
+
+
 def _document() -> Schema:
     intake = [{"name": "intake_id", "in": "path", "required": True, "schema": _a("string")}]
     schema = _json(_a("object"), "A JSON Schema, draft 2020-12.")
@@ -202,6 +241,8 @@ def _document() -> Schema:
             "/step": _turn(
                 "chat", "Take one turn, in the intake that the person's words choose", "ChatReply"
             ),
+            **_file_routes("/intakes/{intake_id}", "", intake),
+            **_file_routes("", "InChat", []),
             "/intakes/{intake_id}/schema": {
                 "get": _operation(
                     "schema", "Describe the slots", schema, (400, 401, 403, 404), parameters=intake

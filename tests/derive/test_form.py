@@ -25,7 +25,7 @@ class StayForm(FlaskForm):
     terms = wtforms.BooleanField(validators=[v.DataRequired("Please accept the terms.")])
     password = wtforms.PasswordField(validators=[v.EqualTo("again")])
     again = wtforms.PasswordField()
-    photo = wtforms.FileField(validators=[v.DataRequired()])
+    photo = wtforms.FieldList(wtforms.StringField(validators=[v.DataRequired()]), min_entries=1)
     captcha = RecaptchaField()
 
     def validate_username(self, field):
@@ -124,7 +124,7 @@ def test_choices_set_by_the_forms_constructor():
 
 
 def test_mistakes_fail_at_start_up():
-    for fields, fix in [(["nope"], "no field 'nope'"), (["photo"], "FileField"), (["password"], "'again'")]:
+    for fields, fix in [(["nope"], "no field 'nope'"), (["photo"], "FieldList"), (["password"], "'again'")]:
         with pytest.raises(SetupError, match=fix):
             from_form(StayForm, fields)
     with pytest.raises(SetupError, match="def submit"):
