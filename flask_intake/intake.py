@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 
 from .context import Context, is_dynamic, resolve
 from .errors import Invalid, SetupError
-from .slots import Object, Slot
+from .slots import List, Object, Slot
 from .slots.base import humanize, start_up_context
 from .slots.composite import object_schema, require_instance
 from .wording import as_text, parse_locale
@@ -48,6 +48,7 @@ class Spec(Options):
     slots: dict[str, Slot] = field(default_factory=dict)
     fields: dict[str, Slot] = field(default_factory=dict)  # with each Object as its parts: `address.city`
     groups: dict[str, Object] = field(default_factory=dict)  # the Objects themselves
+    repeated: dict[str, List] = field(default_factory=dict)  # the fields that are repeated groups
     has_sections: bool = False
 
     @property
@@ -164,6 +165,8 @@ def _declared_slots(cls: type[Intake]) -> dict[str, Slot]:
 def _add_fields(spec: Spec, slot: Slot) -> None:
     if not isinstance(slot, Object):
         spec.fields[slot.name] = slot
+        if isinstance(slot, List) and slot.parts:
+            spec.repeated[slot.name] = slot
         spec.has_sections |= bool(slot.section)
         return
     spec.groups[slot.name] = slot
@@ -201,7 +204,8 @@ def _problems(cls: type[Intake]) -> Iterator[str]:
             misplaced is None or isinstance(misplaced, Slot) or (callable(misplaced) and name != "allow")
         ):
             yield f"{name} has no effect there. Move it into an inner `class Meta`."
-    validators = [validator_name(name) for name in spec.fields | spec.groups]
+    parts = [part.name for group in spec.repeated.values() for part in group.parts.values()]
+    validators = [validator_name(name) for name in (*spec.fields, *spec.groups, *parts)]
     for name in dir(cls):
         if not (name in HOOKS or name.startswith("validate_")) or not (method := hook(cls, name)):
             continue

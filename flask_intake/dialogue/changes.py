@@ -16,6 +16,7 @@ from .form import Form
 from .privacy import Gate
 
 AGREED = "agreed"  # why a consent is offered, when the visitor has given it
+OPEN_GROUPS = " open groups"  # in a step to undo, beside the names of slots, which have no leading space
 UNDO_DEPTH = 10
 MAX_STRAYS = 10  # names of no slot that are reported, since the reply is stored
 
@@ -33,15 +34,19 @@ class Changes:
         self.unclear: set[str] = set()  # slots that need a further question
         self.app_raised = False  # if so, whatever its validator wrote must not be committed
         self.stop: Stop | None = None  # the latest that the app has raised
+        self.may_stop = False  # whether an answer that is now stored may be one that ends the form
+        self._refused_part: tuple[int, str] | None = None
+        self.groups_before: dict[str, Any] = {}  # what was open in each group before this turn changed it
 
     # Taking values
 
     def take_reading(self, reading: Reading) -> None:
         for name in self.form.spec.fields:  # in declared order, as a slot may depend on an earlier one
-            self._take_from(reading, name)
+            if name not in self.form.spec.repeated:  # `groups/editor.py` takes those
+                self._take_from(reading, name)
         self.form.refresh()
         for name, slot in self.form.slots.items():
-            if name in reading.checks and name not in self.settled:
+            if name in reading.checks and name not in self.settled and name not in self.form.spec.repeated:
                 self._hold_for_check(slot, reading.checks[name])
 
     def _take_from(self, reading: Reading, name: str) -> None:
@@ -88,7 +93,7 @@ class Changes:
             return None
         elif proposal.value != [] or slot.takes_empty or not self.skip(slot):
             try:
-                value = self._validated(slot, proposal)
+                value = self.validated(slot, proposal)
             except Invalid as error:
                 return self.refuse(name, error)
             if value is not None:
@@ -98,7 +103,7 @@ class Changes:
                 self.said[name] = proposal.words or proposal.value
         return None
 
-    def _validated(self, slot: Slot, proposal: Proposal) -> Any:
+    def validated(self, slot: Slot, proposal: Proposal) -> Any:
         """The one validation gate. Raises Invalid, and gives None if there is a further question to ask."""
         context = self.context
         named = self.gate.offered(slot.name, proposal.value, context)
@@ -116,8 +121,8 @@ class Changes:
             self.gate.offered(slot.name, raw, context)  # as the app's validator may quote it
         try:
             accepted = self._app_accepts(validator_name(slot.name), value)
-        except Stop as stop:  # a good answer, which ends the form only once it is stored
-            accepted, self.stop = True, stop
+        except Stop:  # a good answer, which ends the form only once it is stored
+            accepted = self.may_stop = True
         return value if accepted else self.ask_again(slot.name)
 
     def _parse(self, slot: Slot, raw: Any) -> Any:
@@ -171,7 +176,7 @@ class Changes:
         if slot.sensitive:  # it can't be shown, so it is asked for by itself, and taken at the second try
             return self._offer(name, proposal) if was_asked and state.misses else self.ask_again(name)
         try:
-            value = self._validated(slot, proposal)
+            value = self.validated(slot, proposal)
         except Invalid as error:
             return self.refuse(name, error) if was_asked else None
         if value is not None and slot.dump(value) == state.values.get(name):
@@ -237,6 +242,7 @@ class Changes:
 
     def remove(self, name: str) -> None:
         self._put(name, None)
+        self._keep_open(name, {})
         if name not in self.state.skipped:
             self.state.skipped.append(name)
 
@@ -244,6 +250,7 @@ class Changes:
         for name in self.form.spec.fields:
             if name in self.state.values:
                 self._put(name, None)
+            self._keep_open(name, {})
         self.state.skipped = []
         self.state.clear_questions()
         self.form.refresh()
@@ -256,19 +263,70 @@ class Changes:
             else:
                 self._offer(name, Proposal(earlier[name], why="earlier"))
             self.state.skipped = [each for each in self.state.skipped if each != name]
+        for name, notes in earlier.get(OPEN_GROUPS, {}).items():
+            self._keep_open(name, notes)
         self.form.refresh()
 
     def remember(self) -> None:
         """Make this turn's changes the next thing to undo."""
-        if self.before:
-            self.state.undo = [*self.state.undo[1 - UNDO_DEPTH :], dict(self.before)]
+        if self.before or self.groups_before:
+            groups = {OPEN_GROUPS: self.groups_before} if self.groups_before else {}
+            self.state.undo = [*self.state.undo[1 - UNDO_DEPTH :], self.before | groups]
+
+    # Repeated groups
+
+    def store_group(self, name: str, answer: Any, notes: dict[str, Any]) -> None:
+        """`answer` has the finished items, and `notes` whatever is still to be asked."""
+        self._put(name, None if answer is None else self.form.slots[name].parse(answer, self.context))
+        self._keep_open(name, notes)
+        self.form.refresh()
+        if notes:
+            self.state.revisit.insert(0, name)
+        secret = (part for part in self.form.spec.repeated[name].parts.values() if part.sensitive)
+        self.state.masked += [part.name for part in secret if part.name not in self.state.masked]
+
+    def _keep_open(self, name: str, notes: dict[str, Any]) -> None:
+        if (old := self.state.open_groups.pop(name, {})) != notes:
+            self.groups_before.setdefault(name, old)
+        if notes:
+            self.state.open_groups[name] = notes
+
+    def objection_to(self, group: Slot, answer: Any) -> Invalid | None:
+        """What the app's validator has against a whole list."""
+        try:
+            self._app_accepts(validator_name(group.name), group.parse(answer, self.context))
+        except Stop:
+            self.may_stop = True
+        except Invalid as error:
+            return error
+        return None
+
+    def _validate_parts(self, name: str, items: list[dict[str, Any]]) -> None:
+        """A part that is now refused is taken out of its item, to be asked for again."""
+        for key, part in self.form.spec.repeated[name].parts.items():
+            for position, item in enumerate(items):
+                try:
+                    if key in item:
+                        self._app_accepts(validator_name(part.name), item[key])
+                except Invalid as error:
+                    self._refused_part = position, key
+                    raise error
+
+    def _reopen(self, name: str) -> None:
+        """A group that has gone wrong keeps all that is still right with it."""
+        from .groups.group import Group
+
+        group = Group(self.form, self.form.slots[name])
+        group.mend(self._refused_part)
+        self._refused_part = None
+        self.store_group(name, *group.divide())
 
     # Taking back what has turned out to be wrong
 
     def remove_secrets(self) -> None:
         """A new secret may be in an answer that was given before it was known, or in an earlier version."""
         form, state, gate = self.form, self.state, self.gate
-        if not any(map(gate.hides, self.before)):
+        if not any(map(gate.may_hold_secret, (*self.before, *self.groups_before))):
             return
 
         def cleaned(values: dict[str, Any]) -> dict[str, Any]:
@@ -294,7 +352,10 @@ class Changes:
     def _reject(self, name: str, error: Invalid) -> None:
         if name not in self.state.values:
             self.form.drop_default(name)
-        self._put(name, None)
+        if name in self.form.spec.repeated and name in self.state.values:
+            self._reopen(name)
+        else:
+            self._put(name, None)
         self.refuse(name, error)
         self.form.refresh()
 
@@ -302,7 +363,10 @@ class Changes:
         """Run the slots' validators again, as the world may have moved since the answers were given."""
         for name, value in list(self.form.values.items()):
             try:
-                self._app_accepts(validator_name(name), value)
+                if name in self.form.spec.repeated:
+                    self._validate_parts(name, value)
+                if name not in self.state.open_groups:
+                    self._app_accepts(validator_name(name), value)
             except Stop as stop:
                 return self._end(stop, stop.slot or name)
             except Invalid as error:
@@ -338,7 +402,7 @@ class Changes:
 
     def review_ending(self) -> None:
         """Whether the form has ended follows from its answers, so ask the app again when they change."""
-        if self.stop or (self.state.ending and self.before):
+        if self.may_stop or (self.state.ending and self.before):
             self.state.clear("ending")
             self.validate_each()
 

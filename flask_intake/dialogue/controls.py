@@ -37,10 +37,22 @@ def describe(form: Form, slot: Slot) -> dict[str, Any]:
 
 def card(form: Form, names: Iterable[str]) -> list[dict[str, Any]]:
     """The summary's rows for these slots."""
-    return [describe(form, form.slots[name]) for name in in_order(form.spec, names)]
+    rows = []
+    for name in in_order(form.spec, names):
+        if name in form.spec.repeated:
+            from .groups import controls
+
+            rows += controls.rows(controls.Group(form, form.slots[name]))
+        else:
+            rows.append(describe(form, form.slots[name]))
+    return rows
 
 
 def prompt(form: Form, slot: Slot, question: str) -> dict[str, Any]:
+    if slot.name in form.spec.repeated:
+        from .groups import controls
+
+        return controls.prompt(controls.Group(form, slot), question)
     field = describe(form, slot) | {"question": question}
     field["skippable"] = not field["required"] and slot.name not in form.answers
     if (candidates := form.candidates(slot.name)) and not slot.sensitive:

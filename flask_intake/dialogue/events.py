@@ -41,6 +41,16 @@ class Changed:
 
 
 @dataclass(frozen=True)
+class Listed:
+    """An item of a repeated group has been finished, changed or removed."""
+
+    slot: str
+    do: str  # "add", "set" or "remove"
+    position: int
+    item: dict[str, Any]  # its JSON forms, which may be secrets
+
+
+@dataclass(frozen=True)
 class Refused:
     slot: str  # empty for the form as a whole
     error: Invalid
@@ -68,7 +78,7 @@ class Failed:
     fault: Exception  # raised by the app's code
 
 
-Event = Changed | Refused | Missed | Noted | Answered | Failed
+Event = Changed | Listed | Refused | Missed | Noted | Answered | Failed
 
 
 class Trouble(StrEnum):

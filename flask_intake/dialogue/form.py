@@ -170,16 +170,27 @@ class Form:
 
     @property
     def missing(self) -> list[str]:
-        return [slot.name for slot in self.active if slot.name not in self.values and self.needs(slot)]
+        return [
+            slot.name
+            for slot in self.active
+            if (slot.name not in self.values and self.needs(slot)) or slot.name in self.state.open_groups
+        ]
+
+    @property
+    def done(self) -> list[str]:
+        """The slots that have their whole answer, as a group doesn't while it is being asked about."""
+        return [name for name in self.values if name in self.answers and name not in self.state.open_groups]
 
     def to_ask(self) -> list[Slot]:
         """The questions that remain, in order. An optional one is asked until it is answered or skipped."""
         return [
             slot
             for slot in self.active
-            if slot.name not in self.answers
-            and (self.needs(slot) or (self._wants_asking(slot) and slot.name not in self.state.skipped))
+            if slot.name in self.state.open_groups or (slot.name not in self.answers and self._is_due(slot))
         ]
+
+    def _is_due(self, slot: Slot) -> bool:
+        return self.needs(slot) or (self._wants_asking(slot) and slot.name not in self.state.skipped)
 
     def _wants_asking(self, slot: Slot) -> bool:
         groups = self.spec.groups_of(slot.name)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..intake import hook
@@ -15,7 +15,7 @@ from ..slots.choices import MAX_LISTED
 from ..text import MAX_MESSAGE
 from ..wording import N_
 from .answers import flatten
-from .events import Changed, Note, Noted
+from .events import Changed, Listed, Note, Noted
 from .form import Form
 from .phases import Phase
 from .sections import in_order
@@ -94,7 +94,7 @@ def typed(form: Form, step: Step, asked: Slot | None, echo: Callable[[str], str]
     """Typed input as lines of the transcript. What was not taken is shown as `echo` gives it."""
     words, lines = form.context.words, []
     for name, raw in flatten(form.spec, step.values):
-        if not (slot := form.slots.get(name)):
+        if not (slot := form.slots.get(name)) or name in form.spec.repeated:
             continue
         if raw in (None, "", []) and form.answers.get(name) != []:
             text = words("Skip") if slot is asked else words("Remove")
@@ -105,12 +105,29 @@ def typed(form: Form, step: Step, asked: Slot | None, echo: Callable[[str], str]
         else:
             text = brief(echo(str(raw)[:MAX_MESSAGE]))
         lines.append(text if slot is asked else labelled(form, name, text))
+    if form.spec.repeated and step.values:
+        from .groups import controls, group
+
+        given = dict(flatten(form.spec, step.values))
+        lines += [line for each in group.groups_in(form) for line in controls.typed(each, given, echo)]
     if step.confirm is not None and not step.message:
         lines.append(words("Confirm") if step.confirm else words("No"))
     return lines
 
 
+def items_understood(form: Form, events: Sequence[Listed]) -> list[str]:
+    if not events:
+        return []
+    from .groups import group, wording
+
+    return [sentence for each in group.groups_in(form) for sentence in wording.understood(each, events)]
+
+
 def question(form: Form, slot: Slot) -> str:
+    if slot.name in form.spec.repeated:
+        from .groups import group, wording
+
+        return wording.question(group.Group(form, slot))
     words = form.context.words
     if (candidates := form.candidates(slot.name)) and not slot.sensitive:
         options = words.join([slot.format(value, words) for value in candidates], "or")
@@ -215,6 +232,8 @@ def labelled(form: Form, name: str, text: str) -> str:
 def refusal(form: Form, name: str, reason: str, asked: str | None) -> str:
     """Why a value was refused, naming the slot unless it is the one that was asked for."""
     reason = reason if name == asked else labelled(form, name, reason)
+    if name in form.spec.repeated:
+        return reason
     kept = form.context.words("I've kept {value}.", value=_answer(form, name)) if name in form.answers else ""
     return f"{reason} {kept}".strip()
 
@@ -224,6 +243,8 @@ def nudge(form: Form, slot: Slot | None, misses: int) -> str:
     words = form.context.words
     if slot is None:
         return words('You can say "yes" to send it, or tell me what to change.') if misses % 2 == 0 else ""
+    if slot.name in form.spec.repeated:
+        return slot.advice(form.context) if misses % 2 == 0 else ""
     if misses < 2:
         return "" if form.needs(slot) or slot.name in form.answers else words(NOTES[Note.MAY_SKIP])
     if misses % 2:

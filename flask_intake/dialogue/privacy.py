@@ -9,7 +9,7 @@ from __future__ import annotations
 import logging
 import re
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -48,7 +48,11 @@ class Gate:
     def __init__(self, spec: Spec | None, state: State, others: Iterable[Spec] = ()) -> None:
         self.state, self.fields = state, spec.fields if spec else {}
         declared = [slot for each in (spec, *others) if each for slot in each.fields.values()]
-        self.slots = [slot for slot in declared if slot.sensitive]
+        groups = [group for each in (spec, *others) if each for group in each.repeated.values()]
+        parts = [part for group in groups if not group.sensitive for part in group.parts.values()]
+        self.slots = [slot for slot in (*declared, *parts) if slot.sensitive]
+        self._groups = spec.repeated if spec else {}
+        self._parts = {part.name for group in groups for part in group.parts.values() if part.sensitive}
         self.needed = bool(self.slots or state.masked)
         self.private = False  # whether this turn's message is masked whole
         self._given: set[str] = set()  # what this turn gave as a secret, taken or not
@@ -57,7 +61,35 @@ class Gate:
         self._message = ""
 
     def hides(self, name: str) -> bool:
-        return name in self.state.masked or (name in self.fields and self.fields[name].sensitive)
+        declared = name in self._parts or (name in self.fields and self.fields[name].sensitive)
+        return declared or name in self.state.masked
+
+    def may_hold_secret(self, name: str) -> bool:
+        return self.hides(name) or bool(self._secret_parts(name))
+
+    def _secret_parts(self, name: str) -> set[str]:
+        """Of a repeated group's items. The state knows them too, in case the group is ever removed."""
+        known = (*self._parts, *self.state.masked)
+        return {part.removeprefix(f"{name}.") for part in known if part.startswith(f"{name}.")}
+
+    def _secrets_in_groups(self, state: State) -> set[str]:
+        """Those of unfinished items too."""
+        held = [state.values, state.open_groups, state.undo, state.failure.values if state.failure else {}]
+        return {
+            key
+            for name, group in self._groups.items()
+            for part in self._secret_parts(name) & group.parts.keys()
+            for raw in _under(list(_under(held, name)), part)
+            for key in _keys(group.parts[part].spellings(raw))
+        }
+
+    @property
+    def asks_secret(self) -> bool:
+        asked = self.state.asked or ""
+        if (group := self._groups.get(asked)) and not group.sensitive:
+            opens_with_one = next(iter(group.parts.values())).sensitive
+            return bool(self.state.open_groups.get(asked, {}).get("asks_secret", opens_with_one))
+        return self.hides(asked)
 
     def keys(self, name: str, raw: Any) -> set[str]:
         """What to look for, to find a JSON value in a text."""
@@ -69,7 +101,7 @@ class Gate:
         """Every sensitive value that the thread holds, earlier ones included."""
         state = self.state
         held = (state.values, state.defaults, *state.undo, state.failure.values if state.failure else {})
-        return {
+        return self._secrets_in_groups(state) | {
             key for each in held for name in each if self.hides(name) for key in self.keys(name, each[name])
         }
 
@@ -78,7 +110,7 @@ class Gate:
         if not (secrets := self.needed and self.secrets()):
             return set()
         shown = [name for name, slot in self.fields.items() if not (slot.long or self.hides(name))]
-        answers = _as_text([self.state.values.get(name) for name in shown])
+        answers = _as_text([self._shown(name, self.state.values.get(name)) for name in shown])
         return secrets - {key for key, _ in occurrences(answers, secrets)}
 
     # On the way out
@@ -91,13 +123,19 @@ class Gate:
         return _masked(value, self._to_mask() | self._given, self.hides) if self.needed else value
 
     def values(self, values: dict[str, Any]) -> dict[str, Any]:
-        return {name: MASK if self.needed and self.hides(name) else value for name, value in values.items()}
+        return {name: self._shown(name, raw) for name, raw in values.items()} if self.needed else dict(values)
+
+    def _shown(self, name: str, raw: Any) -> Any:
+        if self.hides(name):
+            return MASK
+        parts = self._secret_parts(name)
+        return _masked(raw, set(), parts.__contains__) if parts else raw
 
     def redactor(self, before: State, context: Context) -> Callable[[Any], Any] | None:
         """If the thread has learnt a secret, what masks it in the messages and replies from before."""
         values = self.state.values if self.needed else {}
         new = [name for name in filter(self.hides, values) if values[name] != before.values.get(name)]
-        if not new:
+        if not (new or self._secrets_in_groups(self.state) - self._secrets_in_groups(before)):
             return None
         # With only the chosen option masked, an earlier list of them would show which it was.
         options = [self.fields[name].option_labels(context.words) for name in new if name in self.fields]
@@ -120,9 +158,12 @@ class Gate:
             return
         state, self._message = self.state, message
         for name, proposal in (reading.checks | reading.values).items():
-            if self.hides(name):
+            if name in self._groups:
+                edits = getattr(proposal.value, "edits", proposal.value)
+                self._given |= _keys([list(_under(edits, part)) for part in self._secret_parts(name)])
+            elif self.hides(name):
                 self.offered(name, proposal.value, context)
-        named, at_secret = self._look_for_names(message, context), self.hides(state.asked or "")
+        named, at_secret = self._look_for_names(message, context), self.asks_secret
         shaped = self._shaped(message, context)
         # "Oops, I meant...", or a reply to the secret's question that comes after a "never mind".
         late = state.wary and (state.phase == Phase.CANCELLING or _CORRECTION.search(message))
@@ -132,7 +173,9 @@ class Gate:
         if at_secret or late:
             self._given |= shaped
             reading.drop(
-                name for name in reading.answered if not (self.hides(name) or self._is_named(name, context))
+                name
+                for name in reading.answered
+                if not (self.may_hold_secret(name) or self._is_named(name, context))
             )
         elif state.wary and not (state.asked and any(slot.name in state.values for slot in self.slots)):
             self._suspect |= shaped
@@ -218,7 +261,7 @@ class Gate:
         if isinstance(raw, list) and len(raw) > 1:
             kept = [item for item in raw if self._without(slot, item, certain, doubted, False) is not None]
             raw = kept or None
-        text = " ".join(leaves(raw))
+        text = " ".join(leaves(self._shown(slot.name, raw)))
         a_name_too = "name" in slot.label.lower() and any("name" in each.label.lower() for each in self.slots)
         meant = meant or a_name_too or slot.self_evident or bool(_PLACES.search(f"{slot.name} {slot.label}"))
         for key, _ in occurrences(text, certain | doubted):
@@ -255,6 +298,15 @@ def _keys(value: Any) -> set[str]:
     return keys | {number for key in keys if len(key) < 40 for number in re.findall(r"\d{5,}", key)}
 
 
+def _under(value: Any, name: str) -> Iterator[Any]:
+    """Whatever stands under that name, at any depth."""
+    if isinstance(value, dict) and value.get(name) is not None:
+        yield value[name]
+    if isinstance(value, dict | list | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _under(each, name)
+
+
 def _as_text(value: Any) -> str:
     return " and ".join(leaves(value))
 
@@ -276,7 +328,7 @@ def forget_secrets(spec: Spec | None, state: State) -> State:
         return state
     bare = state.copy()
     bare.clear_questions()
-    bare.clear("undo", "defaults", "shown")
+    bare.clear("open_groups", "undo", "defaults", "shown")
     bare.values, bare.result = gate.values(state.values), gate.json(state.result)
     bare.failure = failure and replace(failure, values=gate.values(failure.values), digest=None)
     return state if bare == state else bare

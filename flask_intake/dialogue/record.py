@@ -9,7 +9,9 @@ from typing import Any
 
 from ..context import Context
 from ..intake import Spec
+from ..slots import List, Slot
 from ..slots.base import humanize
+from ..slots.items import stored_line
 from ..text import MASK
 from .answers import nest
 from .privacy import Gate
@@ -21,13 +23,14 @@ def rows(spec: Spec | None, state: State, context: Context) -> list[dict[str, An
     """`slot`, `label` and `text` for each stored answer. `spec` is None if the intake is gone."""
     fields, words = spec.fields if spec else {}, context.words
     found, gate = [], Gate(spec, state)
+    shown = gate.values(state.values)
     names = [name for name in dict.fromkeys([*fields, *state.values]) if name in state.values]
     for name in in_order(spec, names) if spec else names:
-        slot, raw = fields.get(name), state.values[name]
+        slot, raw = fields.get(name), shown[name]
         text = MASK if gate.hides(name) else state.labels.get(name)
         if text is None and slot:
             try:
-                text = slot.format(slot.parse(raw, context), words)
+                text = _text(slot, raw, context)
             except Exception:
                 text = None  # the slot has been retyped since, or it is the app's own and has a fault
         if text is None:
@@ -36,6 +39,17 @@ def rows(spec: Spec | None, state: State, context: Context) -> list[dict[str, An
         if slot and slot.section:
             found[-1]["section"] = words(slot.section)
     return found
+
+
+def _text(slot: Slot, raw: Any, context: Context) -> str:
+    if (
+        isinstance(slot, List)
+        and slot.parts
+        and raw
+        and all(item.keys() <= slot.parts.keys() for item in raw)
+    ):
+        return "\n".join(stored_line(slot.parts, item, context) for item in raw)  # a part may be masked
+    return slot.format(slot.parse(raw, context), context.words)
 
 
 def python_values(spec: Spec, state: State, context: Context) -> dict[str, Any]:

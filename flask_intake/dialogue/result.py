@@ -11,7 +11,7 @@ from ..intake import Spec
 from ..wording import PLACEHOLDER
 from . import controls, endings, phrases, record, sections
 from .answers import nest
-from .events import Answered, Changed, Event, Failed, Note, Noted, Refused
+from .events import Answered, Changed, Event, Failed, Listed, Note, Noted, Refused
 from .form import Form
 from .phases import STATUSES, Phase, Status
 from .privacy import Gate
@@ -91,7 +91,10 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
         remarks += phrases.nothing_changed(form)
     if at_summary and len(before) > 3:  # a long list of new values is left to the summary
         before = {name: old for name, old in before.items() if old is not None}
-    taken = phrases.understood(form, before, asked)
+    items = [event for event in events if isinstance(event, Listed)]
+    if Noted(Note.UNDONE) in events or items or state.open_groups:  # a group's items are said one by one
+        before = {name: old for name, old in before.items() if name not in form.spec.repeated}
+    taken = phrases.understood(form, before, asked) + phrases.items_understood(form, items)
     chose = Noted(Note.CHOSE)
     lead = phrases.noted(form, chose) if chose in events else []  # the form is named before anything else
     stuck = state.misses and state.asked == asked and not yes_or_no
@@ -120,7 +123,8 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
         for name, value in form.values.items()
         if name in form.answers
     ]
-    result.progress = {"done": len(filled), "total": len(filled) + len(form.to_ask()), "filled": filled}
+    done = len(form.done)
+    result.progress = {"done": done, "total": done + len(form.to_ask()), "filled": filled}
     result.progress |= sections.progress(form, slot)
     if slot:
         result.prompt = controls.prompt(form, slot, question)

@@ -33,7 +33,7 @@ def progress(form: Form, asked: Slot | None) -> dict[str, Any]:
     if not form.spec.has_sections:
         return {}
     words = form.context.words
-    done = Counter(str(slot.section) for slot in form.active if slot.name in form.answers)
+    done = Counter(str(slot.section) for slot in map(form.slots.__getitem__, form.done))
     left = Counter(str(slot.section) for slot in form.to_ask())
     return {
         "section": words(asked.section) if asked and asked.section else None,

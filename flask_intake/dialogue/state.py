@@ -63,6 +63,7 @@ class State:
     checking: list[str] = field(default_factory=list)  # those of them that the open question is about
     doubts: dict[str, list[Any]] = field(default_factory=dict)
     halves: dict[str, str] = field(default_factory=dict)
+    open_groups: dict[str, dict[str, Any]] = field(default_factory=dict)  # see `groups/`
     skipped: list[str] = field(default_factory=list)
     defaults: dict[str, Any] = field(default_factory=dict)  # computed once, so that the summary holds still
     undo: list[dict[str, Any]] = field(default_factory=list)  # for each recent turn, what it overwrote
@@ -115,7 +116,9 @@ class State:
 
     def clear_answers(self) -> None:
         self.clear_questions()
-        self.clear("values", "shown", "misses", "skipped", "defaults", "undo", "labels", "ending")
+        self.clear(
+            "values", "shown", "misses", "skipped", "defaults", "undo", "labels", "ending", "open_groups"
+        )
 
     def fail(self, fault: BaseException, reason: str = "", values: dict[str, Any] | None = None) -> None:
         """Record that what was confirmed did not go through. A failed handoff never hides a failed submit."""

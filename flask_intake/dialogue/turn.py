@@ -32,11 +32,17 @@ class Turn:
         self.asked = form.slots.get(form.context.asked or "")  # what the visitor is replying to
         self._events: list[Event] = []
         self._strays: set[str] = set()
+        self._groups = None
+        if form.spec.repeated:
+            from .groups.editor import Editor
+
+            self._groups = Editor(self.changes)
 
     def events(self) -> list[Event]:
         changes = self.changes
         return [
             *(Changed(name, old, changes.said.get(name)) for name, old in changes.before.items()),
+            *(self._groups.events if self._groups else ()),
             *self._events,
             *(Refused(name, error, name not in self._strays) for name, error in changes.refused.items()),
             *map(Failed, changes.faults),
@@ -48,9 +54,10 @@ class Turn:
     def prefill(self, values: Mapping[str, Any]) -> None:
         """Answers that the app already has. They aren't the visitor's doing, so undo leaves them be."""
         if values:
-            self.changes.take_typed(addresses.spread_typed(self.changes, values, "prefill"), "prefill")
+            self._take_typed(values, "prefill")
             self.changes.review_ending()
             self.changes.before.clear()
+            self.changes.groups_before.clear()
             self.changes.settled.clear()
             self._strays = self.changes.refused.keys() - self.form.spec.fields.keys()
 
@@ -58,7 +65,7 @@ class Turn:
         """The one chat has chosen this intake. Another's answers that it refuses go without a word."""
         self.note(Note.CHOSE)
         if carried:
-            self.changes.take_typed(addresses.spread_typed(self.changes, carried, "earlier"), "earlier")
+            self._take_typed(carried, "earlier")
             self.changes.refused.clear()
             self.changes.settled.clear()  # with confirmation off, arriving must not be what sends the form
             self.state.clear_questions()
@@ -105,8 +112,8 @@ class Turn:
             self._begin(Move.HAND_OFF)
             return self.events()
         undeclared = {name: raw for name, raw in state.values.items() if name not in self.form.spec.fields}
-        state.clear("ending")
-        changes.take_typed(addresses.spread_typed(changes, corrections))
+        state.clear("ending", "open_groups")
+        self._take_typed(corrections)
         changes.drop_lapsed()
         for name in {*self.form.missing, *changes.unclear} - changes.refused.keys():
             changes.refused[name] = Invalid("I need this one to go on.")
@@ -136,6 +143,8 @@ class Turn:
             self._answer_check(step, reading)
         for act, name in acts.items():
             slot = self.form.slots.get(name or "") or self.asked
+            if self._groups and slot and self._groups.obey(act, slot.name):
+                continue
             if note := commands.obey(changes, act, slot, named=name in self.form.slots):
                 self.note(note, slot)
         if (slot := self.asked) and self._is_stuck(slot, step, reading):
@@ -143,19 +152,31 @@ class Turn:
         if state.ending:  # "that's a shame" answers nothing
             reading.drop(reading.answered - self.form.values.keys())
         changes.take_reading(addresses.spread(changes, reading))
-        typed = with_those_named(step.values, reading, self.asked)
-        changes.take_typed(addresses.spread_typed(changes, typed))
+        current = step.revision is None or step.revision >= state.revision
+        if self._groups:
+            self._groups.take_reading(reading, current)
+        self._take_typed(with_those_named(step.values, reading, self.asked), current=current)
         consents.take_consents(changes, reading, step.values, step.revision in (None, state.revision))
         changes.remove_secrets()
         changes.drop_lapsed()
         changes.review_ending()
+
+    def _take_typed(self, values: Mapping[str, Any], why: str = "typed", current: bool = True) -> None:
+        """`current` is whether the visitor had seen the latest reply."""
+        groups, changes = self._groups, self.changes
+        others = groups.without_groups(values) if groups else values
+        changes.take_typed(addresses.spread_typed(changes, others, why), why)
+        if groups:
+            groups.take_typed(values, why, current)
 
     def _is_stuck(self, slot: Slot, step: Step, reading: Reading) -> bool:
         """Whether to offer the message just as it is, so that typing always gets through in the end."""
         unread = not (reading.answered or reading.question) and reading.acts.keys() <= {Act.CHAT}
         # Small talk is seldom the answer, and a secret can't be shown first.
         enough = self.state.misses >= (_PATIENCE if reading.acts or slot.sensitive else 1)
-        at_free_text = self.state.phase == Phase.ASKING and slot.free_form
+        at_free_text = (
+            self.state.phase == Phase.ASKING and slot.free_form and slot.name not in self.form.spec.repeated
+        )
         return bool(step.message) and at_free_text and unread and enough
 
     def _answer_check(self, step: Step, reading: Reading) -> None:
@@ -208,6 +229,7 @@ class Turn:
             # From here on, the record is exactly what `submit` is given.
             state.values, state.shown, state.undo = form.dumped(), form.digest(), []
             state.clear_questions()
+            state.clear("open_groups")
         state.clear("checks", "checking", "misses", "wary")
         state.labels = form.labels(form.context.words)
         state.move(move)
@@ -215,7 +237,7 @@ class Turn:
     def _cancel(self) -> None:
         state = self.state
         if self.form.answers and state.phase != Phase.CANCELLING:
-            state.wary = state.wary or self.gate.hides(state.asked or "")
+            state.wary = state.wary or self.gate.asks_secret
             state.clear("asked", "checks", "checking")
             state.move(Move.ASK_TO_CANCEL)
             return
@@ -267,6 +289,7 @@ class Turn:
         elif changes.settled or not (Act.WAIT in acts or state.checking):
             state.misses = 0
         dispensable = slot and (slot.name in self.form.answers or not self.form.needs(slot))
+        dispensable = dispensable and slot and slot.name not in state.open_groups
         if slot and dispensable and state.misses > _PATIENCE and not changes.unclear:
             self._give_up(slot)
 
@@ -301,7 +324,11 @@ class Turn:
             slot = self._next_slot()  # a validator may have reopened one
         if changes.before or state.ending:
             state.shown = None
-        revised = bool(changes.before or (checking and (changes.unclear or checking != state.checking)))
+        revised = bool(
+            changes.before
+            or changes.groups_before
+            or (checking and (changes.unclear or checking != state.checking))
+        )
         state.clear("offered", "opening")
         state.checking, state.labels = checking, form.labels(form.context.words)
 
@@ -326,7 +353,11 @@ class Turn:
         state.asked = slot.name if slot else None
         if self.gate.needed:
             touched = [*changes.settled, *changes.refused, state.asked or ""]
-            state.wary = any(map(self.gate.hides, touched)) or (state.wary and not changes.before)
+            state.wary = (
+                self.gate.asks_secret
+                or any(map(self.gate.hides, touched))
+                or (state.wary and not changes.before)
+            )
 
 
 def says_yes(step: Step, reading: Reading) -> bool:

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Protocol
 
 from ..context import Context
-from ..dialogue import Form, Gate, endings, phrases
+from ..dialogue import Form, Gate, Phase, endings, phrases
 from ..dialogue.address_finding import read_with_addresses
 from ..dialogue.answers import flatten, nest
 from ..dialogue.consents import read_consents
 from ..errors import SetupError
 from ..intake import Intake, Spec
-from ..reading import Act, Proposal, Reading, read
-from ..slots import Slot
+from ..reading import Act, Proposal, Reading, Situation, read
+from ..slots import List, Slot
 from ..slots.files import file_slots
 from ..text import MASK, fold, leaves
 from ..wording import Words
@@ -120,10 +121,15 @@ class Listener:
             if pressed:
                 reading = Reading(acts={pressed: None}, complete=True)
             else:
-                reading = read_with_addresses(form, message, situation, read)
+                reading = read_with_addresses(form, message, situation, _reader(form))
                 reading = read_consents(form, message, reading)
             asked = None if chips else form.slots.get(form.context.asked or "")
-            if asked and asked.takes_empty and _says_none(message, asked, words):
+            if (
+                asked
+                and asked.takes_empty
+                and asked.name not in form.spec.repeated
+                and _says_none(message, asked, words)
+            ):
                 reading = Reading({asked.name: Proposal([], why="answer")}, complete=True)
             if form.state.ending:
                 reading = endings.read_button(form, message) or reading
@@ -135,6 +141,7 @@ class Listener:
     def _public_context(self, form: Form) -> Context:
         context = form.context
         public = (slot for slot in form.slots.values() if not (slot.sensitive or slot.visitor_only))
+        public = (slot for slot in public if not (isinstance(slot, List) and slot.secret_parts))
         slots = {slot.name: slot for slot in public if not any(file_slots([slot]))}
         asked = slots.get(context.asked or "")
         question = phrases.check(form) if form.state.checking else asked and phrases.question(form, asked)
@@ -172,6 +179,19 @@ class Listener:
 
         timeout, public = self.seconds_left(context), self._public_context(form)
         return answer_question(self.model, form.intake, question, public, timeout=timeout, may_call=may_call)
+
+
+def _reader(form: Form) -> Callable[[str, Situation], Reading]:
+    if not form.spec.repeated:
+        return read
+    from ..dialogue.groups.group import groups_in
+    from ..reading.groups import read_with_groups
+
+    asking = form.state.phase in (Phase.OPENING, Phase.ASKING)
+    listings = {
+        each.name: each.listing(asking and each.name == form.context.asked) for each in groups_in(form)
+    }
+    return partial(read_with_groups, listings=listings)
 
 
 def _says_none(message: str, slot: Slot, words: Words) -> bool:

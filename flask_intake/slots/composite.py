@@ -11,6 +11,7 @@ from typing import Any, Self
 from ..context import Context, resolve
 from ..errors import Invalid, SetupError
 from ..wording import Words
+from . import items
 from .base import Slot
 from .choices import check_count
 from .paths import Path
@@ -34,7 +35,11 @@ def object_schema(slots: Mapping[str, Slot]) -> dict[str, Any]:
 
 
 class List(Slot):
-    """Between `min` and `max` values of one slot type: `List(slots.Email())`."""
+    """Between `min` and `max` values of the slot type `item`: `List(slots.Email())`.
+
+    A list of an `Object` is a repeated group: each item is asked for part by part, and then whether there are
+    others. The Object's `label`, if it has one, is what a single item is called.
+    """
 
     kind = "list"
 
@@ -48,9 +53,30 @@ class List(Slot):
         parts = self.item.parts.values() if isinstance(self.item, Object) else ()
         if any(slot.visitor_only for slot in (self.item, *parts)):
             raise SetupError("A Consent is given once, so it can't be in a List. Declare it beside the List.")
-        self.sensitive = any(slot.sensitive for slot in (self, self.item, *parts))
-        if parts and not self.example:
-            self.example = ", ".join(part.label.lower() for part in parts) + "; …"
+        is_group = isinstance(self.item, Object) and self.item.repeats_by_parts
+        self.sensitive = any(slot.sensitive for slot in (self, self.item, *(() if is_group else parts)))
+        self.parts: dict[str, Slot] = self._named_parts() if is_group else {}  # of a repeated group's items
+
+    def _named_parts(self) -> dict[str, Slot]:
+        """Named as in `medications.dose`, which is what their validators go by."""
+        assert isinstance(self.item, Object)
+        parts = {key: part.named(key, self.path) for key, part in self.item.parts.items()}
+        for part in parts.values():
+            part.sensitive = self.sensitive or _holds_a_secret(part)
+        return parts
+
+    def named(self, name: str, inside: Path | None = None) -> Self:
+        slot = super().named(name, inside)
+        slot.parts = slot._named_parts() if self.parts else {}
+        return slot
+
+    @property
+    def secret_parts(self) -> list[str]:
+        return [key for key, part in self.parts.items() if part.sensitive]
+
+    @property
+    def is_conditional(self) -> bool:
+        return any(part.when for part in self.parts.values())
 
     @property
     def dynamic(self) -> bool:
@@ -59,20 +85,33 @@ class List(Slot):
     def resolved(self, context: Context) -> Self:
         slot = copy.copy(self)
         slot.item = self.item.resolved(context)
+        slot.parts = slot._named_parts() if self.parts else {}
         return slot
 
     def parse(self, raw: Any, context: Context) -> list[Any]:
-        if isinstance(raw, str):
+        if isinstance(raw, str) and not self.parts:
             # Commas part pieces of text only if nothing stronger does, and never inside "12,000".
             strong = isinstance(self.item, Object) or (
                 isinstance(self.item, String) and re.search("[;\n]", raw)
             )
-            items = re.split("[;\n]" if strong else r"[;\n]|(?<!\d),|,(?!\d{3}\b)", raw)
-            raw = [item.strip() for item in items if item.strip()]
+            pieces = re.split("[;\n]" if strong else r"[;\n]|(?<!\d),|,(?!\d{3}\b)", raw)
+            raw = [item.strip() for item in pieces if item.strip()]
         if not isinstance(raw, list | tuple):
             raise Invalid("That needs to be a list.")
         check_count(len(raw), self.min, self.max)
         return [self.item.clean(item, context) for item in raw]
+
+    def objection(self, message: str, context: Context) -> Invalid | None:
+        return None if self.parts else super().objection(message, context)
+
+    def advice(self, context: Context) -> str:
+        if self.example or not self.parts:
+            return super().advice(context)
+        words = context.words
+        labels = words.join([words.inline(words.bare(part.label)) for part in self.parts.values()])
+        return words(
+            'Give one at a time, with its {parts}. You can also say "remove the last".', parts=labels
+        )
 
     def dump(self, value: list[Any]) -> list[Any]:
         return [self.item.dump(item) for item in value]
@@ -90,16 +129,24 @@ class List(Slot):
     def lookalikes(self, text: str, context: Context) -> list[str]:
         return self.item.lookalikes(text, context)
 
-    def entry(self, value: list[Any], context: Context) -> str:
+    def entry(self, value: list[Any], context: Context) -> Any:
+        if self.parts:
+            return [
+                {key: None if key in self.secret_parts else raw for key, raw in item.items()}
+                for item in self.dump(value)
+            ]
         one = partial(self.item.entry, context=context) if isinstance(self.item, Object) else self.item.dump
-        items = [str(one(item)) for item in value]
+        texts = [str(one(item)) for item in value]
         return (
-            "; ".join(items) + ";" if any(" " in item or "," in item for item in items) else ", ".join(items)
+            "; ".join(texts) + ";" if any(" " in text or "," in text for text in texts) else ", ".join(texts)
         )
 
     def format(self, value: list[Any], words: Words) -> str:
-        items = [self.item.format(item, words) for item in value]
-        return ("; " if any("," in item for item in items) else ", ").join(items) or words("None")
+        if self.parts:
+            lines = (items.line(self.parts, item, words) for item in value)
+            return "\n".join(lines) or words("None")
+        texts = [self.item.format(item, words) for item in value]
+        return ("; " if any("," in text for text in texts) else ", ").join(texts) or words("None")
 
     def constraints(self) -> dict[str, Any]:
         return {"type": "array", "items": self.item.schema(), "minItems": self.min, "maxItems": self.max}
@@ -108,10 +155,11 @@ class List(Slot):
 class Object(Slot):
     """A dict of named slots: `Object({"street": slots.String(), ...})`, or the same as keywords.
 
-    The dialogue asks for its parts one by one. As an item of a List it is given whole.
+    The dialogue asks for its parts one by one.
     """
 
     kind = "object"
+    repeats_by_parts = True  # in a List, unless it can read a whole item from one line by itself
     prefixes_labels = True  # a part with no label of its own is the "Billing city", not the "City"
 
     def __init__(self, parts: Mapping[str, Slot] | None = None, /, **options: Any) -> None:
@@ -134,20 +182,26 @@ class Object(Slot):
         return slot
 
     def parse(self, raw: Any, context: Context) -> dict[str, Any]:
-        if isinstance(raw, str):
-            raw = dict(zip(self.parts, map(str.strip, raw.split(",", len(self.parts) - 1)), strict=False))
-        labels = context.words.join([context.words(part.label) for part in self.parts.values()])
-        refusal = Invalid("Each one needs: {parts}.", parts=labels)
+        if isinstance(raw, str) and raw.count(",") == len(self.parts) - 1:
+            raw = dict(zip(self.parts, map(str.strip, raw.split(",")), strict=True))
         if not isinstance(raw, Mapping) or raw.keys() - self.parts.keys():
-            raise refusal
+            raise self.incomplete(context)
         value = {}
         for name, part in self.parts.items():
-            given = resolve(part.default, context) if raw.get(name) in (None, "") else raw[name]
+            given = None if raw.get(name) == "" else raw.get(name)
+            if (
+                given is None and not part.when
+            ):  # whether one with a condition applies is the dialogue's affair
+                given = resolve(part.default, context)
             if given is not None:
                 value[name] = part.clean(given, context)
-            elif part.required:
-                raise refusal
+            elif part.required and not part.when:
+                raise self.incomplete(context)
         return value
+
+    def incomplete(self, context: Context) -> Invalid:
+        labels = context.words.join([context.words(part.label) for part in self.parts.values()])
+        return Invalid("Each one needs: {parts}.", parts=labels)
 
     def dump(self, value: dict[str, Any]) -> dict[str, Any]:
         return {name: self.parts[name].dump(item) for name, item in value.items()}
@@ -186,6 +240,11 @@ class Object(Slot):
         if self.sensitive:
             schema["properties"] = _without_defaults(schema["properties"])
         return schema
+
+
+def _holds_a_secret(slot: Slot) -> bool:
+    inner = slot.parts.values() if isinstance(slot, List | Object) else ()
+    return slot.sensitive or any(map(_holds_a_secret, inner))
 
 
 def _without_defaults(properties: dict[str, Any]) -> dict[str, Any]:

@@ -118,8 +118,12 @@ def _with_contacts(thread: Thread, spec: Spec | None, values: dict[str, Any]) ->
     """The thread's `about`, with digests of the sensitive contact details, so that `erase` still finds it."""
     about, fields = thread.row["about"], spec.fields if spec else {}
     found, salt = set(), salts(thread.state.key)[0]
-    for name, slot in fields.items():
-        for text in leaves(values.get(name)) if slot.sensitive else ():
+    held = [(slot, values.get(name)) for name, slot in fields.items()]
+    for name, group in spec.repeated.items() if spec else ():
+        items = [item for item in values.get(name) or () if isinstance(item, dict)]
+        held += [(part, [item.get(key) for item in items]) for key, part in group.parts.items()]
+    for slot, raw in held:
+        for text in leaves(raw) if slot.sensitive else ():
             # Not of a PIN or a password, which a digest would give away.
             if slot.kind == "phone" or re.fullmatch(r"\S+@\S+\.\w\w+", text):
                 found |= contact_digests(text, salt)

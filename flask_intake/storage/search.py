@@ -40,7 +40,7 @@ def _digits(text: str) -> str:
 def search_text(state: State, spec: Spec | None = None) -> str:
     """Each distinct word of the unmasked answers. Short answers go first, so that they always fit."""
     gate, states = Gate(spec, state), (state, state.confirmed()) if state.failure else (state,)
-    answers = (item for each in states for item in (*each.values.items(), *each.labels.items()))
+    answers = (item for each in states for item in (*gate.values(each.values).items(), *each.labels.items()))
     shown = [value for name, value in answers if not gate.hides(name)]
     texts = sorted(leaves(shown), key=len)
     # A phone number inside a text, or in a plain String, has whatever spacing it was typed with.

@@ -49,8 +49,6 @@ VALID = [
     (slots.List(slots.Integer()), [12000, 5], [12000, 5]),
     (slots.List(), ["Paris, France"], ["Paris, France"]),
     (slots.List(), "Paris, France; Oslo", ["Paris, France", "Oslo"]),
-    (slots.List(slots.Object(a=slots.Integer(required=False), b=slots.Integer())), ", 4", [{"b": 4}]),
-    (slots.List(PERSON), "Mina, 30; Tova", [{"name": "Mina", "age": 30}, {"name": "Tova"}]),
 ]
 
 REFUSED = [

@@ -112,7 +112,7 @@ def restore(url):
                 new.execute(table.insert(), rows)
         if target.name == "postgresql":
             new.execute(sa.text("SELECT setval('intake_threads_id_seq', 100)"))
-        assert set(new.scalars(sa.text("SELECT status FROM intake_threads"))) == set(Status)
+        assert set(new.scalars(sa.text("SELECT status FROM intake_threads"))) == set(Status) - {Status.ENDED}
     return target
 
 

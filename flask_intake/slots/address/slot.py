@@ -28,6 +28,8 @@ class Address(Object):
     there must be a region and a postal code, and what they look like, follows the country.
     """
 
+    repeats_by_parts = False
+
     def __init__(self, *, country: str | None = None, **options: Any) -> None:
         self.country = country and country.upper()
         if self.country and self.country not in country_codes():

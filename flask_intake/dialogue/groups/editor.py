@@ -1,0 +1,344 @@
+"""Carrying out edits to repeated groups. Each part passes the same gate as any other answer."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ...errors import Invalid
+from ...reading import Act, Proposal, Reading, read_value
+from ...reading.groups import Do, Edit, Item, Listing, Question, Request, as_edits, read_items
+from ...slots.choices import check_count
+from ...text import MAX_MESSAGE
+from ...wording import N_
+from ..answers import flatten
+from ..changes import Changes
+from ..events import Listed
+from .group import Group, doubt_key, group_of, groups_in, is_blank
+from .wording import incomplete, item_name, needed, part_refusal
+
+NOT_LISTED = N_("I can't find that one in the list.")
+_GIVES_PARTS = (Do.ADD, Do.SET, Do.REPLACE)
+
+
+class Editor:
+    """What one turn does to the form's groups."""
+
+    def __init__(self, changes: Changes) -> None:
+        self.changes, self.form, self.context = changes, changes.form, changes.context
+        self.events: list[Listed] = []
+        self._problems: list[str] = []
+
+    # What was said
+
+    def take_reading(self, reading: Reading, current: bool) -> None:
+        """`current`: the visitor has seen the latest reply, so that a yes is to the question that is open."""
+        for group in groups_in(self.form):
+            if proposal := reading.values.get(group.name) or reading.checks.get(group.name):
+                request = proposal.value
+                if not isinstance(request, Request):
+                    request = self._proposed(group, request)
+                sure = request.sure and group.name in reading.values
+                self._carry_out(group, Request(**vars(request) | {"sure": sure}), proposal.why, current)
+
+    def _proposed(self, group: Group, raw: Any) -> Request:
+        """A model's or an adapter's items are added to those that are there. It can remove none."""
+        listing = group.listing(self._is_asked(group))
+        if isinstance(raw, str):
+            return (
+                read_items(raw[:MAX_MESSAGE], Listing(group.slot, listing.items), self.context) or Request()
+            )
+        given = (each for each in (raw if isinstance(raw, list) else [raw]) if isinstance(each, Mapping))
+        items = [
+            {k: v for k, v in each.items() if k in group.parts and v not in (None, "")} for each in given
+        ]
+        return as_edits(list(filter(None, items)), listing)
+
+    def obey(self, act: Act, name: str | None) -> bool:
+        """A "skip" is about the question that is open, and not about the whole group. True if it was."""
+        group = group_of(self.form, name) if act is Act.SKIP else None
+        if not (group and self._is_asked(group) and (group.items or group.checks)):
+            return False
+        listing = group.listing()
+        if group.checks or group.focus:
+            group.checks, group.focus = [], None
+            self._apply(group, [])
+        elif listing.part and listing.items[listing.position]:
+            self._apply(group, [Edit(Do.SET, listing.position, {listing.part: None})])
+        else:
+            self._apply(group, [Edit(Do.CLOSE)])
+        return True
+
+    def _review(self) -> None:
+        """Another answer may have changed which of an item's parts apply."""
+        for name, slot in self.form.spec.repeated.items() if self.changes.before else ():
+            if slot.is_conditional and name in self.form.answers and (group := group_of(self.form, name)):
+                answer, notes = group.divide()
+                if answer != self.form.state.values[group.name]:
+                    self.changes.store_group(group.name, answer, notes)
+
+    def _is_asked(self, group: Group) -> bool:
+        return self.context.asked == group.name
+
+    # What was sent by a control
+
+    def without_groups(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
+        groups = groups_in(self.form) if values else []
+        flat = flatten(self.form.spec, values)
+        return {
+            key: raw for key, raw in flat if not any(key == each.name or each.locate(key) for each in groups)
+        }
+
+    def take_typed(self, values: Mapping[str, Any], why: str, current: bool) -> None:
+        rest = dict(flatten(self.form.spec, values))
+        for group in groups_in(self.form) if values else ():
+            places = {key: place for key in rest if (place := group.locate(key))}
+            given = [(place, rest.pop(key)) for key, place in places.items()]
+            try:
+                if group.name in rest:
+                    self._take_whole(group, rest.pop(group.name), why, current)
+                    group = Group(self.form, group.slot)
+                if given and not current:  # the second item may be another by now
+                    raise Invalid("The list has changed since, so I've left it as it is.")
+                if given:
+                    self._carry_out(group, Request(self._placed(group, given)), why)
+            except Invalid as error:
+                self.changes.refused[group.name] = error
+        self._review()
+        if why == "prefill":  # the app's own doing, which is not said back
+            self.events.clear()
+
+    def _take_whole(self, group: Group, raw: Any, why: str, current: bool) -> None:
+        slot, anew = group.slot, [Edit(Do.CLEAR), Edit(Do.CLOSE)]
+        if isinstance(raw, bool):  # to "Any others?", or to a check
+            request = Request(agrees=raw) if group.checks else Request([Edit(Do.ADD if raw else Do.CLOSE)])
+        elif raw in (None, "") or (raw == [] and not slot.takes_empty):
+            emptied = slot.takes_empty and self.form.needs(slot) and group.name in self.form.answers
+            if why == "typed" and not emptied and not self.changes.skip(slot):
+                raise Invalid("I need this one to go on.")
+            request = Request(anew if emptied and why == "typed" else [])
+        elif isinstance(raw, Mapping):
+            request = Request([Edit(Do.ADD, parts=self._item(group, raw))])
+        elif isinstance(raw, list | tuple) and not any(isinstance(each, str) for each in raw):
+            check_count(len(raw), 0, slot.max)
+            added = [Edit(Do.ADD, parts=self._item(group, each)) for each in raw]
+            request = Request([anew[0], *added, anew[1]])
+        else:
+            lines = raw if isinstance(raw, list | tuple) else [raw]
+            text = "\n".join(lines) if all(isinstance(each, str) for each in lines) else ""
+            empty = Listing(slot, question=Question.FIRST)
+            if not (found := 0 < len(text) <= MAX_MESSAGE and read_items(text, empty, self.context)):
+                raise incomplete(group)
+            options = [[anew[0], *edits, anew[1]] for edits in (found.edits, *found.otherwise)]
+            request = Request(options[0], found.sure, options[1:])
+        self._carry_out(group, request, why, current)
+
+    def _item(self, group: Group, raw: Any) -> Item:
+        if not isinstance(raw, Mapping) or raw.keys() - group.parts.keys():
+            raise incomplete(group)
+        return {key: None if value == "" else value for key, value in raw.items()}
+
+    def _placed(self, group: Group, given: Sequence[tuple[tuple[int, str], Any]]) -> list[Edit]:
+        """`medications.1` takes some parts, or None to remove it. A place past the end adds an item."""
+        items: dict[int, Item | None] = {}
+        for (position, part), raw in given:
+            if raw is None and not part:
+                items[position] = None
+            else:
+                items[position] = (items.get(position) or {}) | self._item(
+                    group, {part: raw} if part else raw
+                )
+        edits = []
+        for position, item in sorted(items.items()):
+            if position < len(group.items):
+                edits.append(Edit(Do.REMOVE, position) if item is None else Edit(Do.SET, position, item))
+            elif item is None:
+                raise Invalid(NOT_LISTED)
+            elif not is_blank(item):
+                edits.append(Edit(Do.ADD, parts=item))
+        return edits
+
+    # Checks
+
+    def _carry_out(self, group: Group, request: Request, why: str, current: bool = True) -> None:
+        checks, group.checks = group.checks, []
+        if request.unknown:
+            self.changes.refused[group.name] = Invalid(NOT_LISTED)
+        elif request.agrees is None and request.edits and request.sure:
+            self._apply(group, request.edits, why)
+        elif request.agrees is None and request.edits:
+            self._offer(group, [request.edits, *request.otherwise], why)
+        elif request.agrees and checks and current:
+            self._apply(group, checks[0] + request.edits, "checked")
+        elif request.agrees is False and checks and current:
+            self._offer(group, checks[1:], why, rejected=checks[0])
+
+    def _offer(
+        self, group: Group, options: list[list[Edit]], why: str, rejected: Sequence[Edit] = ()
+    ) -> None:
+        """Ask about the first. When none is left, or a secret would have to be shown, ask part by part."""
+        first = options[0] if options else rejected
+        secret = group.slot.sensitive and any(not is_blank(edit.parts) for edit in first)
+        if secret and options and group.listing().literal and self._is_asked(group):
+            return self._apply(group, first, why)
+        for edits in () if secret else options:
+            shown = [edit._replace(parts=self._fit_to_show(group, edit, why)) for edit in edits]
+            says_all = all(new.parts or not old.parts for new, old in zip(shown, edits, strict=True))
+            if says_all and shown not in (*group.checks, rejected):
+                group.checks.append(shown)
+        if group.checks:
+            self.changes.unclear.add(group.name)
+            return self._store(group)
+        group.literal = True
+        begins = any(edit.do is Do.ADD for edit in first) and not any(map(group.lacks, group.items))
+        unanswered = group.more or group.name not in self.form.answers
+        if begins and (unanswered or secret):
+            return self._apply(group, [Edit(Do.ADD)], why)
+        return self._store(group) if rejected or group.items else None
+
+    def _fit_to_show(self, group: Group, edit: Edit, why: str) -> Item:
+        """The parts that are valid and no secret. The others are asked for afterwards."""
+        parts: Item = {}
+        for key, raw in edit.parts.items():
+            if raw is None:
+                parts[key] = None
+            elif group.parts[key].sensitive:
+                self.changes.gate.offered(group.parts[key].name, raw, self.context)
+            else:
+                try:
+                    parts |= {k: v for k, v in self._valid(group, key, raw, why).items() if k == key}
+                except Invalid:
+                    continue
+        return parts
+
+    # Edits
+
+    def _apply(self, group: Group, edits: Sequence[Edit], why: str = "answer") -> None:
+        asked_for_items = self._is_asked(group) and group.listing().question in (
+            Question.FIRST,
+            Question.MORE,
+        )
+        self._problems, held = [], list(group.items)
+        unfinished = {id(item) for item in held if group.lacks(item)}
+        touched: dict[int, Item] = {}  # by identity, as positions shift
+        before = {id(item): dict(item) for item in held}
+        group.focus, group.held_open = None, False
+        for edit in edits:
+            if edit.do in (Do.SET, Do.REPLACE, Do.REMOVE, Do.ASK) and edit.position >= len(held):
+                self._problems.append(self.context.words(NOT_LISTED))
+            elif item := self._edit(group, edit, held, why):
+                touched[id(item)] = item
+            group.more |= asked_for_items and edit.do is Do.ADD
+        group.literal &= not touched or any(map(group.lacks, touched.values()))
+        for position, item in enumerate(group.items):
+            if id(item) in touched:
+                group.latest = position
+                if not group.lacks(item) and before.get(id(item)) != item:
+                    new = id(item) in unfinished or id(item) not in before
+                    self.events.append(Listed(group.name, Do.ADD if new else Do.SET, position, dict(item)))
+                    self.changes.may_stop |= id(item) in unfinished  # by a part from an earlier turn
+        if not self._problems or touched:
+            self.changes.settle(group.name)
+        self._store(group)
+        if self._problems:
+            problems = list(dict.fromkeys(self._problems))[:3]
+            self.changes.refused[group.name] = Invalid("{problems}", problems=" ".join(problems))
+
+    def _edit(self, group: Group, edit: Edit, held: list[Item], why: str) -> Item | None:
+        """Returns the item that it has given parts to. `held` are the items to which positions refer."""
+        if edit.do is Do.ADD:
+            return self._add(group, edit.parts, why)
+        if edit.do is Do.CLOSE:
+            return self._close(group)
+        if edit.do is Do.CLEAR:
+            group.items = []
+            return None
+        item = held[edit.position]
+        if edit.do is Do.REMOVE:
+            group.items = [each for each in group.items if each is not item]
+            self.events.append(Listed(group.name, Do.REMOVE, edit.position, dict(item)))
+        elif edit.do is Do.ASK:
+            group.focus = [edit.position, next(iter(edit.parts), "")]
+        else:
+            return self._set(group, item, edit, why)
+        return None
+
+    def _add(self, group: Group, parts: Item, why: str) -> Item | None:
+        if not (group.items and is_blank(group.items[-1])):
+            if len(group.items) >= group.slot.max:
+                self._problems.append(self.context.words("I can take at most {max}.", max=group.slot.max))
+                return None
+            group.items.append({})
+        item = group.items[-1]
+        given = {
+            key: raw for key, raw in parts.items() if raw is not None or not group.needs(group.parts[key])
+        }
+        if why in ("typed", "prefill", "earlier") and len(given) > 1:  # a form has shown the optional ones
+            item |= {key: None for key, part in group.parts.items() if not (group.needs(part) or part.when)}
+        return self._set(group, item, Edit(Do.SET, len(group.items) - 1, given), why)
+
+    def _set(self, group: Group, item: Item, edit: Edit, why: str) -> Item | None:
+        valid: Item = {}
+        name = item_name(group, edit.position, item)
+        # Secrets go first, so that the gate knows them when it looks at the other parts.
+        for key, raw in sorted(edit.parts.items(), key=lambda pair: not group.parts[pair[0]].sensitive):
+            try:
+                if raw is None and group.needs(group.parts[key]) and key in group.applying(item | edit.parts):
+                    self._problems.append(needed(group, key))
+                else:
+                    valid |= {key: None} if raw is None else self._valid(group, key, raw, why)
+            except Invalid as error:
+                alone = self._is_asked(group) and len(edit.parts) == 1 and why != "typed"
+                self._problems.append(part_refusal(group, "" if alone else name, key, error))
+        if edit.do is Do.REPLACE and valid:
+            item.clear()
+        for key in edit.parts:
+            if key in valid or doubt_key(key) in valid:
+                item.pop(key, None)
+                item.pop(doubt_key(key), None)
+        item |= valid
+        return item if valid else None
+
+    def _valid(self, group: Group, key: str, raw: Any, why: str) -> Item:
+        """The part's JSON form, or the readings to choose between. Raises Invalid."""
+        part, changes = group.parts[key], self.changes
+        if (value := changes.validated(part, Proposal(raw, why=why))) is not None:
+            return {key: part.dump(value)}
+        if changes.faults or not isinstance(raw, str):
+            return {}
+        reading = read_value(part, raw, self.context)
+        possible = [
+            each for each in reading.doubts.get(part.name, ()) if not part.objection(each, self.context)
+        ]
+        if not possible:
+            raise reading.refused.get(part.name) or Invalid("I couldn't read that.")
+        if len(possible) == 1 < len(reading.doubts[part.name]):
+            return self._valid(group, key, possible[0], why)
+        return {doubt_key(key): [part.dump(part.parse(each, self.context)) for each in possible]}
+
+    def _close(self, group: Group) -> None:
+        slot, words = group.slot, self.context.words
+        items = [item for item in group.items if not is_blank(item)]
+        if len(items) >= slot.min or (not items and not self.form.needs(slot)):
+            group.items, group.more = items, False
+        else:
+            self._problems.append(words("I need at least {min}.", min=slot.min))
+
+    def _store(self, group: Group) -> None:
+        answer, notes = group.divide()
+        changes, name = self.changes, group.name
+        if answer is not None and not notes and (error := changes.objection_to(group.slot, answer)):
+            changes.refused[name] = error
+            if (
+                name not in self.form.state.open_groups
+                and name in self.form.answers
+                and not self._is_asked(group)
+            ):
+                self.events = [event for event in self.events if event.slot != name]
+                return  # a bad change must not cost the list that it was made to
+            group.held_open = True
+            answer, notes = group.divide()
+        if answer is None and not notes and not self.form.needs(group.slot):
+            changes.remove(name)
+        else:
+            changes.store_group(name, answer, notes)
