@@ -16,8 +16,8 @@ from ..intake import Spec
 from ..text import clean, fold, leaves
 
 _LONGEST = 16_000  # characters; MariaDB's TEXT holds 65,535 bytes
-_PHONE = re.compile(r"(?:tel:)?[(+]{0,2}\d[\d ()./-]{5,24}\d")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:T|$)|\+?\d+$")  # a stored date or number
+_PHONE = re.compile(r"\d[\d ()./-]{5,24}\d")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d|\d+")  # a stored date or number
 # Letters whose marks Unicode doesn't take for accents, and punctuation that keyboards differ on.
 _PLAIN = str.maketrans(
     {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ħ": "h"}
@@ -42,20 +42,21 @@ def search_text(state: State, spec: Spec | None = None) -> str:
     gate, states = Gate(spec, state), (state, state.confirmed()) if state.failure else (state,)
     answers = (item for each in states for item in (*gate.values(each.values).items(), *each.labels.items()))
     shown = [value for name, value in answers if not gate.hides(name)]
-    texts = sorted(leaves(shown), key=len)
+    text = "\n".join(sorted(leaves(shown), key=len))
     # A phone number inside a text, or in a plain String, has whatever spacing it was typed with.
-    numbers = [_digits(found) for text in texts if not _ISO.match(text) for found in _PHONE.findall(text)]
-    words = [*_plain(" ".join(texts)).split(), *numbers]
+    numbers = [_digits(found) for found in _PHONE.findall(text) if not _ISO.fullmatch(found)]
+    words = [*_plain(text).split(), *numbers]
     return " ".join(dict.fromkeys(words))[:_LONGEST]
 
 
 def readings(query: str) -> list[list[str]]:
     """Ways to take a query. A thread matches if its text has every word of any one of them."""
     typed, text = fold(clean(query)), _plain(clean(query))
-    found = [typed.split()]  # as stored format 1 has its words
+    # Stored format 1 kept each apostrophe as it was typed.
+    found = [re.sub("['’]", apostrophe, typed).split() for apostrophe in "'’"]
     if words := list(filter(None, _BETWEEN_WORDS.split(text))):
         found.append(words)
-    if _PHONE.fullmatch(text):
+    if _PHONE.fullmatch(text.removeprefix("tel:").lstrip("(+ ")):
         found += [[number] for number in _numbers(text) if len(number) > 6]
     return [list(words) for words in dict.fromkeys(map(tuple, found))]
 

@@ -146,6 +146,8 @@ def test_search_finds_names_and_numbers_as_staff_write_them(make_office):
     for thread, queries in expected.items():
         for query in queries:
             assert office.listed(q=query) == [thread] * bool(thread), query
+    office.change("a", search="ava o’brien-smith")  # as stored format 1 has it
+    assert office.listed(q="O'Brien") == ["a"]
 
 
 def test_a_search_counts_its_results_on_every_page(make_office, monkeypatch):
