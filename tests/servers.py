@@ -2,7 +2,6 @@
 
 import glob
 import itertools
-import json
 import os
 import pwd
 import shutil
@@ -12,7 +11,7 @@ import sqlite3
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import boto3
@@ -21,10 +20,10 @@ import pymysql
 import redis
 import sqlalchemy as sa
 from botocore.config import Config
-from botocore.exceptions import BotoCoreError, ClientError
+from botocore.exceptions import BotoCoreError
 
 _FOLDERS = [*sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True), *os.get_exec_path(), "/usr/sbin"]
-_FOLDERS.append(str(Path(__file__).parent.parent / ".cache/seaweedfs/bin"))
+_FOLDERS.insert(0, str(Path(__file__).parent.parent / ".cache/rclone/bin"))
 
 
 class NotInstalled(Exception):
@@ -183,47 +182,31 @@ class Redis(Server):
 
 
 class S3(Server):
-    """SeaweedFS, whose S3 gateway checks each request's signature."""
+    """rclone's S3 server, which checks each request's signature. It has one bucket, `uploads`."""
 
-    package, ping, refusal = "seaweedfs", None, (BotoCoreError, ClientError)
-    fix = "micromamba create -p .cache/seaweedfs -c conda-forge seaweedfs, as .ci/run does"
+    package, ping, refusal = "rclone", "head_bucket", BotoCoreError
+    fix = "install 1.65 or later, as .ci/run does"
     as_nobody = False  # who may not be able to reach the checkout
-    KEYS = {
-        "aws_access_key_id": "intake",
-        "aws_secret_access_key": "only-for-tests",
-        "region_name": "us-east-1",
-    }
 
     @property
     def options(self):
-        return {"endpoint_url": f"http://127.0.0.1:{self.port}", **self.KEYS}
+        keys = {"aws_access_key_id": "intake", "aws_secret_access_key": "for-tests"}
+        return {"endpoint_url": f"http://127.0.0.1:{self.port}", "region_name": "us-east-1", **keys}
 
     def install(self):
-        key = {"accessKey": self.KEYS["aws_access_key_id"], "secretKey": self.KEYS["aws_secret_access_key"]}
-        identity = {"name": "intake", "credentials": [key], "actions": ["Admin", "Read", "Write", "List"]}
-        (self.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
-        quick = Config(retries={"max_attempts": 0}, request_checksum_calculation="when_required")
-        self.client = boto3.Session().client("s3", config=quick, **self.options)
+        (self.folder / "data/uploads").mkdir(parents=True)
+        self.client = boto3.Session().client("s3", config=Config(retries={"max_attempts": 0}), **self.options)
 
     def command(self):
-        names = ["master.port", "volume.port", "filer.port"]
-        names += [f"{name}.grpc" for name in (*names, "s3.port")]
-        with ExitStack() as held:  # all at once, so that no two are the same
-            listeners = [held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in names]
-            ports = [f"-{name}={each.getsockname()[1]}" for name, each in zip(names, listeners, strict=True)]
-        s3 = ["-s3", f"-s3.port={self.port}", "-s3.port.iceberg=0", "-s3.config=s3.json"]
-        small = ["-master.volumeSizeLimitMB=256", "-volume.minFreeSpace=0", "-master.telemetry=false"]
-        return "weed", "server", "-ip=127.0.0.1", "-dir=.", "-master.peers=none", *s3, *ports, *small
+        own = "--config=rclone.conf", "--cache-dir=cache", "--auth-key=intake,for-tests"
+        return "rclone", "serve", "s3", "data", f"--addr=127.0.0.1:{self.port}", *own
 
-    def execute(self, _):
-        """It takes requests before it can store anything."""
-        if not self.client.list_buckets()["Buckets"]:
-            self.client.create_bucket(Bucket="uploads")
-        self.client.put_object(Bucket="uploads", Key="ready", Body=b"yes")
+    def execute(self, operation):
+        getattr(self.client, operation)(Bucket="uploads")
 
     def keys(self, prefix):
-        listed = self.client.list_objects_v2(Bucket="uploads", Prefix=prefix)
-        return {each["Key"].removeprefix(prefix) for each in listed.get("Contents", ())}
+        listed = self.client.list_objects_v2(Bucket="uploads").get("Contents", ())
+        return {each["Key"].removeprefix(prefix) for each in listed if each["Key"].startswith(prefix)}
 
 
 class SQLite:

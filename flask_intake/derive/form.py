@@ -163,7 +163,7 @@ class _Source:
         }
         if kind is kinds.Boolean and flags.required and names.is_consent(options["label"]):
             return kinds.Consent(options["label"], description=options["description"])
-        if options["label"] == key.replace("_", " ").title():
+        if options["label"] == key.replace("_", " ").title() and not is_lazy(field.label.text):
             options["label"] = None  # WTForms made it up, and title case reads badly in a sentence
         elif str(options["label"]).endswith("?"):
             options["question"], options["label"] = options["label"], None
