@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..reading import Act
 from ..slots import Slot
+from . import guidance
 from .changes import Changes
 from .events import Note
 from .phases import Phase
@@ -13,6 +14,8 @@ _JUST_SAID = {
     Act.OPTIONS: Note.OPTIONS,
     Act.REVIEW: Note.ANSWERS_SO_FAR,
     Act.WAIT: Note.WAITING,
+    Act.LATER: Note.WAITING,
+    Act.WHY: Note.WHY,
 }
 
 
@@ -22,6 +25,7 @@ def obey(changes: Changes, act: Act, slot: Slot | None, named: bool) -> Note | N
     match act:
         case Act.RESTART:
             changes.restart()
+            state.clear("postponed")
             return Note.RESTARTED
         case Act.UNDO if not state.undo:
             return Note.NOTHING_TO_UNDO
@@ -34,14 +38,19 @@ def obey(changes: Changes, act: Act, slot: Slot | None, named: bool) -> Note | N
             if not changes.skip(slot):
                 changes.remove(slot.name)
             return Note.CLEARED
-        case Act.SKIP if slot and slot.name in form.answers:
+        case Act.SKIP | Act.LATER if slot and slot.name in form.answers:
             changes.settle(slot.name)
+            return None
         case Act.SKIP if slot:
             return None if changes.skip(slot) else Note.NEEDED
         case Act.REFUSE if slot:  # "no" to "do you mean ...?"
             state.doubts.pop(slot.name, None)
         case Act.UNSURE if state.phase == Phase.REVIEWING:
             return Note.HELD_BACK
-        case Act.UNSURE if slot and form.can_skip(slot):
-            return Note.MAY_SKIP
+        case Act.LATER if slot and guidance.can_wait(form, slot):
+            changes.settle(slot.name)
+            state.postponed = [*(name for name in state.postponed if name != slot.name), slot.name]
+            return Note.POSTPONED
+        case Act.UNSURE | Act.LATER if slot:
+            return Note.UNSURE
     return _JUST_SAID.get(act)

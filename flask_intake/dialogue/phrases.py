@@ -7,13 +7,13 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ..intake import hook
 from ..links import plain
 from ..reading.candidates.measures import is_converted
 from ..slots import Number, Slot
 from ..slots.choices import MAX_LISTED
 from ..text import MAX_MESSAGE
 from ..wording import N_
+from . import guidance
 from .answers import flatten
 from .events import Changed, Listed, Note, Noted
 from .form import Form
@@ -28,9 +28,7 @@ NOTES = {
     Note.RESTARTED: N_("Let's start over."),
     Note.UNDONE: N_("Undone."),
     Note.NOTHING_TO_UNDO: N_("There's nothing to undo."),
-    Note.CLEARED: N_("I've cleared the {label}."),
-    Note.NEEDED: N_("I can't complete this without the {label}."),
-    Note.MAY_SKIP: N_('If you\'re not sure, you can say "skip".'),
+    Note.POSTPONED: N_("I'll come back to that."),
     Note.GAVE_UP: N_("Let's leave that for now."),
     Note.WAITING: N_("No rush. Take your time."),
     Note.HELD_BACK: N_("I won't send it until you're sure."),
@@ -56,26 +54,27 @@ def _answer(form: Form, name: str) -> str:
 
 def noted(form: Form, event: Noted) -> list[str]:
     words, slot = form.context.words, form.slots.get(event.slot or "")
-    about = words(slot.description).rstrip(". ") + "." if slot and slot.description else ""
-    no_list = words("There's no fixed list. Answer in your own words.")
     match event.note:
         case Note.GREETING:
             return [words(form.spec.greeting) if form.spec.greeting else words("Hello!")]
         case Note.HELP:
-            return [about, slot.advice(form.context) or no_list if slot else "", ways_out(form, slot)]
+            return guidance.explanation(form, slot)
+        case Note.WHY:
+            return guidance.reason(form, slot)
         case Note.OPTIONS:
             listed = [slot] if slot else [each for each in form.active if each.option_labels(words)]
-            return [each.advice(form.context) or no_list for each in listed] or [ways_out(form, slot)]
+            return [guidance.choices(form, each) for each in listed] or [guidance.ways_out(form, slot)]
+        case Note.NEEDED if slot:
+            return guidance.needed(form, slot)
+        case Note.UNSURE if slot and slot.name == form.state.asked and slot.name not in form.answers:
+            return [guidance.offer(form, slot)]
+        case Note.CLEARED if slot:
+            return [words.about("I've cleared the {label}.", slot.label)]
         case Note.ANSWERS_SO_FAR if not form.values:
             return [words("I don't have any answers yet.")]
         case Note.ANSWERS_SO_FAR:  # unless the summary follows
             return [f"{words('So far I have:')}\n{listing(form, form.values)}\n"] if form.state.asked else []
-    label = words.inline(words(slot.label)) if slot else ""
-    said = words(NOTES.get(event.note, ""), label=label, title=words(form.spec.title))
-    if not (slot and event.note == Note.NEEDED):
-        return [said]
-    none = words('If there are none, say "none".') if slot.takes_empty else ""
-    return [said, about, none, ways_out(form, slot)]
+    return [words(NOTES.get(event.note, ""), title=words(form.spec.title))]
 
 
 def nothing_changed(form: Form) -> list[str]:
@@ -131,9 +130,7 @@ def question(form: Form, slot: Slot) -> str:
     words = form.context.words
     if (candidates := form.candidates(slot.name)) and not slot.sensitive:
         options = words.join([slot.format(value, words) for value in candidates], "or")
-        return words(
-            "For the {label}, do you mean {options}?", label=words.inline(words(slot.label)), options=options
-        )
+        return words.about("For the {label}, do you mean {options}?", slot.label, options=options)
     if (half := form.half(slot.name)) is not None and not slot.sensitive:
         if isinstance(half, dt.date):
             return words("What time on {date}?", date=words.date(half))
@@ -180,7 +177,8 @@ def understood(form: Form, before: Mapping[str, Any], asked: str | None) -> list
     for name, old in before.items():
         if old is None or name not in form.answers:
             continue
-        label = words(form.slots[name].label)
+        label = words.bare(form.slots[name].label)
+        label = label if words.is_noun(form.slots[name].label) or not words.english else f"“{label}”"
         if form.slots[name].long and form.answers[name].startswith(str(old).rstrip(".")):
             sentences.append(words("I've added that."))
         else:
@@ -217,9 +215,7 @@ def _value_phrases(form: Form, new: list[Slot], asked: str | None) -> list[str]:
             bare = evident or (slot.name == asked and len(new) == 1)
             if isinstance(value, bool):  # after a yes to a check, a bare "no" would read as a mishearing
                 text, bare = words.inline(text), bare and form.began_in != Phase.CHECKING
-            parts.append(
-                text if bare else words("{label} {value}", label=words.inline(words(slot.label)), value=text)
-            )
+            parts.append(text if bare else slot.phrase(value, text, words))
     return parts
 
 
@@ -238,30 +234,10 @@ def refusal(form: Form, name: str, reason: str, asked: str | None) -> str:
     return f"{reason} {kept}".strip()
 
 
-def nudge(form: Form, slot: Slot | None, misses: int) -> str:
-    """More help with each miss, so that the same sentence never comes twice running."""
-    words = form.context.words
-    if slot is None:
-        return words('You can say "yes" to send it, or tell me what to change.') if misses % 2 == 0 else ""
-    if slot.name in form.spec.repeated:
-        return slot.advice(form.context) if misses % 2 == 0 else ""
-    if misses < 2:
-        return "" if form.needs(slot) or slot.name in form.answers else words(NOTES[Note.MAY_SKIP])
-    if misses % 2:
-        return ways_out(form, slot)
-    spelled_out = words('You can write it as "{label}: …".', label=words(slot.label))
-    return slot.advice(form.context) or (spelled_out if slot.free_form else ways_out(form, slot))
-
-
-def ways_out(form: Form, slot: Slot | None) -> str:
-    words = form.context.words
-    if form.context.plain_text:  # by SMS, "cancel" would unsubscribe them
-        text = words('You can change any answer, or say "undo" or "start over".')
-    elif slot and form.can_skip(slot):
-        text = words('You can change any answer, or say "undo", "skip", "start over" or "cancel".')
-    else:
-        text = words('You can come back later, change any answer, or say "undo", "start over" or "cancel".')
-    return f"{text} {words('You can also ask for a person.')}" if hook(form.intake, "handoff") else text
+def return_to(form: Form, slot: Slot | None, asked: str | None) -> str:
+    """Says why an earlier question comes up again."""
+    back = slot and slot.name != asked and slot.name in form.state.postponed and slot.name not in form.answers
+    return form.context.words("Back to one that we left.") if back else ""
 
 
 def listing(form: Form, values: Mapping[str, Any], checking: bool = False) -> str:

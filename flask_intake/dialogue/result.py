@@ -9,7 +9,7 @@ from typing import Any
 from ..context import Context
 from ..intake import Spec
 from ..wording import PLACEHOLDER
-from . import controls, endings, phrases, record, sections
+from . import controls, endings, guidance, phrases, record, sections
 from .answers import nest
 from .events import Answered, Changed, Event, Failed, Listed, Note, Noted, Refused
 from .form import Form
@@ -66,7 +66,7 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
     """`asked` is the slot that the visitor was replying to, and `switch` the title of an intake on offer."""
     state, context, words = form.state, form.context, form.context.words
     invalid, failed = reasons(events, gate, context), any(isinstance(event, Failed) for event in events)
-    remarks, refusals = [], {}
+    remarks, refusals, errors = [], {}, {}
     for event in events:
         match event:
             case Changed():
@@ -75,7 +75,8 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
                 remarks += phrases.noted(form, event)
             case Answered(text):
                 remarks.append(gate.text(text) if text else words("Sorry, I don't know the answer to that."))
-            case Refused(name, told=True):
+            case Refused(name, error, told=True):
+                errors[name] = error
                 refusals[name] = phrases.refusal(form, name, invalid[name or "__all__"][0], asked)
     if not state.phase.open:
         return closed_result(form.spec, state, context, remarks, Noted(Note.CANCELLED) in events)
@@ -97,15 +98,20 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
     taken = phrases.understood(form, before, asked) + phrases.items_understood(form, items)
     chose = Noted(Note.CHOSE)
     lead = phrases.noted(form, chose) if chose in events else []  # the form is named before anything else
-    stuck = state.misses and state.asked == asked and not yes_or_no
-    nudge = phrases.nudge(form, slot, state.misses) if stuck else ""
+    if slot and question and slot.name in errors:
+        refusals[slot.name] = (
+            f"{refusals[slot.name]} {guidance.example(form, slot, errors[slot.name])}".strip()
+        )
+    stuck = state.misses and state.asked == asked and not yes_or_no and not _is_waiting(events)
+    nudge = guidance.nudge(form, slot, state.misses, " ".join(refusals.values())) if stuck else ""
     apology = words(phrases.APOLOGY) if failed else ""
     refusal = refusals.get(slot.name, "") if slot and slot.name not in form.answers else ""
     if slot and all(phrases.lists_options(form, slot, text) for text in (nudge, refusal)):
         del refusals[slot.name]  # the options are given once
     ended = state.phase == Phase.ENDED
     heading = endings.message(form) if ended else sections.announcement(form, slot, asked)
-    notes = [*remarks, apology, *refusals.values(), nudge, heading]
+    notes = [*remarks, apology, *refusals.values(), nudge, phrases.return_to(form, slot, asked), heading]
+    notes = guidance.each_once(notes, question) if any(notes) else []
     listed = slot and (context.plain_text or any(phrases.lists_options(form, slot, text) for text in notes))
     said = [
         *lead,
@@ -139,6 +145,10 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
         result.ready_to_confirm = True
         result.assistant_message += "\n" + phrases.listing(form, form.values)
     return result
+
+
+def _is_waiting(events: list[Event]) -> bool:
+    return any(isinstance(event, Noted) and event.note == Note.WAITING for event in events)
 
 
 def _question(form: Form, switch: str) -> str:

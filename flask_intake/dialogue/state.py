@@ -65,6 +65,7 @@ class State:
     halves: dict[str, str] = field(default_factory=dict)
     open_groups: dict[str, dict[str, Any]] = field(default_factory=dict)  # see `groups/`
     skipped: list[str] = field(default_factory=list)
+    postponed: list[str] = field(default_factory=list)  # slots to ask for after all others
     defaults: dict[str, Any] = field(default_factory=dict)  # computed once, so that the summary holds still
     undo: list[dict[str, Any]] = field(default_factory=list)  # for each recent turn, what it overwrote
     masked: list[str] = field(default_factory=list)  # these stay masked if their slots are ever removed
@@ -117,7 +118,16 @@ class State:
     def clear_answers(self) -> None:
         self.clear_questions()
         self.clear(
-            "values", "shown", "misses", "skipped", "defaults", "undo", "labels", "ending", "open_groups"
+            "values",
+            "shown",
+            "misses",
+            "skipped",
+            "postponed",
+            "defaults",
+            "undo",
+            "labels",
+            "ending",
+            "open_groups",
         )
 
     def fail(self, fault: BaseException, reason: str = "", values: dict[str, Any] | None = None) -> None:

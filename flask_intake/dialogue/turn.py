@@ -19,7 +19,7 @@ from .state import Step
 from .ticks import with_those_named
 
 _HARMLESS_BESIDE_A_YES = {Act.AGREE, Act.CHAT}
-_LEAVE_A_CHECK_OPEN = {Act.WAIT, Act.REPEAT, Act.HELP}
+_LEAVE_A_CHECK_OPEN = {Act.WAIT, Act.REPEAT, Act.HELP, Act.WHY}
 _PATIENCE = 2  # misses at one question
 
 
@@ -304,7 +304,8 @@ class Turn:
         state.revisit = list(filter(form.applies, dict.fromkeys(state.revisit)))
         if state.revisit:
             return form.slots[state.revisit[0]]
-        return None if state.ending else next(iter(form.to_ask()), None)
+        waiting = {name: place for place, name in enumerate(state.postponed, 1)}
+        return min([] if state.ending else form.to_ask(), key=lambda s: waiting.get(s.name, 0), default=None)
 
     def _next_check(self) -> list[str]:
         """New likely values are asked about together, and those that have had to wait one at a time."""

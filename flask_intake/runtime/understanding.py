@@ -84,7 +84,8 @@ class Listener:
         only_a_command = reading.complete and reading.acts and not reading.values
         consults = self.adapter and (not reading.complete or (self.always and not only_a_command))
         explained = plain_words(form, reading, form.slots)
-        sent = gate.for_model(message, context, explained) if consults or reading.question else None
+        asks = reading.question or Act.WHY in reading.acts
+        sent = gate.for_model(message, context, explained) if consults or asks else None
 
         def allowed() -> bool:
             return bool(sent) and not self.paused and self.seconds_left(context) > 0 and may_call()
@@ -96,6 +97,12 @@ class Listener:
                 heard.fault = fault
         if reading.question:
             heard.answer = self._answer(form, gate.text(reading.question), allowed)
+        elif Act.WHY in reading.acts and not _has_help(form, reading.acts[Act.WHY]):
+            # The app may have given its reason among its questions and answers instead.
+            heard.answer = self._answer(form, gate.text(message), allowed)
+            if heard.answer:
+                del reading.acts[Act.WHY]
+                reading.question = message
         return heard
 
     def choose(
@@ -192,6 +199,11 @@ def _reader(form: Form) -> Callable[[str, Situation], Reading]:
         each.name: each.listing(asking and each.name == form.context.asked) for each in groups_in(form)
     }
     return partial(read_with_groups, listings=listings)
+
+
+def _has_help(form: Form, name: str | None) -> bool:
+    slot = form.slots.get(name or form.context.asked or "")
+    return bool(slot and slot.help)
 
 
 def _says_none(message: str, slot: Slot, words: Words) -> bool:

@@ -77,7 +77,7 @@ def test_a_yes_or_no_is_said_back(hear):
     reply = hear(talk_to(intake), "not seriously", values={"injured": False})
     assert reply.assistant_message == "Got it: no. What is your name?"
     hear(talk := talk_to(intake), checks={"injured": False})
-    assert hear(talk, act=Act.AGREE).assistant_message == "Got it: injured no. What is your name?"
+    assert hear(talk, act=Act.AGREE).assistant_message == "Got it: no for “Injured”. What is your name?"
 
 
 def test_the_options_are_listed_once(hear):
