@@ -143,7 +143,7 @@ def _reply() -> Schema:
     }
     link = _record({"text": _a("string", "How it stands in the messages."), "label": text, "url": text})
     links = _a("array null", "The developer's links. Nothing else in a message is one.", items=link)
-    return _record(always, with_no_input | {"links": links})
+    return _record(always | {"links": links}, with_no_input)
 
 
 def _chat_reply() -> Schema:
