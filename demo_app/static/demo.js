@@ -1,5 +1,8 @@
+let unfinished = false; // whether the chat holds answers that haven't been sent
+
 // After each reply, show the row that the conversation wrote, if it has written one.
 document.addEventListener("intake:step", async ({ detail: reply }) => {
+  unfinished = reply.progress?.done > 0 && !["executed", "cancelled", "handed_off", "ended"].includes(reply.status);
   const row = document.getElementById("row");
   if (!reply.executed) return row.replaceChildren();
   const body = new URLSearchParams({ intake: reply.intake, key: reply.idempotency_key });
@@ -12,7 +15,7 @@ document.getElementById("open-popup")?.addEventListener("click", () => document.
 for (const suggestion of document.querySelectorAll(".tries button")) {
   suggestion.addEventListener("click", () => {
     const chat = document.querySelector("intake-chat");
-    chat.reset();
+    if (!unfinished) chat.reset(); // otherwise the chat asks before it switches to another form
     chat.send(suggestion.textContent);
     chat.scrollIntoView({ block: "nearest" });
     chat.open();

@@ -202,6 +202,11 @@ class File(Slot):
         )
         return words(asking, label=words(self.label).rstrip("?:. "))
 
+    def acknowledgement(self, value: list[Upload], words: Words) -> str | None:
+        if len(value) == 1:
+            return words("I have the file.")
+        return words("I have the {count} files.", count=len(value)) if value else None
+
     def advice(self, context: Context) -> str:
         words, size = context.words, size_text(self.max_size, context.words)
         one, many = N_("One file of up to {size}."), N_("Up to {count} files of {size} each.")

@@ -48,6 +48,15 @@ def test_each_suggestion_on_the_home_page_is_understood(demo, page):
         suggestion.click()
         expect(chat.said).to_have_text([suggestion.inner_text()])
         expect(chat.element.locator(".answer")).to_have_count(answers)
+        chat.then_wait(lambda: chat.element.evaluate("chat => chat.reset()"))
+
+
+def test_a_suggestion_does_not_throw_away_a_form_in_progress(demo, page):
+    chat = Chat(page, demo().url)
+    chat.say("I want a red race car toy for $12")
+    chat.then_wait(page.get_by_role("button", name="I need a quote").click)
+    expect(chat.said).to_have_count(2)
+    expect(chat.element.locator(".answers")).to_contain_text("$12")
 
 
 def test_a_booking_completes_while_the_model_hangs(demo, page):
@@ -90,7 +99,9 @@ def test_a_booking_without_javascript(demo, visit):
 @pytest.mark.parametrize("path", ["/", "/popup", "/themed"])
 def test_the_showcase_is_accessible_and_fits_a_phone(demo, visit, path):
     page = visit(viewport={"width": 360, "height": 720})
-    Chat(page, demo().url + path)
+    chat = Chat(page, demo().url + path)
+    if path != "/popup":
+        expect(chat.box).to_be_in_viewport(ratio=1)
     assert violations(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
