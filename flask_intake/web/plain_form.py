@@ -6,7 +6,7 @@ from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
-from ..dialogue import Form, controls, phrases
+from ..dialogue import Form, controls, phrases, sections
 from ..slots import Slot
 
 PREFIX = "slot."  # keeps a slot's name apart from the form's own hidden fields
@@ -16,12 +16,15 @@ Field = dict[str, Any]
 
 def fields(form: Form) -> list[Field]:
     """Each slot that applies. `entered` is what its control holds, as the strings that a form posts."""
-    found = [_field(form, slot) for slot in form.active]
+    names = sections.in_order(form.spec, (slot.name for slot in form.active))
+    found = [_field(form, form.slots[name]) for name in names]
     # Files go last, so that a post which is cut off at one that is too large has all else in it.
     return sorted(found, key=lambda field: field["control"] == "file")
 
 
 def _field(form: Form, slot: Slot) -> Field:
+    if slot.name in form.spec.repeated:  # `plain_groups` has the rest
+        return {"slot": slot.name, "name": PREFIX + slot.name, "control": "group"}
     if form.candidates(slot.name) or form.half(slot.name) is not None:
         question = phrases.question(form, slot)
         field = controls.prompt(form, slot, question) | {"problem": question}
@@ -37,10 +40,15 @@ def _field(form: Form, slot: Slot) -> Field:
 
 def values(form: Form, posted: MultiDict[str, str]) -> dict[str, Any]:
     """What the fields that were on the page now say. None clears a slot, or skips it."""
-    given = {}
+    given: dict[str, Any] = {}
     for field in fields(form):
         name = field["slot"]
         if field["name"] not in posted:  # it has come to apply since the page was drawn
+            continue
+        if name in form.spec.repeated:
+            from . import plain_groups
+
+            given |= plain_groups.values(plain_groups.Group(form, form.slots[name]), field["name"], posted)
             continue
         entered, answered = _entered(field, posted), name in form.answers
         untouched = entered == field["entered"]  # as a blank box is for a secret, which is never shown
@@ -65,7 +73,12 @@ def marked(form: Form, posted: MultiDict[str, str], invalid: dict[str, list[str]
     found = fields(form)
     for field in found:
         name, was_shown = field["slot"], field["name"] in posted
-        if name in invalid:
+        if name in form.spec.repeated:
+            from . import plain_groups
+
+            group = plain_groups.Group(form, form.slots[name])
+            field |= plain_groups.field(group, field["name"], posted, invalid.get(name))
+        elif name in invalid:
             field["problem"] = " ".join(invalid[name])
             if was_shown and not field["sensitive"]:
                 field["entered"] = _entered(field, posted)
@@ -73,6 +86,6 @@ def marked(form: Form, posted: MultiDict[str, str], invalid: dict[str, list[str]
                     ids = dict.fromkeys([*(each["value"] for each in field["options"]), *field["entered"]])
                     kept = filter(None, map(form.context.files.get, ids))
                     field["options"] = [{"value": file.id, "label": file.name} for file in kept]
-        elif was_shown and name in form.missing:
+        elif was_shown and name in form.missing and "another" not in posted:
             field.setdefault("problem", form.context.words("I need this one to go on."))
     return found

@@ -166,9 +166,10 @@ class View {
 
   #fill(reply) {
     const { words } = this;
-    const { done = 0, total = 0, filled = [] } = reply.progress ?? {};
-    const stopped = isFinal(reply) && !reply.executed;
-    const count = words.progress.replace("{done}", done).replace("{total}", total);
+    const { done = 0, total = 0, filled = [], section, sections } = reply.progress ?? {};
+    const stopped = reply.status === "ended" || (isFinal(reply) && !reply.executed);
+    const count = (section ? `${section} · ` : "") + words.progress.replace("{done}", done).replace("{total}", total);
+    this.#count.classList.toggle("below", Boolean(sections));
     this.#count.textContent = reply.executed ? words.sent : total && !stopped ? count : "";
     this.#bar.hidden = !total || stopped;
     this.#bar.style.setProperty("--done", done / total || 0);

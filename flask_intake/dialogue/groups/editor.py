@@ -95,10 +95,10 @@ class Editor:
             places = {key: place for key in rest if (place := group.locate(key))}
             given = [(place, rest.pop(key)) for key, place in places.items()]
             try:
-                if group.name in rest:
+                if replaced := group.name in rest:
                     self._take_whole(group, rest.pop(group.name), why, current)
                     group = Group(self.form, group.slot)
-                if given and not current:  # the second item may be another by now
+                if given and not current and not replaced:  # the second item may be another by now
                     raise Invalid("The list has changed since, so I've left it as it is.")
                 if given:
                     self._carry_out(group, Request(self._placed(group, given)), why)
@@ -154,7 +154,7 @@ class Editor:
                 edits.append(Edit(Do.REMOVE, position) if item is None else Edit(Do.SET, position, item))
             elif item is None:
                 raise Invalid(NOT_LISTED)
-            elif not is_blank(item):
+            elif not item or not is_blank(item):  # with no parts at all, it is asked for
                 edits.append(Edit(Do.ADD, parts=item))
         return edits
 

@@ -4,6 +4,21 @@ export default ({ h, icon, button, named, form, pair, control, extras, ICONS, MA
   ICONS.check = "m5 12.5 4.5 4.5L19 7.5";
   ICONS.edit = "m4 20 1-4L16 5a2 2 0 0 1 3 3L8 19z";
 
+  /** `draw(rows)` for each run of rows, with its section's heading. A group's button to add an item ends a run. */
+  function inSections(rows, draw) {
+    const runs = [];
+    rows.forEach((row, i) => {
+      const last = rows[i - 1];
+      if (!last || last.section !== row.section || (last.group && !last.text)) runs.push([]);
+      runs.at(-1).push(row);
+    });
+    return runs.flatMap((run, i) => {
+      const { section } = run[0];
+      if (section === runs[i - 1]?.[0].section) return draw(run);
+      return [section ? h("h2.section", {}, section) : h("div.section"), ...draw(run)];
+    });
+  }
+
   /** Each row can be edited in place. */
   function summaryCard(reply, view) {
     const { words } = view;
@@ -22,18 +37,19 @@ export default ({ h, icon, button, named, form, pair, control, extras, ICONS, MA
       };
       const line = (row) => {
         if (row === editing) return h("div.row.editing", {}, pair({ label: row.label }, editor(row)));
-        const reasons = reply.invalid_slots[row.slot];
+        const reasons = reply.invalid_slots[row.slot] ?? (row.parts && reply.invalid_slots[row.group]);
         const detail = extras[row.control]?.detail?.(row, view);
         return h("div.row", {}, pair(row, opener(row, icon("edit")), detail, reasons && h("small", {}, reasons.join(" "))));
       };
       const shown = (row) => row.text || row === editing;
-      const blanks = rows.filter((row) => !shown(row)).map((row) => opener(row, icon("add"), row.label));
+      const block = (run) => {
+        const lines = run.filter(shown).map(line);
+        const blanks = run.filter((row) => !shown(row)).map((row) => opener(row, icon("add"), row.label));
+        return [lines.length ? h("dl", {}, lines) : "", blanks.length ? h("div.chips", {}, blanks) : ""];
+      };
       const confirm = button("primary.confirm", () => send({ confirm: true }, words.confirm), words.confirm);
-      card.replaceChildren(
-        h("dl", {}, rows.filter(shown).map(line)),
-        blanks.length ? h("div.chips", {}, blanks) : "",
-        editing ? "" : h("div.actions", {}, confirm),
-      );
+      const mayConfirm = !editing && reply.status !== "ended";
+      card.replaceChildren(...inSections(rows, block), mayConfirm ? h("div.actions", {}, confirm) : "");
       return openers;
     }
 
@@ -77,8 +93,8 @@ export default ({ h, icon, button, named, form, pair, control, extras, ICONS, MA
 
   function receipt(reply) {
     const heading = h("div.outcome", {}, h("span.tick", {}, icon("check")), h("p", { dir: "auto" }, reply.short_message));
-    const rows = reply.summary.map((row) => h("div.row", {}, pair(row)));
-    return h("div.card.receipt", {}, heading, h("dl", { "aria-live": "off" }, rows));
+    const block = (run) => [h("dl", {}, run.map((row) => h("div.row", {}, pair(row))))];
+    return h("div.card.receipt", {}, heading, h("div", { "aria-live": "off" }, inSections(reply.summary, block)));
   }
 
   return { summaryCard, oldCard, receipt };
