@@ -43,13 +43,13 @@ def given_in(text: str) -> dict[str, dict[str, str]]:
         if placeholders != [set(PLACEHOLDER.findall(english))] * len(LANGUAGES):
             sys.exit(f"Give three translations, each with the same placeholders, for: {english}")
         for language, line in zip(LANGUAGES, others, strict=True):
-            given[language][english] = _french_spacing(line) if language == "fr" else line
+            given[language][english] = line
     return given
 
 
-def _french_spacing(text: str) -> str:
+def _in_french_type(text: str) -> str:
     """French sets some marks off with a space, at which a line must not break."""
-    return re.sub(r" (?=[?!:;»])|(?<=«) ", "\N{NO-BREAK SPACE}", text)
+    return re.sub(r" (?=[?!:;»])|(?<=«) ", "\N{NO-BREAK SPACE}", text).replace("'", "’")
 
 
 def update(path: Path, wanted: set[str], given: dict[str, str]) -> set[str]:
@@ -60,7 +60,8 @@ def update(path: Path, wanted: set[str], given: dict[str, str]) -> set[str]:
     for message in known:
         del catalogue[message]
     for message in sorted(wanted):
-        catalogue.add(message, given.get(message) or known.get(message, ""))
+        text = given.get(message) or known.get(message, "")
+        catalogue.add(message, _in_french_type(text) if str(catalogue.locale) == "fr" else text)
     with path.open("wb") as file:
         write_po(file, catalogue, width=0)
     return {message for message in wanted if not catalogue[message].string}

@@ -23,6 +23,7 @@ from ..wording.catalogues import FILE, catalogues_in, open_catalogue
 from ..wording.lazy import Lazy
 
 MARKERS = ("words", "Invalid", "N_")
+_ASKED_BY_LABEL = ("text", "textarea", "date", "time", "datetime")  # other questions list the options too
 
 
 def sentences_in(source: str, markers: Sequence[str] = MARKERS) -> Iterator[str]:
@@ -43,6 +44,8 @@ def sentences_of(intake: type[Intake]) -> list[str]:
     spec = spec_of(intake)
     found = [spec.title, *own_texts(spec), *spec.faq, *spec.keywords]
     for slot in spec.fields.values():
+        if not (slot.question or words_for().everyday(slot.label)) and slot.control in _ASKED_BY_LABEL:
+            found.append(slot.default_question(words_for()))
         found += [name for option in getattr(slot, "options", ()) for name in option.synonyms]
     for cls in intake.__mro__[: intake.__mro__.index(Intake)]:
         if not cls.__module__.startswith("flask_intake.") and (module := inspect.getmodule(cls)):

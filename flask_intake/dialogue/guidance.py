@@ -108,12 +108,13 @@ def nudge(form: Form, slot: Slot | None, misses: int, said: str) -> str:
     if misses < 2:
         return "" if form.needs(slot) or slot.name in form.answers else words(MAY_SKIP)
     advice = slot.advice(form.context)
-    if advice and (advice in said or (slot.example and words(slot.example) in said)):
+    given = advice in said or (slot.example and words(slot.example) in said)
+    if given and (advice or not slot.free_form):  # there is nothing new to suggest
         return "" if misses % 2 else ways_out(form, slot)
     if misses % 2:
         return ways_out(form, slot)
     spelled_out = words('You can write it as "{label}: …".', label=words(slot.label))
-    return advice or (spelled_out if slot.free_form else ways_out(form, slot))
+    return advice or spelled_out
 
 
 def ways_out(form: Form, slot: Slot | None) -> str:

@@ -171,7 +171,8 @@ def understood(form: Form, before: Mapping[str, Any], asked: str | None) -> list
     if new and not new[0].sensitive and (thanks := new[0].acknowledgement(form.values[new[0].name], words)):
         sentences, new = [thanks], new[1:]
     if parts := _value_phrases(form, new, asked):
-        sentences.append(words("Got it: {values}.", values=", ".join(parts).rstrip(".")))
+        between = "; " if any(", " in part for part in parts) else ", "
+        sentences.append(words("Got it: {values}.", values=between.join(parts).rstrip(".")))
     elif new:
         sentences.append(words("Got it."))
     for name, old in before.items():
@@ -253,5 +254,6 @@ def listing(form: Form, values: Mapping[str, Any], checking: bool = False) -> st
             text = brief(text)
         if checking and name in form.answers:
             text = words("{new}, in place of {old}", new=text, old=_answer(form, name))
-        lines.append(f"- {words(form.slots[name].label)}: {text}".replace("\n", "\n  "))
+        line = words("{label}: {value}", label=words(form.slots[name].label), value=text)
+        lines.append(f"- {line}".replace("\n", "\n  "))
     return "\n".join(lines)

@@ -193,7 +193,12 @@ class Slot:
         return None
 
     def own_question(self, words: Words) -> str:
-        return words(self.question) if self.question else self.default_question(words)
+        if self.question:
+            return words(self.question)
+        # Only a translator knows a label's gender, so a catalogue may give the whole question.
+        if not words.english and (english := self.default_question(words_for())) in words.from_app:
+            return words(english)
+        return self.default_question(words)
 
     def check_question(self, new: str, old: str | None, words: Words) -> str:
         """Asks whether a likely value is right. `old` is the answer that it would replace."""
@@ -211,10 +216,7 @@ class Slot:
 
     def phrase(self, value: Any, text: str, words: Words) -> str:
         """A value's `text` with its label, as one of several that are said back."""
-        label = words.bare(self.label)
-        if words.is_noun(self.label):
-            return words("{label} {value}", label=words.inline(label), value=text)
-        return words("{value} for “{label}”", label=label, value=text)
+        return words("{value} ({label})", label=words.inline(words.bare(self.label)), value=text)
 
     def default_question(self, words: Words) -> str:
         return ask_what(self.label, words)

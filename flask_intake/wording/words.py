@@ -77,7 +77,9 @@ class Words:
 
     def _entry(self, text: str) -> Entry | None:
         entry = self._entries.get(text)
-        return entry if entry or self.english else self._entries.get(everyday.LABELS.get(text.lower(), ""))
+        if entry or self.english or not (entry := self._entries.get(everyday.LABELS.get(text.lower(), ""))):
+            return entry
+        return Entry(self.inline(entry.text)) if text.islower() else entry
 
     def _resolved(self, text: Any) -> Any:
         if type(text) is str:
@@ -122,9 +124,11 @@ class Words:
         return self(error.message, **error.params)
 
     def join(self, items: Sequence[str], style: Literal["standard", "or"] = "standard") -> str:
-        return (
-            lists.format_list(items, style, self.locale).replace(", and ", " and ").replace(", or ", " or ")
-        )
+        text = lists.format_list(items, style, self.locale)
+        if self.locale.language == "es" and len(items) > 1:  # "siete u ocho", "francés e inglés"
+            text = re.sub(r" o (?=h?[oó])", " u ", text, flags=re.IGNORECASE)
+            return re.sub(r" y (?=h?[ií](?![aeo]))", " e ", text, flags=re.IGNORECASE)
+        return text.replace(", and ", " and ").replace(", or ", " or ")
 
     def inline(self, label: str) -> str:
         """A label as it reads inside a sentence. German nouns and acronyms keep their capitals."""
@@ -134,7 +138,12 @@ class Words:
         return label if keep else label[0].lower() + label[1:]
 
     def _date(self, value: dt.date, weekday: bool = True) -> str:
-        return dates.format_date(value, self._date_formats[not weekday], self.locale)
+        text = dates.format_date(value, self._date_formats[not weekday], self.locale)
+        return (
+            re.sub(r"\b1 ", "1er ", text, count=1)
+            if self.locale.language == "fr" and value.day == 1
+            else text
+        )
 
     def _time(self, value: dt.time) -> str:
         if self._twelve_hour:

@@ -1,5 +1,6 @@
 """A slot with only a label is asked for grammatically, whatever the label."""
 
+import datetime as dt
 import re
 
 import pytest
@@ -9,6 +10,8 @@ from flask_intake import slots
 from flask_intake.slots.pattern_examples import example_for
 from flask_intake.wording import words_for
 from tests.core.forms import form, talk_to
+
+from .test_catalogue_files import save
 
 LEVELS = ["Low", "High"]
 
@@ -108,3 +111,22 @@ def test_a_birth_date_has_no_weekday():
 def test_a_name_is_kept_as_typed_and_said_with_capitals(typed, said):
     reply = talk_to(form(name=slots.Name())).step(values={"name": typed})
     assert reply.slots == {"name": typed} and reply.short_message.startswith(f"Thanks, {said}. ")
+
+
+def test_several_values_are_said_back_in_one_shape():
+    intake = form(horse=slots.String(), stalls=slots.Integer(), day=slots.Date(), note=slots.Text())
+    reply = talk_to(intake, locale="en-US").step(values={"horse": "Willow", "stalls": 2, "day": "2027-06-19"})
+    assert reply.short_message.startswith("Got it: Willow (horse); 2 stalls; Saturday, June 19, 2027. ")
+
+
+def test_spanish_and_french_have_their_own_small_rules():
+    spanish = words_for(Locale("es"))
+    assert spanish.join(["siete", "ocho"], "or") == "siete u ocho"
+    assert [spanish.join(["agua", last]) for last in ("higos", "hielo")] == ["agua e higos", "agua y hielo"]
+    assert words_for(Locale("fr")).date(dt.date(2027, 7, 1)) == "jeudi 1er juillet 2027"
+
+
+def test_a_catalogue_can_give_a_whole_default_question(tmp_path):
+    save(tmp_path, "es", 'msgid "What is the venue?"\nmsgstr "¿En qué sala?"\nmsgid "Venue"\nmsgstr "Sala"\n')
+    talk = talk_to(form(venue=slots.String()), locale="es", translations=tmp_path)
+    assert talk.step().prompt["question"] == "¿En qué sala?"
