@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain, islice
 from typing import NamedTuple
 
 from ..reading import Act, Awaiting, Proposal, Reading, Situation
@@ -51,7 +52,7 @@ _REOPENING = (
     r"(?: is wrong| ändern)?(?:,? please)?[.!?]?"
 )
 _ALSO_WORDS = ("ok", "hi", "me", "or", "oh", "in", "on", "act")  # and short for a state
-_MOST_STARTS = 5
+_MOST_TRIES = 5  # places at which a line may start, or end
 
 
 class _Line(NamedTuple):
@@ -137,7 +138,7 @@ def _lines(form: Form, addresses: list[Address], asked: Slot | None, message: st
         yield from whole if first == "city" else ()
         yield from _line_at(form, current, message, 0, start, first)
     elif len(addresses) == 1 and not _wants_words(asked):
-        for number in list(_HOUSE_NUMBER.finditer(message))[:_MOST_STARTS]:
+        for number in list(_HOUSE_NUMBER.finditer(message))[:_MOST_TRIES]:
             for line in _line_at(form, addresses[0], message, number.start(), number.start()):
                 alone = line.text.strip(" .") == message.strip(" .") and not asked
                 yield from [line._replace(meant=alone)] if line.split.is_whole else []
@@ -162,10 +163,10 @@ def _line_at(
     ending = (
         _SENTENCE_END if not country or country_for(country).postal_code_first else _NUMBER_OR_SENTENCE_END
     )
-    ends = [len(text), *reversed([each.end() for each in ending.finditer(text)])]
-    splits = [(end, split_for(form, address, text[:end], part)) for end in dict.fromkeys(ends)]
-    sure = ((end, each) for end, each in splits if not (each.unsure or each.unplaced))
-    end, split = next((found for found in sure if _is_complete(found[1], part)), splits[0])
+    ends = [len(text), *reversed([each.end() for each in islice(ending.finditer(text), _MOST_TRIES)])]
+    splits = ((end, split_for(form, address, text[:end], part)) for end in dict.fromkeys(ends))
+    whole = next(splits)
+    end, split = next((each for each in chain([whole], splits) if _is_complete(each[1], part)), whole)
     if part == "street":
         plain = split.is_whole or is_street(to_words(split.parts.get("street", "")))
     else:
@@ -175,7 +176,7 @@ def _line_at(
 
 
 def _is_complete(split: Split, first: str) -> bool:
-    return {first, "city", "postal_code"} <= split.parts.keys()
+    return {first, "city", "postal_code"} <= split.parts.keys() and not (split.unsure or split.unplaced)
 
 
 def _without_guesses(form: Form, reading: Reading, parts: list[str], asked: Slot | None) -> Reading:

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from ..context import Context
 from ..dialogue import Form, Gate, Phase, endings, phrases
-from ..dialogue.address_finding import read_with_addresses
+from ..dialogue.addresses import addresses_of
 from ..dialogue.answers import flatten, nest
 from ..dialogue.consents import read_consents
 from ..errors import SetupError
@@ -128,8 +128,7 @@ class Listener:
             if pressed:
                 reading = Reading(acts={pressed: None}, complete=True)
             else:
-                reading = read_with_addresses(form, message, situation, _reader(form))
-                reading = read_consents(form, message, reading)
+                reading = read_consents(form, message, _with_addresses(form)(message, situation))
             asked = None if chips else form.slots.get(form.context.asked or "")
             if (
                 asked
@@ -186,6 +185,14 @@ class Listener:
 
         timeout, public = self.seconds_left(context), self._public_context(form)
         return answer_question(self.model, form.intake, question, public, timeout=timeout, may_call=may_call)
+
+
+def _with_addresses(form: Form) -> Callable[[str, Situation], Reading]:
+    if not addresses_of(form):
+        return _reader(form)
+    from ..dialogue.address_finding import read_with_addresses
+
+    return partial(read_with_addresses, form, read=_reader(form))
 
 
 def _reader(form: Form) -> Callable[[str, Situation], Reading]:

@@ -1,5 +1,7 @@
 """An address in a conversation: one line fills its parts, and only what is missing is asked for."""
 
+import random
+
 import pytest
 
 from flask_intake import Intake, SetupError, slots
@@ -180,6 +182,14 @@ def test_a_sensitive_address_is_never_shown():
 def test_its_control_has_a_box_for_the_browser_to_fill_for_each_part():
     tokens = [part["autocomplete"] for part in at_address().reply.prompt["parts"]]
     assert tokens == ["street-address", "address-level2", "address-level1", "postal-code", "country-name"]
+
+
+def test_no_jumble_of_address_words_raises():
+    chance, words = random.Random(1), [*LINE.split(), "SW1A", "2AA", "rue", "box", "uk", "zip", *"()-,#²"]
+    for _ in range(60):
+        chat = at_address(chance.choice([None, "US", "GB", "FR"]))
+        chat.say(*(" ".join(chance.choices(words, k=chance.randint(1, 40))) for _ in range(2)))
+        assert chat.reply.status != "error"
 
 
 def test_every_country_has_rules():

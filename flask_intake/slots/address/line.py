@@ -11,6 +11,7 @@ from .streets import Words, has_digit, is_one_name, is_place, is_street, keys, s
 from .vocabulary import vocabulary
 
 LONGEST = 300  # characters
+_MOST_WORDS = 30
 _TELLING = ("GB", "CA", "US", "AU")  # a postal code, or one with its region, shows that it is theirs
 _ANY_POSTAL_CODE = r"\d{4} ?[A-Z]{2}|\d{2}-\d{3}|\d{4,5}-\d{3,4}|\d{3} \d{2}|\d{4,6}"
 _POSTAL_LABEL = re.compile(r"\b(?:c\.? ?p\.?|zip(?: code)?|post(?:al)? ?code|plz):? *(?=\w*\d)", re.I)
@@ -33,6 +34,8 @@ class Split:
 def split_line(text: str, assumed: str | None, language: str = "en", with_street: bool = True) -> Split:
     """`assumed` is the country's code, unless the line shows another. It may start at the city."""
     words = to_words(_POSTAL_LABEL.sub("", text))
+    if len(words) > _MOST_WORDS:
+        return Split(unplaced=True)
     for size in range(min(len(words) - 1, 4), 0, -1):
         if (code := country_names(language).get(place_key("".join(words[-size:])))) and (
             split := _in_named_country(words, size, code, assumed, with_street)
@@ -124,7 +127,9 @@ def _take_postal_code(
 ) -> tuple[Words, Words]:
     """The words before it, and those after it."""
     for start in reversed(range(with_street, len(words))):
-        if start and keys(words)[start - 1] in vocabulary().units - {"fl"}:  # "Box 12345", but not Florida
+        if start and place_key(words[start - 1]) in vocabulary().units - {
+            "fl"
+        }:  # "Box 12345", but not Florida
             continue
         for size in (2, 1):
             head, tail = words[:start], words[start + size :]
