@@ -10,8 +10,7 @@ from babel.numbers import format_decimal, get_currency_precision, is_currency
 from ..context import Context
 from ..errors import Invalid, SetupError
 from ..wording import Words
-from ..wording.grammar import Shape
-from ..wording.questions import ask_how_many
+from ..wording.questions import ask_how_many, counts
 from .base import Bounded
 from .units import declared_unit
 
@@ -106,7 +105,7 @@ class Integer(Number):
         return ask_how_many(self.label, words)
 
     def phrase(self, value: int, text: str, words: Words) -> str:
-        if value > 1 and text.isdigit() and words.shape(self.label) == Shape.PLURAL:
+        if value > 1 and text.isdigit() and counts(self.label, words):
             return f"{text} {words.inline(words.bare(self.label))}"
         return super().phrase(value, text, words)
 

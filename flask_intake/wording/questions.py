@@ -35,12 +35,16 @@ def ask_what(label: str, words: Words) -> str:
     return words.about("What are the {label}?" if shape == Shape.PLURAL else "What is the {label}?", label)
 
 
+def counts(label: str, words: Words) -> bool:
+    """Whether a number can go straight before the label, as in "3 days off work"."""
+    return is_countable(words.bare(label)) if words.english else words.shape(label) == Shape.PLURAL
+
+
 def ask_how_many(label: str, words: Words) -> str:
-    shown = words.bare(label)
-    counted = re.sub(r"(?i)^(number|num|no\.?)( of)? ", "", shown)
-    if not (is_countable(counted) if words.english else words.shape(label) == Shape.PLURAL):
+    counted = re.sub(r"(?i)^(number|num|no\.?)( of)? ", "", words(label)) if words.english else label
+    if not counts(counted, words):
         return ask_what(label, words)
-    question = words("How many {label}?", label=words.inline(counted))
+    question = words("How many {label}?", label=words.inline(words.bare(counted)))
     return re.sub(r"^Combien de (?=[aeiouhàâéèêîô])", "Combien d’", question)
 
 
