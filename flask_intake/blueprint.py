@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 from weakref import WeakSet
 
-from flask import Blueprint, current_app, request
+from flask import Blueprint, current_app, has_request_context, request
 from flask.blueprints import BlueprintSetupState
 from flask_sqlalchemy import SQLAlchemy
 
@@ -21,15 +21,18 @@ from .dialogue import StepResult
 from .errors import SetupError
 from .files import Upload
 from .intake import Intake, spec_of
+from .records import RecordId, dump_record
 from .registry import Registry
 from .runtime.understanding import Adapter
-from .storage import retention
-from .storage.owners import Owner
+from .storage import retention, signed_links
+from .storage.errors import BadLink
+from .storage.owners import Grant, Owner
 from .storage.store import Store
 from .storage.tables import tables_for
 from .web import api, openapi, pages, uploads, widget
 from .web.assets import TEMPLATES
 from .web.backend import backend_step
+from .web.callers import signed_in
 from .web.requests import MAX_BODY
 from .web.service import Hooks, Service, services
 
@@ -137,6 +140,7 @@ class IntakeBlueprint(Blueprint):
         locale: str | None = None,
         timezone: str | None = None,
         plain_text: bool = False,
+        record: RecordId | None = None,
     ) -> StepResult:
         """Take a stored turn as the app's backend, as the HTTP route does. Commits `db.session`.
 
@@ -145,6 +149,7 @@ class IntakeBlueprint(Blueprint):
         A `request_id` that comes again gets its first reply. `prefill` has a new thread's starting answers,
         and `context` becomes `context.client`. `tenant_id`, `actor_id`, `locale` and `timezone` say whom the
         turn is for. `plain_text` numbers the options from now on, for a channel with no buttons.
+        `record` becomes a new thread's `context.record`.
 
         Raises Refusal where the route would answer with an error.
         """
@@ -160,8 +165,80 @@ class IntakeBlueprint(Blueprint):
             "context": context,
             "locale": locale,
             "timezone": timezone,
+            "record": record,
         }
         return backend_step(self._service, intake_id, owner, body, plain_text)
+
+    def link(
+        self,
+        intake_id: str,
+        *,
+        record: RecordId | None = None,
+        expires: dt.timedelta = signed_links.RECORD_LIFE,
+        tenant_id: Any = None,
+    ) -> str:
+        """A signed address that opens an intake with `context.record` set, for whoever has it.
+
+        It works until `expires` has passed, and only for `tenant_id`, which in a request is the caller's
+        unless it is given. With neither INTAKE_PUBLIC_URL nor SERVER_NAME, it is a path with no host.
+        """
+        if not self.registry.get(intake_id):
+            raise SetupError(f"link(): no intake has the id {intake_id!r}.")
+        if record is None:
+            raise SetupError("link() needs a `record`. A form for anyone is at /intakes/<id>.")
+        if tenant_id is None and has_request_context():
+            tenant_id = signed_in(self._service)[0]
+        grant = Grant(intake_id, signed_links.ending(expires), dump_record(record), dump_record(tenant_id))
+        return self.store.signed_links.url(grant)
+
+    def resume_link(
+        self,
+        thread_id: str,
+        *,
+        expires: dt.timedelta = signed_links.RESUME_LIFE,
+        tenant_id: Any = None,
+        actor_id: Any = None,
+    ) -> str:
+        """A signed address that goes on with a thread on any device, until `expires` has passed.
+
+        `tenant_id` and `actor_id` say whose thread it is. Raises LookupError unless just one thread fits.
+        """
+        resuming = self.store.resuming
+        thread = self.store.threads.only(thread_id, tenant_id, actor_id)
+        return self.store.signed_links.url(resuming.grant(thread, expires))
+
+    def revoke_link(self, link: str) -> None:
+        """Stop one link from working. Commits `db.session`. Raises ValueError if it is not one of ours."""
+        links = self.store.signed_links
+        try:
+            links.revoke(signed_links.link_key(links.read(link.rpartition("#")[2])))
+        except BadLink:
+            raise ValueError("This link was not signed by this app.") from None
+        self.db.session.commit()
+
+    def revoke_links(
+        self,
+        intake_id: str | None = None,
+        *,
+        record: RecordId | None = None,
+        thread_id: str | None = None,
+        tenant_id: Any = None,
+        actor_id: Any = None,
+    ) -> None:
+        """Stop every link made so far for a `record`, or for a `thread_id`. Commits `db.session`.
+
+        `intake_id` and `tenant_id` narrow a record's links. A thread is named as in `resume_link`.
+        """
+        if (record is None) == (thread_id is None):
+            raise ValueError("Say which links to revoke, with either a record or a thread_id.")
+        if intake_id and not self.registry.get(intake_id):
+            raise ValueError(f"There is no intake {intake_id!r}.")
+        if thread_id is None:
+            key = signed_links.record_key(intake_id, dump_record(record), tenant_id)
+        else:
+            key = signed_links.thread_key(self.store.threads.only(thread_id, tenant_id, actor_id).reference)
+        self.store.signed_links.revoke(key)
+        self.db.session.commit()
 
     def purge(
         self,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -33,6 +33,8 @@ class Context:
     result: Any = None  # in `after_submit`: what `submit` returned, as JSON
     # In `submit`, `after_submit` and `handoff`: `slot`, `label` and `text` for each answer on the card.
     summary: Sequence[Mapping[str, Any]] = ()
+    record: Any = None  # the id that a widget or a link was signed for, or that the backend gave: trusted
+    changed: Collection[str] = ()  # in `submit`: the slots whose answers differ from what `load` gave
     files: Files = field(default_factory=MemoryFiles)  # where the conversation's attached files are
     trace: Session = field(default_factory=Session)
     languages: str | None = None  # all of the visitor's, as they were sent: "nl,de;q=0.9"

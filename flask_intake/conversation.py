@@ -15,6 +15,7 @@ from .dialogue import State, Step, StepResult, forget_secrets
 from .errors import SetupError
 from .files import Files, MemoryFiles
 from .intake import Intake, hook, spec_of
+from .records import RecordId, dump_record, parse_record
 from .registry import Registry
 from .runtime.exchange import Exchange, Outcome
 from .runtime.understanding import Adapter, Listener
@@ -29,7 +30,7 @@ class Conversation:
     `now` fixes the clock, and its zone is the visitor's. `values` prefills answers.
     `locale` is a tag such as `en-GB`, or several with the best first, as in an Accept-Language header.
     `state` resumes from an earlier conversation's `.state`, and `files` from its `.files`,
-    which holds attached files in memory.
+    which holds attached files in memory. `record` becomes `context.record`, for the intake's `load`.
     """
 
     def __init__(
@@ -49,6 +50,7 @@ class Conversation:
         actor_id: Any = None,
         thread_id: str | None = None,
         client: Mapping[str, Any] | None = None,
+        record: RecordId | None = None,
     ) -> None:
         if now and now.tzinfo is None:
             raise SetupError("`now` needs a time zone, such as datetime.now(ZoneInfo('Europe/Oslo')).")
@@ -58,6 +60,10 @@ class Conversation:
         self._state = State.from_dict(state) if state else State.begin(spec)
         if self._state.intake and not self._registry.get(self._state.intake):
             raise SetupError(f"This state belongs to the intake {self._state.intake!r}. Pass that intake.")
+        if record is not None:
+            if not spec or (state and self._state.record != dump_record(record)):
+                raise SetupError("`record` is for a single intake, and must be that of any `state`.")
+            self._state.record = dump_record(record)
         self._prefill = values or {}
         self._now, self._zone = now, ZoneInfo(timezone)
         parsed = parse_locale(locale)
@@ -68,6 +74,7 @@ class Conversation:
             "actor_id": actor_id,
             "caller": "visitor" if actor_id is None else "user",
             "thread_id": thread_id,
+            "record": parse_record(self._state.record),
             "client": client or {},
             "locale": parsed,
             "languages": locale,

@@ -39,6 +39,7 @@ class Options:
     allow: Callable[[Context], bool] | None = None  # who may use it, on every route
     notify: str | Sequence[str] | Callable[..., Any] = ()  # the addresses of staff who are told by email
     receipt_to: str | None = None  # the Email slot to which the visitor's copy goes
+    receipt_links: Callable[..., Mapping[str, str]] | None = None  # gives that copy's links, by their labels
 
 
 @dataclass
@@ -72,6 +73,7 @@ class Intake:
 
     Optional methods: `validate_<slot>(self, value, context)`, `validate(self, values, context)`,
     `after_submit(self, values, context)` and `handoff(self, values, context)`.
+    `load(self, context)` returns the starting answers for `context.record`, or None if it is gone.
     """
 
     __spec__: ClassVar[Spec]
@@ -201,7 +203,9 @@ def _problems(cls: type[Intake]) -> Iterator[str]:
     for name in Options.__annotations__:
         misplaced = vars(cls).get(name)
         if not (
-            misplaced is None or isinstance(misplaced, Slot) or (callable(misplaced) and name != "allow")
+            misplaced is None
+            or isinstance(misplaced, Slot)
+            or (callable(misplaced) and name not in ("allow", "receipt_links"))
         ):
             yield f"{name} has no effect there. Move it into an inner `class Meta`."
     parts = [part.name for group in spec.repeated.values() for part in group.parts.values()]
@@ -218,6 +222,8 @@ def _problems(cls: type[Intake]) -> Iterator[str]:
                 inspect.signature(method).bind("self", "values", "context")
             except TypeError:
                 yield f"write `def {name}(self, {'values' if name in HOOKS else 'value'}, context)`."
+    if spec.receipt_links is not None and not (callable(spec.receipt_links) and spec.receipt_to):
+        yield "Meta.receipt_links must be a function that returns a dict, and needs Meta.receipt_to."
     for name, slot in spec.fields.items():
         if slot.default is not None and not (is_dynamic(slot.default) or slot.dynamic):
             try:

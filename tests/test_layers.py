@@ -19,6 +19,7 @@ LAYERS = [
         "errors",
         "text",
         "links",
+        "records",
         "spotting",
         "patterns",
         "wording",

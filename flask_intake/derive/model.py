@@ -15,7 +15,7 @@ from sqlalchemy.orm import Mapper
 
 from .. import slots as kinds
 from ..context import Context, resolve
-from ..errors import Invalid, SetupError
+from ..errors import Invalid, SetupError, Stop
 from ..intake import Intake, validator_name
 from ..slots import Slot
 from . import names
@@ -40,6 +40,8 @@ def from_model(
 ) -> type[Intake]:
     """Asks for `fields`, and adds a row through the app's `db.session`.
 
+    With a `context.record`, it edits the row that has that primary key, and `supply` is not used.
+
     `supply` sets columns that are not asked for, each to a value or by a function of `(context)` or
     `(values, context)`. `slots` replaces derived slots. `meta` is as in `Meta`.
     """
@@ -59,20 +61,45 @@ def from_model(
                 f"or set it with supply={{{key!r}: lambda context: ...}}."
             )
 
+    def load(self: Intake, context: Context) -> dict[str, Any] | None:
+        row = current_app.extensions["sqlalchemy"].session.get(model, context.record)
+        kept = [key for key in fields if not isinstance(derived[key], kinds.File)]  # a file is sent anew
+        return None if row is None else {key: _from_column(columns[key], getattr(row, key)) for key in kept}
+
     def submit(self: Intake, values: dict[str, Any], context: Context) -> Any:
         session = current_app.extensions["sqlalchemy"].session
         given = dict.fromkeys(key for key in fields if not _has_default(mapper, key, columns[key]))
         given |= {key: _for_column(columns[key], value) for key, value in values.items() if key in columns}
-        for key in fields:  # or the database's refusal would be an error that no retry gets past
+        if context.record is not None:
+            given = {key: given.get(key) for key in context.changed}
+            _require_values(columns, given)
+        for key in given:  # or the database's refusal would be an error that no retry gets past
             taken = sa.select(columns[key]).where(columns[key] == given.get(key)).limit(1)
             if key in values and _is_unique(columns[key]) and session.execute(taken).first():
                 raise Invalid("That one is already in use.", key)
+        if context.record is not None:
+            return _edit(session.get(model, context.record), given)
         session.add(row := model(**given | {key: resolve(how, context) for key, how in supplied.items()}))
         return row
 
     derived = {key: own.get(key) or _slot(mapper, key, fields) for key in fields}
     checks = {validator_name(key): _fits(columns[key]) for key in fields if key not in own}
-    return build(name, derived, {"submit": submit} | checks, meta)
+    return build(name, derived, {"submit": submit, "load": load} | checks, meta)
+
+
+def _require_values(columns: Mapping[str, sa.Column[Any]], given: Mapping[str, Any]) -> None:
+    """A column's default makes its answer optional in a new row, but a row that has one can't lose it."""
+    for key, value in given.items():
+        if value is None and not columns[key].nullable:
+            raise Invalid("I need this one to go on.", key)
+
+
+def _edit(row: Any, changes: Mapping[str, Any]) -> Any:
+    if row is None:
+        raise Stop("I can't find that any more, so it can't be changed here.", outcome="record_gone")
+    for key, value in changes.items():
+        setattr(row, key, value)
+    return row
 
 
 def _has_default(mapper: Mapper[Any], key: str, column: sa.Column[Any]) -> bool:
@@ -146,16 +173,30 @@ def _fits(column: sa.Column[Any]) -> Callable[..., None]:
     return validate
 
 
+def _takes_a_zone(column: sa.Column[Any]) -> bool:
+    return isinstance(column.type, sa.TypeDecorator) or getattr(_type_of(column), "timezone", False)
+
+
+def _zone_of(column: sa.Column[Any]) -> dt.tzinfo:
+    """UTC for a column that takes a zone, as SQLite and MySQL drop the offset."""
+    return dt.UTC if _takes_a_zone(column) else ZoneInfo(current_app.config.get("INTAKE_TIMEZONE") or "UTC")
+
+
+def _from_column(column: sa.Column[Any], value: Any) -> Any:
+    """A time that has lost its zone gets back the one in which `_for_column` wrote it."""
+    if isinstance(value, dt.datetime) and not value.tzinfo:
+        return value.replace(tzinfo=_zone_of(column))
+    return value
+
+
 def _for_column(column: sa.Column[Any], value: Any) -> Any:
     kind = _type_of(column)
     if isinstance(kind, sa.LargeBinary) and isinstance(value, list):
         with value[0].open() as file:
             return file.read()
     if isinstance(value, dt.datetime) and value.tzinfo:
-        if isinstance(column.type, sa.TypeDecorator) or getattr(kind, "timezone", False):
-            return value.astimezone(dt.UTC)  # SQLite and MySQL drop the offset
-        zone = ZoneInfo(current_app.config.get("INTAKE_TIMEZONE") or "UTC")
-        return value.astimezone(zone).replace(tzinfo=None)
+        value = value.astimezone(_zone_of(column))
+        return value if _takes_a_zone(column) else value.replace(tzinfo=None)
     if isinstance(value, float | Decimal) and isinstance(kind, sa.Integer | sa.Numeric | sa.Float):
         return kind.python_type(Decimal(str(value)))
     return value

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..reading import Act
 from ..slots import Slot
-from . import guidance
+from . import guidance, loading
 from .changes import Changes
 from .events import Note
 from .phases import Phase
@@ -26,6 +26,7 @@ def obey(changes: Changes, act: Act, slot: Slot | None, named: bool) -> Note | N
         case Act.RESTART:
             changes.restart()
             state.clear("postponed")
+            loading.start_over(changes)
             return Note.RESTARTED
         case Act.UNDO if not state.undo:
             return Note.NOTHING_TO_UNDO

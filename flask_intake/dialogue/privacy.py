@@ -75,6 +75,7 @@ class Gate:
     def _secrets_in_groups(self, state: State) -> set[str]:
         """Those of unfinished items too."""
         held = [state.values, state.open_groups, state.undo, state.failure.values if state.failure else {}]
+        held.append(state.loaded.get("values", {}))
         return {
             key
             for name, group in self._groups.items()
@@ -101,6 +102,7 @@ class Gate:
         """Every sensitive value that the thread holds, earlier ones included."""
         state = self.state
         held = (state.values, state.defaults, *state.undo, state.failure.values if state.failure else {})
+        held += (state.loaded.get("values", {}),)
         return self._secrets_in_groups(state) | {
             key for each in held for name in each if self.hides(name) for key in self.keys(name, each[name])
         }
@@ -330,5 +332,8 @@ def forget_secrets(spec: Spec | None, state: State) -> State:
     bare.clear_questions()
     bare.clear("open_groups", "undo", "defaults", "shown")
     bare.values, bare.result = gate.values(state.values), gate.json(state.result)
+    if loaded := state.loaded:
+        kept = {name: raw for name, raw in loaded["values"].items() if not gate.may_hold_secret(name)}
+        bare.loaded = {"values": kept, "labels": gate.values(loaded["labels"])}
     bare.failure = failure and replace(failure, values=gate.values(failure.values), digest=None)
     return state if bare == state else bare

@@ -20,7 +20,50 @@ from .state import State
 
 
 def rows(spec: Spec | None, state: State, context: Context) -> list[dict[str, Any]]:
-    """`slot`, `label` and `text` for each stored answer. `spec` is None if the intake is gone."""
+    """`slot`, `label` and `text` for each stored answer. `spec` is None if the intake is gone.
+
+    One that differs from the thread's record also has `was` and `change`, and so has one that was removed.
+    """
+    found = _rows(spec, state, context)
+    if not (spec and state.loaded):
+        return found
+    given = {row["slot"]: row for row in found}
+    for name, note in differences(spec, state, state.values, context).items():
+        if name not in given:
+            found.append({"slot": name, "label": context.words(spec.fields[name].label), "text": "—"})
+        given.get(name, found[-1]).update(note)
+    return found
+
+
+def differences(
+    spec: Spec, state: State, values: dict[str, Any], context: Context
+) -> dict[str, dict[str, str]]:
+    """For each slot whose JSON value is not the record's: what it `was`, and the `change` in words."""
+    loaded, words, found = state.loaded["values"], context.words, {}
+    old = {name: raw for name, raw in loaded.items() if raw is not None}
+    before = _rows(spec, replace(state, values=old, labels=state.loaded["labels"]), context)
+    texts = {row["slot"]: row["text"] for row in before}
+    for name, slot in spec.fields.items():
+        if name not in loaded or _same(slot, loaded[name], values.get(name), context):
+            continue
+        was = texts.get(name, "")
+        if values.get(name) is None:
+            change = words("Removed: {old}", old=was)
+        else:
+            change = words("Was: {old}", old=was) if was else words("Added")
+        found[name] = {"was": was, "change": change}
+    return found
+
+
+def _same(slot: Slot, one: Any, other: Any, context: Context) -> bool:
+    """One instant has a JSON form for each zone."""
+    if one != other and None not in (one, other):
+        with suppress(Exception):
+            return bool(slot.parse(one, context) == slot.parse(other, context))
+    return bool(one == other)
+
+
+def _rows(spec: Spec | None, state: State, context: Context) -> list[dict[str, Any]]:
     fields, words = spec.fields if spec else {}, context.words
     found, gate = [], Gate(spec, state)
     shown = gate.values(state.values)

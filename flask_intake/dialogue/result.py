@@ -9,7 +9,7 @@ from typing import Any
 from ..context import Context
 from ..intake import Spec
 from ..wording import PLACEHOLDER
-from . import controls, endings, guidance, phrases, record, sections
+from . import controls, endings, guidance, loading, phrases, record, sections
 from .answers import nest
 from .events import Answered, Changed, Event, Failed, Listed, Note, Noted, Refused
 from .form import Form
@@ -141,9 +141,12 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
         result.prompt = controls.quick_replies(question, [words("Yes"), words("No")] if yes_or_no else [])
     if state.shown and not yes_or_no and state.shown == form.digest():
         result.summary = controls.card(form, (each.name for each in form.active))
+    if changed := loading.changed(form) if result.summary else {}:
+        loading.mark(result.summary or [], changed)
     if at_summary:
         result.ready_to_confirm = True
         result.assistant_message += "\n" + phrases.listing(form, form.values)
+        result.assistant_message += loading.listing(form, changed) if changed else ""
     return result
 
 
@@ -156,15 +159,23 @@ def _question(form: Form, switch: str) -> str:
     match form.state.phase:
         case Phase.CHECKING:
             return phrases.check(form)
+        case Phase.REVIEWING if form.state.loaded and _is_as_loaded(form):
+            return words("Here's what I have. Tell me what to change, or confirm it as it is.")
         case Phase.REVIEWING:
             return words("Here's what I have. Shall I send it?")
         case Phase.ENDED:
             return endings.way_back(form)
+        case Phase.CANCELLING if form.state.record is not None:  # they may mean to cancel a booking
+            return words("Do you want to end this chat? Nothing will be changed or cancelled.")
         case Phase.CANCELLING:
             return words("Do you want to cancel this form? Nothing will be sent.")
         case Phase.SWITCHING:
             return words("Switch to “{title}”? I'll keep the answers that fit.", title=words(switch))
     return words("What would you like to change?")
+
+
+def _is_as_loaded(form: Form) -> bool:
+    return form.answers.keys() <= form.state.loaded["values"].keys() and not loading.changed(form)
 
 
 def _success_message(spec: Spec | None, state: State, context: Context, rows: list[dict[str, Any]]) -> str:
@@ -196,7 +207,7 @@ def closed_result(
     match phase:
         case Phase.SUBMITTED:
             text = _success_message(spec, state, context, rows) or words("Thank you, that's been sent.")
-        case Phase.CANCELLED if cancelled:
+        case Phase.CANCELLED if cancelled and state.record is None:
             text = words("That's cancelled, and nothing was sent.")
         case Phase.CANCELLED:  # "cancel" may have been about a booking, which still stands
             text = words("This chat has ended. Nothing was sent or changed.")

@@ -77,6 +77,8 @@ class State:
     ending: dict[str, Any] = field(default_factory=dict)  # a `Stop`: its message, params, outcome and slot
     listed: dict[str, Any] = field(default_factory=dict)  # numbered options: see `plain_text.py`
     failure: Failure | None = None  # it stays, whatever is said next, until it is made good or closed
+    record: Any = None  # the app's record that the thread is about, as `dump_record` gives it
+    loaded: dict[str, Any] = field(default_factory=dict)  # that record's `values` and `labels`: see `loading`
     result: Any = None
     erased: bool = False
     language: str | None = None  # of the replies, if it is not the visitor's first; "" is plain English
@@ -117,6 +119,7 @@ class State:
 
     def clear_answers(self) -> None:
         self.clear_questions()
+        self.clear("loaded")
         self.clear(
             "values",
             "shown",

@@ -11,6 +11,7 @@ from ..context import Context
 from ..dialogue import Form, Gate, Phase, State, Status, Step, StepResult, Turn, linking, phrases, record
 from ..dialogue.answers import flatten, nest
 from ..dialogue.events import Answered, Event, Failed, Missed, Refused, Trouble, trouble_in
+from ..dialogue.loading import changed_slots, load, open_at_card
 from ..dialogue.phases import Move
 from ..dialogue.plain_text import pick, spell_out
 from ..dialogue.result import bare_result, closed_result, reasons, render
@@ -95,7 +96,12 @@ class Exchange:
         """The state with the step's prefill, before anything has been shown."""
         if not state.intake:
             return state
-        return self._guarded(state, lambda: self._render(self._open(self.step.prefill), [])).state
+
+        def fill() -> Outcome:
+            self._load()
+            return self._render(self._open(self.step.prefill), [])
+
+        return self._guarded(state, fill).state
 
     def retry(self, state: State, corrections: Mapping[str, Any] | None = None) -> Outcome:
         """Pick up what was confirmed, after a failure or a crash. If it can't be sent, it is kept whole."""
@@ -125,6 +131,7 @@ class Exchange:
         assert self._turn
         form, name = self._turn.form, "submit" if self._turn.state.phase == Phase.SUBMITTING else "handoff"
         self.context.summary = record.rows(form.spec, self._turn.state, self.context)
+        self.context.changed = changed_slots(form)
         with self.context.trace.span("tool", name):
             return getattr(form.intake, name)(nest(form.spec, form.values), self.context)
 
@@ -271,7 +278,11 @@ class Exchange:
                 greeting = None if state.misses or state.revision else router.ask_which().short_message
                 router.choose(step, self.listener, self.may_call)
             return replace(self._after_routing(router), greeting=greeting)
+        if state.record is not None and not self._load():
+            return self._ended_by_load()
         turn = self._open(step.prefill)
+        if state.loaded and not step.prefill:
+            open_at_card(turn.form, turn.gate, step.revision, step.has_input)
         if not step.has_input:
             return self._render(turn, turn.look())
         if state.phase == Phase.OPENING:
@@ -283,6 +294,20 @@ class Exchange:
         ):
             return self._after_routing(router)
         return replace(self._play(turn, step, heard), greeting=greeting)
+
+    def _load(self) -> bool:
+        assert self.intake
+        return load(self.intake(), self.state, self.context)
+
+    def _ended_by_load(self) -> Outcome:
+        """The reply has none of the record's answers, as the app may have closed it to this visitor."""
+        state, context, message = self.state, self.context, self.step.message
+        self.rollback()
+        self._echo = (MASK if self._gate().needed else message) if message else None
+        said = context.words.reason(Invalid(state.ending["message"], **state.ending["params"]))
+        reply = bare_result(self.spec, state, context, [said])
+        reply.status, reply.slots = Status.ENDED.value, {}
+        return Outcome(state, reply)
 
     def _after_routing(self, router: Router) -> Outcome:
         state, step, context = self.state, self.step, self.context

@@ -43,3 +43,11 @@ def is_passing(error: BaseException) -> bool:
         return code in _MYSQL_PASSING
     sqlstate = getattr(error.orig, "sqlstate", None) or getattr(error.orig, "pgcode", None)
     return sqlstate is None or sqlstate.startswith(_POSTGRES_PASSING)  # with none, no server was reached
+
+
+class BadLink(Exception):
+    """A signed link doesn't hold. `reason` is "invalid", "expired", "revoked" or "sign_in"."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason

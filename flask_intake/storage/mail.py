@@ -218,6 +218,8 @@ class Mail:
             "language": str(words.locale).replace("_", "-"),
             "url_for": self.links.url_for,  # Flask's own would use the Host of any request that is under way
         }
+        if kind == "receipt":
+            variables["receipt_links"] = self._receipt_links(thread, spec, context)
         message = compose(
             self.app.jinja_env,
             [f"intake/mail/{spec.id}/{kind}", f"intake/mail/{kind}"],
@@ -251,8 +253,18 @@ class Mail:
         session.commit()
 
     def _staff(self, thread: Thread, spec: Spec, context: Context) -> list[Address]:
-        values = nest(spec, record.python_values(spec, thread.state, context))
-        return _addresses(spec, resolve(spec.notify, replace(context, values=values)))
+        return _addresses(spec, resolve(spec.notify, _with_outcome(context, spec, thread)))
+
+    def _receipt_links(self, thread: Thread, spec: Spec, context: Context) -> dict[str, str]:
+        """By their labels. They are made only now, so none is ever stored."""
+        links = resolve(spec.receipt_links, _with_outcome(context, spec, thread)) or {}
+        # A path alone leads nowhere from an email, and start-up has warned of that.
+        return {context.words(label): url for label, url in links.items() if url and url[0] != "/"}
+
+
+def _with_outcome(context: Context, spec: Spec, thread: Thread) -> Context:
+    values = nest(spec, record.python_values(spec, thread.state, context))
+    return replace(context, values=values, result=thread.state.result)
 
 
 def _addresses(spec: Spec, given: Any) -> list[Address]:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import json
+import secrets
+import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +21,30 @@ def digest(*parts: Any) -> str:
 VISITORS = digest("visitor")
 
 
+def microseconds() -> int:
+    return time.time_ns() // 1000
+
+
+@dataclass(frozen=True)
+class Grant:
+    """What a signed link allows. Anyone can read it from the token, so it holds nothing but ids."""
+
+    intake: str
+    until: float  # seconds since the epoch
+    record: Any = None  # as `dump_record` gives it
+    tenant: Any = None  # likewise
+    user: str | None = None  # the `realm_key` of the one user for whom it works
+    thread: str | None = None  # the `reference` of the thread that it goes on with
+    on_page: bool = False  # whether it was made for a widget, and so is renewed by reloading
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    issued: int = field(default_factory=microseconds)
+
+    @property
+    def subject(self) -> str:
+        """The same for all links to one thing. It is also the name by which a link knows its thread."""
+        return digest(self.intake, self.record, self.tenant, self.thread)[:16]
+
+
 @dataclass
 class Owner:
     """The backend has its own set of thread names for each tenant, and so has each user.
@@ -30,6 +56,8 @@ class Owner:
     tenant_id: Any = None
     actor_id: Any = None
     token: str | None = None
+    record: Any = None  # which they may act on, as `dump_record` gives it
+    link: Grant | None = None
 
     @cached_property
     def realm_key(self) -> str:

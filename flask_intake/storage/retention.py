@@ -59,6 +59,7 @@ def purge(
     if not options.get("dry_run"):
         store.sweeper.sweep()
         store.mail.forget_old_counts()
+        store.signed_links.forget_old_revocations()
         store.session.commit()
     inbox = Inbox(store, Selection(tenant_id, intake, hidden=hidden))
     idle = inbox.table.c.updated_at < utcnow() - older_than
@@ -103,6 +104,7 @@ def _told(thread: Thread, turns: list[sa.Row[Any]]) -> Iterator[str]:
     """All that came from the person. The form's own words, which give the business's number, are not."""
     row, state = thread.row, thread.state
     yield from leaves([state.values, state.confirmed().values, state.undo, state.checks, state.opening])
+    yield from leaves(state.loaded.get("values"))
     yield from leaves([row["name"], row["actor_id"], row["about"].get("client")])
     for turn in turns:
         yield from (message.text for message in messages_of(turn) if message.author in ("visitor", "staff"))

@@ -37,7 +37,9 @@ from .journal import Entry, Journal
 from .mail import Mail
 from .outbox import Outbox
 from .replies import Reply
+from .resuming import Resuming
 from .shelves import shelf_for
+from .signed_links import SignedLinks
 from .sweeping import Sweeper
 from .tables import LONGEST_MISSED, tables_for
 from .threads import Thread, Threads, utcnow
@@ -75,6 +77,8 @@ class Store:
         self.journal = Journal(registry, settings, self.threads, self.turns)
         self.links = Links(app, name, settings.public_url)
         self.mail = Mail(app, registry, settings, self.links, self.deliveries, self.counters)
+        self.signed_links = SignedLinks(app, self.links, session, tables)
+        self.resuming = Resuming(settings, self.signed_links, self.mail)
         self.outbox = Outbox(
             app, db, registry, settings, self.threads, self.deliveries, self.mail, self.sweeper
         )

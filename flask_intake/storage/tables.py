@@ -30,6 +30,7 @@ class Tables(NamedTuple):
     deliveries: sa.Table
     counters: sa.Table
     files: sa.Table
+    revocations: sa.Table
 
     def unmigrated(self, engine: sa.Engine) -> str | None:
         """What the database lacks, as a sentence that names the fix."""
@@ -97,6 +98,8 @@ def _define(metadata: sa.MetaData) -> Tables:
         sa.Column("updated_at", sa.DateTime, nullable=False),
         sa.Column("outline", sa.JSON),  # see `replies`; NULL until a thread is written in format 2
         sa.Column("outcome", sa.String(LONGEST_OUTCOME)),  # of the `Stop` that has ended it
+        sa.Column("topic_key", sa.String(32)),  # by which a signed-in user finds it on another device
+        sa.Index(conv("ix_intake_threads_topic"), "topic_key"),
         sa.UniqueConstraint("name_key", "realm_key", name=conv("uq_intake_threads_name")),
         sa.Index(conv("ix_intake_threads_created"), "created_at"),  # written once, so later steps don't pay
         sqlite_autoincrement=True,  # a deleted thread's id must never name another
@@ -158,4 +161,13 @@ def _define(metadata: sa.MetaData) -> Tables:
         sa.Index(conv("ix_intake_files_due"), "due"),
         **_OPTIONS,
     )
-    return Tables(threads, turns, deliveries, counters, files)
+    revocations = sa.Table(
+        "intake_revocations",
+        metadata,
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("subject_key", sa.String(32), nullable=False),  # a digest of a link, a record or a thread
+        sa.Column("revoked_at", sa.BigInteger, nullable=False),  # microseconds since the epoch
+        sa.Index(conv("ix_intake_revocations_subject"), "subject_key"),
+        **_OPTIONS,
+    )
+    return Tables(threads, turns, deliveries, counters, files, revocations)

@@ -15,11 +15,13 @@ from sqlalchemy.orm import scoped_session
 
 from ..context import Context
 from ..dialogue import Phase, State, Status
+from ..dialogue.state import FINAL
+from ..records import parse_record
 from ..settings import Settings
 from ..wording import parse_locale, words_for
-from .errors import Conflict, NotYours
+from .errors import BadLink, Conflict, NotYours
 from .files import ThreadFiles
-from .owners import VISITORS, Owner, digest
+from .owners import VISITORS, Grant, Owner, digest, microseconds
 from .search import search_text
 from .tables import Repository, Tables
 
@@ -52,6 +54,7 @@ class Thread:
     repeats: int | None = None  # the number of the turn that this same request already made
     unsaved: dict[str, Any] = field(default_factory=dict)  # columns to write with the next turn
     origin: str | None = None  # who is calling, as the limits count them; never stored
+    link: Grant | None = None  # what they have come by; never stored
 
     @classmethod
     def begin(cls, name: str, state: State) -> Self:
@@ -72,6 +75,15 @@ class Thread:
     @property
     def id(self) -> int:
         return int(self.row.get("id", 0))
+
+    @property
+    def reference(self) -> str:
+        """What a link calls it. A row's id alone might name another thread after a restore."""
+        return f"{self.id}:{digest('reference', self.state.key)[:12]}"
+
+    @property
+    def is_a_users(self) -> bool:
+        return self.row["realm_key"] == Owner("user", self.row["tenant_id"], self.row["actor_id"]).realm_key
 
     @property
     def running(self) -> bool:
@@ -103,6 +115,7 @@ class Thread:
             actor_id=actor_id,
             caller=about.get("caller", "visitor"),
             thread_id=row["name"],
+            record=parse_record(self.state.record),
             idempotency_key=self.state.key,
             client=about.get("client", {}),
             files=ThreadFiles(row, self.state.key),
@@ -114,15 +127,21 @@ class Thread:
 
     def introduce(self, owner: Owner, **about: Any) -> None:
         """Note who is calling. What a request leaves out is remembered from earlier ones."""
-        known = self.row["about"]
+        known, self.link = self.row["about"], owner.link
+        resumed = bool(owner.link and owner.link.thread == self.reference)
+        if owner.link and resumed and known.get("link", [None])[0] != owner.link.issued:
+            about["link"] = [owner.link.issued, microseconds()]  # see `Threads._linked`
+        if resumed and known.get("caller") == "key":  # the backend keeps it, and can go on with it too
+            owner, known = Owner("key", self.row["tenant_id"]), known | {"plain_text": False}
         ids = {name: id for name in ("tenant_id", "actor_id") if (id := getattr(owner, name)) is not None}
-        types = known.get("types", {}) | {name: type(id).__name__ for name, id in ids.items()}
+        types = {name: type(id).__name__ for name, id in ids.items()}
+        types = types | known.get("types", {}) if resumed else known.get("types", {}) | types
         adopted = self.row["realm_key"] == VISITORS != owner.realm_key
         about |= {"caller": owner.kind, "types": types, "adopted": adopted}
         columns = {name: str(id) for name, id in ids.items()} | {
             "about": known | {name: value for name, value in about.items() if value},
             "realm_key": owner.realm_key,
-            "token_key": owner.token_key if owner.kind == "visitor" else None,
+            "token_key": owner.token_key if owner.kind == "visitor" and not resumed else None,
         }
         self.unsaved |= {name: value for name, value in columns.items() if self.row.get(name) != value}
         self.row |= columns
@@ -132,16 +151,19 @@ class Threads(Repository):
     def __init__(self, session: scoped_session[Any], tables: Tables) -> None:
         super().__init__(session, tables, tables.threads)
         c, turns, p = self.table.c, tables.turns, sa.bindparam
-        self._find = (
-            sa.select(self.table, turns.c.number)
-            .outerjoin(turns, (turns.c.thread_id == c.id) & (turns.c.request_key == p("request")))
-            .where(c.name_key == p("name"), c.realm_key.in_([p("realm"), p("visitors")]))
+        self._with_repeat = sa.select(self.table, turns.c.number).outerjoin(
+            turns, (turns.c.thread_id == c.id) & (turns.c.request_key == p("request"))
+        )
+        self._find = self._with_repeat.where(
+            c.name_key == p("name"), c.realm_key.in_([p("realm"), p("visitors")])
         )
         self._named = sa.select(c.id).where(c.name_key == p("name"), c.realm_key != VISITORS).limit(1)
         self._update = self.table.update().where(c.id == p("_id"), c.version == p("_version"))
 
     def find(self, name: str, owner: Owner, request_key: str | None = None) -> Thread | None:
         """The owner's thread of that name. A user also finds the one that they began before signing in."""
+        if owner.link and owner.link.thread and name == owner.link.subject:
+            return self._linked(owner.link, owner, request_key)
         keys = {"name": digest(name), "realm": owner.realm_key, "visitors": VISITORS, "request": request_key}
         rows = {row.realm_key: row._asdict() for row in self.execute(self._find, keys).all()}
         row = rows.get(owner.realm_key) if owner.kind != "visitor" else None
@@ -154,6 +176,40 @@ class Threads(Repository):
         if owner.kind == "visitor" and (rows or self.execute(self._named, {"name": keys["name"]}).first()):
             raise NotYours
         return None
+
+    def _linked(self, link: Grant, owner: Owner, request_key: str | None) -> Thread:
+        """Whoever answers by a link has the thread alone: the first browser and earlier links lose it."""
+        its_row = self._with_repeat.where(self.table.c.id == int(str(link.thread).partition(":")[0]))
+        row = self.execute(its_row, {"request": request_key}).mappings().first()
+        if not row or (thread := Thread.read(row)).reference != link.thread or thread.state.erased:
+            raise BadLink("revoked")
+        in_use, since = row["about"].get("link", (link.issued, 0))
+        if link.issued != in_use and link.issued < since:
+            raise BadLink("revoked")
+        if thread.is_a_users and row["realm_key"] != owner.realm_key:
+            raise BadLink("sign_in")
+        thread.repeats = row["number"]
+        return thread
+
+    def latest_open(self, topic_key: str) -> str | None:
+        """The name of the last thread that was begun on a topic, unless it is finished."""
+        c = self.table.c
+        latest = sa.select(c.name, c.status).where(c.topic_key == topic_key).order_by(c.id.desc()).limit(1)
+        row = self.execute(latest).first()
+        return row.name if row and row.status not in (*FINAL, "closed") else None
+
+    def only(self, name: str, tenant_id: Any, actor_id: Any) -> Thread:
+        """The one thread that the app means. Each owner has names of their own, so several may fit."""
+        c = self.table.c
+        named = self.table.select().where(c.name_key == digest(name), c.name.is_not(None))
+        for column, id in ((c.tenant_id, tenant_id), (c.actor_id, actor_id)):
+            named = named if id is None else named.where(column == str(id))
+        match self.execute(named.limit(2)).mappings().all():
+            case [row]:
+                return Thread.read(row)
+            case []:
+                raise LookupError("No stored thread has that thread_id.")
+        raise LookupError("Several threads have that thread_id. Say whose, with tenant_id and actor_id.")
 
     def get(self, id: int) -> Thread | None:
         row = self.execute(self.table.select().where(self.table.c.id == id)).mappings().first()
@@ -203,7 +259,7 @@ class Threads(Repository):
         """Erase each that is still as it was read, and return those. A finished one leaves a tombstone."""
         c = self.table.c
         blank: dict[str, Any] = dict.fromkeys(("name", "actor_id", "missed", "claim", "lease_until"))
-        blank |= {"about": {}, "outline": {}}
+        blank |= {"topic_key": None, "about": {}, "outline": {}}
         tombstones = []
         for thread in threads:
             version = thread.row["version"]

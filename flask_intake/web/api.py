@@ -28,14 +28,14 @@ def register(blueprint: Blueprint) -> None:
 
 def _reply(intake_id: str | None) -> dict[str, Any]:
     service, asked = current_service(), StepRequest.parse(json_body())
-    if asked.step.has_input:
-        return take_step(service, intake_id, asked)
     # With no input is how a widget begins, and it needs its words even to tell of a refusal.
-    wording = widget_wording(service.words(intake_id, asked.locale))
+    wording = {} if asked.step.has_input else widget_wording(service.words(intake_id, asked.locale))
     try:
         return take_step(service, intake_id, asked) | wording
     except Exception as error:
         refusal = as_refusal(error, service.store)
+        if refusal.details.get("for_visitor"):
+            refusal.message = service.words(intake_id, asked.locale)(refusal.message)
         refusal.details |= wording if asked.locale or refusal.error == "begun_signed_out" else {}
         raise refusal from None
 

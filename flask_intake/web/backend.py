@@ -12,6 +12,7 @@ from typing import Any
 from uuid import UUID
 
 from ..dialogue import StepResult
+from ..records import dump_record
 from ..storage.owners import Owner
 from .refusals import Refusal, as_refusal
 from .requests import MAX_BODY, MAX_NAME, StepRequest
@@ -27,6 +28,7 @@ def backend_step(
     for name in ("tenant_id", "actor_id"):
         if getattr(owner, name) is None:
             setattr(owner, name, claimed.get(name))
+    record = dump_record(body.pop("record"))
     if any(len(str(id)) > MAX_NAME for id in (owner.tenant_id, owner.actor_id)):
         raise Refusal(400, "bad_request", f"tenant_id and actor_id can have at most {MAX_NAME} characters.")
     body = _as_json(body)
@@ -37,7 +39,7 @@ def backend_step(
         raise Refusal(413, "body_too_large", f"A step can be at most {MAX_BODY // 1024} KB.")
     json.dumps(body["context"])  # it is stored as it is, so raise now if it can't be
     asked = StepRequest.parse(body)
-    asked.plain_text = plain_text
+    asked.plain_text, asked.record = plain_text, record
     session = service.store.session
     session.commit()  # a step rolls back as it sees fit, which must not take the caller's own work
     try:

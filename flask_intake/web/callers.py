@@ -13,7 +13,7 @@ from flask import Response, after_this_request, request
 
 from ..errors import SetupError
 from ..storage.owners import Owner
-from . import origins
+from . import linked, origins
 from .refusals import Refusal
 from .service import Service
 
@@ -26,6 +26,11 @@ _COOKIE_SECONDS = 30 * 24 * 3600
 
 def identify(service: Service, claimed: Mapping[str, Any]) -> Owner:
     """`claimed` is the request's `context`, which is believed only from the holder of an API key."""
+    owner, token = _caller(service, claimed), linked.presented_token()
+    return owner if token is None else linked.with_link(service, owner, token)
+
+
+def _caller(service: Service, claimed: Mapping[str, Any]) -> Owner:
     scheme, _, key = request.headers.get("Authorization", "").partition(" ")
     bearer = scheme.lower() == "bearer"
     if bearer and any(

@@ -8,7 +8,8 @@ from contextlib import suppress
 
 from flask import request
 
-from ..dialogue import Status
+from ..dialogue import Gate, State, Status
+from ..dialogue.answers import flatten
 from ..storage.errors import NotYours
 from ..storage.owners import Owner, digest
 from ..storage.store import Store
@@ -26,12 +27,35 @@ class ThreadSearch:
         self.request_key = digest(asked.request_id) if asked.request_id and asked.step.has_input else None
         self._newcomer = owner.kind == "visitor" and not owner.token
 
+    @property
+    def topic_key(self) -> str:
+        """What a user's thread is about. A page with another record, context or prefill has its own."""
+        spec = self.store.registry.spec(self.intake_id)
+        prefill = dict(flatten(spec, self.asked.step.prefill)) if spec else self.asked.step.prefill
+        gate = Gate(spec, State(), () if spec else self.store.registry.specs)
+        # Masked, as a digest would give a PIN away.
+        content = json.dumps([self.owner.record, self.asked.context, gate.values(prefill)], sort_keys=True)
+        return digest("topic", self.owner.realm_key, self.intake_id, content)
+
+    def resume(self) -> bool:
+        """With `resume` and no name, the thread is the link's, or the user's open one. False if neither."""
+        owner, asked = self.owner, self.asked
+        if not asked.resume or asked.thread_id:
+            return False
+        if owner.link and owner.link.thread:
+            asked.thread_id = owner.link.subject
+        elif owner.kind == "user":
+            asked.thread_id = self.store.threads.latest_open(self.topic_key)
+        self.name = asked.thread_id or self.name
+        return bool(asked.thread_id)
+
     def find(self) -> Thread | None:
         owner, asked = self.owner, self.asked
         if asked.thread_id or not self.request_key:
             return self._open(self.name)
         token = owner.token if owner.kind == "visitor" else None
-        name = digest(owner.realm_key, token, self.intake_id, self.request_key)
+        about = () if owner.record is None else (owner.record,)
+        name = digest(owner.realm_key, token, self.intake_id, self.request_key, *about)
 
         if owner.kind == "key" and owner.actor_id is not None:
             # Stored format 1 left the actor out of the name.
@@ -42,7 +66,7 @@ class ThreadSearch:
             # Their cookie comes with the first reply, which may be lost. So the request names the thread.
             content = json.dumps([vars(asked.step), asked.context], sort_keys=True)
             with suppress(NotYours):
-                found = self._open(digest(self.intake_id, asked.request_id, content))
+                found = self._open(digest(self.intake_id, asked.request_id, content, *about))
                 if found or self._newcomer:
                     return found
         return self._open(name)

@@ -42,7 +42,8 @@ def allow_listed(response: Response, settings: Settings) -> Response:
         response.headers["Access-Control-Allow-Origin"] = request.headers["Origin"]
         response.headers["Access-Control-Expose-Headers"] = "Retry-After"
         if request.method == "OPTIONS":
-            response.headers["Access-Control-Allow-Headers"] = "Content-Type, X-Intake-Token, X-File-Name"
+            allowed = "Content-Type, X-Intake-Token, X-Intake-Link, X-File-Name"
+            response.headers["Access-Control-Allow-Headers"] = allowed
             response.headers["Access-Control-Max-Age"] = "7200"
     if settings.allowed_origins:
         response.vary.add("Origin")

@@ -18,18 +18,18 @@ from flask import (
 )
 from werkzeug.wrappers import Response as AnyResponse
 
-from ..dialogue import Form, Status
+from ..dialogue import Form, Status, loading
 from ..dialogue.state import CLOSED
 from ..intake import spec_of
-from ..runtime.exchange import new_state
 from ..storage.threads import Thread
 from ..wording import Words
-from . import callers, origins, plain_form, plain_uploads, uploads
+from . import arriving, callers, origins, plain_form, plain_uploads, uploads
+from .linked import presented_token
 from .markup import linked
 from .refusals import as_refusal
 from .requests import MAX_NAME, StepRequest
 from .service import current_service
-from .steps import permitted_intake, take_step
+from .steps import blank_state, permitted_intake, take_step
 from .widget import file_url, language_tag
 
 
@@ -37,14 +37,24 @@ def register(blueprint: Blueprint) -> None:
     pages = Blueprint("pages", __name__)  # of its own, so that its errors are pages and not JSON
     pages.add_url_rule("/intakes/<intake_id>", view_func=show)
     pages.add_url_rule("/intakes/<intake_id>", view_func=post, methods=["POST"])
+    pages.add_url_rule("/intakes/<intake_id>/link", view_func=arrive)
+    pages.add_url_rule("/intakes/<intake_id>/link", view_func=arriving.accept, methods=["POST"])
     pages.register_error_handler(Exception, _error_page)
     blueprint.register_blueprint(pages)
 
 
+def arrive(intake_id: str) -> Response:
+    response = _page("link", None, script=file_url(current_service(), "link.js"))
+    response.headers["X-Robots-Tag"] = "noindex"
+    return response
+
+
 def show(intake_id: str) -> Response:
     """A new visit gets the chat. `?plain` asks for the form, and `?thread=` carries on with it."""
-    reply = _step(intake_id, request.args.get("thread"), resume="resume" in request.args)
-    closed = reply["status"] in CLOSED
+    resume = "resume" in request.args or not request.args.keys() & {"thread", "new"}
+    reply = _step(intake_id, request.args.get("thread"), resume=resume)
+    editing = "edit" in request.args and reply["prompt"]
+    closed = reply["status"] in CLOSED or (reply["status"] == Status.ENDED and not editing)
     if closed or (reply["ready_to_confirm"] and "edit" not in request.args):
         return _page("outcome" if closed else "summary", reply)
     return _form_page(reply, _form(intake_id, reply["thread_id"]))
@@ -100,10 +110,12 @@ def _form(intake_id: str, thread_id: str | None) -> Form:
     latest = permitted_intake(service, intake_id, owner)
     thread = threads.find(thread_id, owner) if thread_id else None
     if not thread or thread.state.intake != spec_of(latest).id:
-        thread = Thread.begin(thread_id or "", new_state(latest))
+        thread = Thread.begin(thread_id or "", blank_state(latest, owner))
     thread.introduce(owner, locale=_locale())
     intake = service.registry.get(intake_id, thread.state.version) or latest
-    return Form(intake(), thread.state, replace(thread.context(service.settings), words=_words()))
+    context = replace(thread.context(service.settings), words=_words())
+    loading.load(intake(), thread.state, context)
+    return Form(intake(), thread.state, context)
 
 
 def _form_page(reply: dict[str, Any], form: Form, problem: str = "") -> Response:
@@ -119,7 +131,7 @@ def _form_page(reply: dict[str, Any], form: Form, problem: str = "") -> Response
 
 def _address(**arguments: Any) -> str:
     """This page's, in the language that was asked for."""
-    kept: dict[str, Any] = {name: request.args.get(name) for name in ("locale", "resume")}
+    kept: dict[str, Any] = {name: request.args.get(name) for name in ("locale", "resume", "link")}
     return url_for(".show", **request.view_args or {}, **kept | arguments)
 
 
@@ -134,7 +146,7 @@ def _page(name: str, reply: dict[str, Any] | None, **details: Any) -> Response:
         linked=partial(linked, reply),
         stylesheet=file_url(service, "page.css"),
         chat=reply and not request.args.keys() & {"thread", "plain"} and request.method != "POST",
-        chat_options={"blueprint": service.name, "locale": _locale()},
+        chat_options={"blueprint": service.name, "locale": _locale(), "link": reply and presented_token()},
         token=secrets.token_urlsafe(24),
         **details,
     )
@@ -156,6 +168,8 @@ def _error_page(error: Exception) -> Response:
         "rate_limited": words("That's too many requests. Please wait a moment, then try again."),
         "request_entity_too_large": words("That's too long to send. Please shorten it."),
     }.get(refusal.error)
+    if refusal.details.get("for_visitor"):
+        plain = words(refusal.message)
     response = _page(
         "error",
         None,

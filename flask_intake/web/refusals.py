@@ -11,8 +11,9 @@ from flask import Response
 from sqlalchemy.exc import SQLAlchemyError, StatementError
 from werkzeug.exceptions import HTTPException
 
-from ..storage.errors import NotYours, TooManyTurns, is_passing
+from ..storage.errors import BadLink, NotYours, TooManyTurns, is_passing
 from ..storage.store import Store
+from ..wording import N_
 
 log = logging.getLogger("flask_intake")
 
@@ -30,6 +31,24 @@ class Refusal(Exception):
         return json_response(body, self.status, self.headers)
 
 
+_LINK_PROBLEMS = {
+    "invalid": (403, N_("This link isn't valid. Check that you have the whole of it.")),
+    "expired": (410, N_("This link has expired. Please ask for a new one.")),
+    "revoked": (410, N_("This link no longer works. Please ask for a new one.")),
+    "page_expired": (410, N_("This page is out of date. Please reload it.")),
+    "sign_in": (403, N_("This form isn't open to you. You may need to sign in.")),
+    "no_cookie": (403, N_("Please open your link again. It needs cookies to be switched on.")),
+}
+
+
+def refuse_link(reason: str) -> Refusal:
+    """Its message is for the visitor, and is translated on its way out."""
+    status, message = _LINK_PROBLEMS[reason]
+    refusal = Refusal(status, f"link_{reason.removeprefix('page_')}", message)
+    refusal.details["for_visitor"] = True
+    return refusal
+
+
 def json_response(body: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
     headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", **(headers or {})}
     return Response(json.dumps(body, separators=(",", ":")), status, headers, content_type="application/json")
@@ -41,6 +60,8 @@ def as_refusal(error: Exception, store: Store) -> Refusal:
             return error
         case HTTPException(code=int(code)):
             return Refusal(code, error.name.lower().replace(" ", "_"), error.description or error.name)
+        case BadLink():
+            return refuse_link(error.reason)
         case NotYours():
             return Refusal(
                 403,

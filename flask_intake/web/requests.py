@@ -103,6 +103,7 @@ class StepRequest:
     context: Mapping[str, Any] = field(default_factory=dict)
     resume: bool = False
     plain_text: bool = False  # only from Python
+    record: Any = None  # only from the backend; as `dump_record` gives it
 
     @classmethod
     def parse(cls, raw: Any) -> Self:
@@ -136,4 +137,8 @@ class StepRequest:
             earlier,
         )
         names = ("thread_id", "request_id", "timezone", "locale", "context", "resume")
-        return cls(step, **{name: body[name] for name in names if body.get(name)})
+        if (record := raw.get("record")) is not None and not (
+            type(record) in (int, str) and 0 < len(str(record)) <= MAX_NAME
+        ):
+            raise _bad(f"record must be a whole number, or 1 to {MAX_NAME} characters.")
+        return cls(step, record=record, **{name: body[name] for name in names if body.get(name)})

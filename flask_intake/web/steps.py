@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import datetime as dt
+from dataclasses import replace
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from flask import request
 
 from ..context import Context
+from ..dialogue import State
 from ..intake import Intake
+from ..records import parse_record
 from ..registry import allows
 from ..runtime.exchange import new_state
 from ..storage.owners import VISITORS, Owner
@@ -24,15 +27,21 @@ from .service import Service
 
 def permitted_intake(service: Service, intake_id: str, owner: Owner | None = None) -> type[Intake]:
     """The intake of that id, if the caller may use it."""
+    intake = _known_intake(service, intake_id)
+    _require_allowed(service, intake, owner or callers.identify(service, {}))
+    return intake
+
+
+def _known_intake(service: Service, intake_id: str) -> type[Intake]:
     if not (intake := service.registry.get(intake_id)):
         raise Refusal(404, "unknown_intake", "There is no intake with that id.")
-    _require_allowed(service, intake, owner or callers.identify(service, {}))
     return intake
 
 
 def _require_allowed(service: Service, intake: type[Intake], owner: Owner) -> None:
     now = dt.datetime.now(ZoneInfo(service.settings.timezone))
-    if not allows(intake, Context(now, owner.tenant_id, owner.actor_id, owner.kind)):
+    context = Context(now, owner.tenant_id, owner.actor_id, owner.kind, record=parse_record(owner.record))
+    if not allows(intake, context):
         raise Refusal(403, "not_allowed", "This intake is not open to you. Sign in, or send an API key.")
 
 
@@ -45,14 +54,26 @@ def take_step(service: Service, intake_id: str | None, asked: StepRequest) -> di
 
 def step_as(service: Service, owner: Owner, intake_id: str | None, asked: StepRequest) -> dict[str, Any]:
     """For the holder of a key, nothing here needs a request."""
-    intake = permitted_intake(service, intake_id, owner) if intake_id is not None else None
-    search, blank = ThreadSearch(service.store, owner, intake_id, asked), new_state(intake)
+    if asked.record is not None:
+        if owner.kind != "key" or intake_id is None:
+            message = "Only an API key can name a record, and only to one intake. Others need a signed link."
+            raise Refusal(403, "not_allowed", message)
+        owner.record = asked.record
+    intake = _known_intake(service, intake_id) if intake_id is not None else None
+    if intake and owner.kind != "key":
+        _require_allowed(service, intake, owner)
+    search, blank = ThreadSearch(service.store, owner, intake_id, asked), blank_state(intake, owner)
+    resumed = {"resumed": True} if search.resume() else {}
     if owner.kind == "visitor" and asked.step.has_input:
         callers.ensure_token(owner)
 
     def load() -> Thread:
         thread = search.find() or Thread.begin(search.name, blank)
         check_thread(service, thread, intake, owner)
+        if intake and owner.kind == "key":  # only now, as the backend names a thread's record just once
+            _require_allowed(service, intake, replace(owner, record=thread.state.record))
+        if owner.kind == "user" and thread.row["realm_key"] in (None, VISITORS):
+            thread.unsaved["topic_key"] = search.topic_key
         if thread.id and owner.kind != "key" and not thread.state.erased:
             _check_browser(thread, owner, asked)
         thread.introduce(
@@ -66,7 +87,13 @@ def step_as(service: Service, owner: Owner, intake_id: str | None, asked: StepRe
         return thread
 
     reply = service.store.step(load, asked.step, search.request_key)
-    return reply | {"thread_id": search.name}
+    return reply | {"thread_id": search.name} | resumed
+
+
+def blank_state(intake: type[Intake] | None, owner: Owner) -> State:
+    state = new_state(intake)
+    state.record = owner.record
+    return state
 
 
 def _check_browser(thread: Thread, owner: Owner, asked: StepRequest) -> None:
@@ -75,7 +102,8 @@ def _check_browser(thread: Thread, owner: Owner, asked: StepRequest) -> None:
         message = "This thread_id was begun with another context and prefill. Choose another."
         raise Refusal(409, "other_context", message)
     anonymous = thread.row["realm_key"] == VISITORS
-    if owner.kind == "user" and anonymous and not (asked.step.has_input or asked.resume):
+    asked_for = asked.step.has_input or asked.resume or (owner.link and owner.link.thread == thread.reference)
+    if owner.kind == "user" and anonymous and not asked_for:
         message = (
             "This thread was begun before the user signed in, perhaps by someone else. "
             'Ask them, and then send "resume": true, or leave thread_id out to start anew.'
@@ -88,7 +116,11 @@ def check_thread(service: Service, thread: Thread, wanted: type[Intake] | None, 
     own = service.registry.get(state.intake, state.version)
     if wanted and service.registry.get(state.intake) is not wanted:
         raise Refusal(409, "other_intake", "This thread_id is in use for another intake. Choose another.")
+    # A visitor needs the link every time, so that its expiry or revocation closes the thread too.
+    if state.record != owner.record and not (state.erased or (owner.kind == "key" and owner.record is None)):
+        message = "This thread_id is about another record. Send the link that began it, or choose another."
+        raise Refusal(409, "other_context", message)
     if state.intake and not own:
         raise Refusal(404, "unknown_intake", "This thread's intake no longer exists. Start a new thread.")
     if own and own is not wanted:
-        _require_allowed(service, own, owner)
+        _require_allowed(service, own, replace(owner, record=state.record))

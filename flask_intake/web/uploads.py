@@ -11,7 +11,6 @@ from ..dialogue import Form
 from ..errors import Invalid
 from ..files import Upload, types
 from ..intake import Spec
-from ..runtime.exchange import new_state
 from ..slots import File
 from ..slots.files import MB, TooLarge, WrongType, file_slots
 from ..storage.files import Allowance, NoRoom, ThreadFiles
@@ -22,7 +21,7 @@ from .limits import counted_as
 from .refusals import Refusal, json_response
 from .requests import StepRequest
 from .service import Service, current_service
-from .steps import check_thread, permitted_intake
+from .steps import blank_state, check_thread, permitted_intake
 
 NAME_HEADER = "X-File-Name"  # not in the address, which servers log
 _REFUSALS = {TooLarge: (413, "file_too_large"), NoRoom: (413, "no_room"), WrongType: (415, "wrong_file_type")}
@@ -78,7 +77,7 @@ def _thread(
     asked = StepRequest.parse({"thread_id": name, "locale": locale})
     intake = permitted_intake(service, intake_id, owner) if intake_id else None
     name = asked.thread_id or ""
-    thread = service.store.threads.find(name, owner) or Thread.begin(name, new_state(intake))
+    thread = service.store.threads.find(name, owner) or Thread.begin(name, blank_state(intake, owner))
     check_thread(service, thread, intake, owner)
     thread.introduce(owner, locale=asked.locale)
     return thread

@@ -19,14 +19,23 @@ from markupsafe import Markup
 
 from ..errors import SetupError
 from ..intake import spec_of
+from ..records import RecordId, dump_record
+from ..storage.owners import Grant, Owner
+from ..storage.signed_links import WIDGET_LIFE, ending
 from ..wording import CATALOGUES, Words, words_for
 from ..wording.catalogues import catalogues_in
 from .assets import STATIC
+from .callers import signed_in
 from .service import Service, services
 
 _WIDGET = STATIC / "widget"
 _SCRIPTS = ("dom", "thread", "controls", "extras", "view", "element")  # each uses those before it
-_FILES = {"widget.js": "text/javascript", "placeholder.css": "text/css", "page.css": "text/css"}
+_FILES = {
+    "widget.js": "text/javascript",
+    "placeholder.css": "text/css",
+    "page.css": "text/css",
+    "link.js": "text/javascript",
+}
 _BLOCK_COMMENT = re.compile(r"^ */\*.*?\*/", re.MULTILINE | re.DOTALL)
 _YEAR = 365 * 24 * 3600
 
@@ -126,11 +135,15 @@ def intake_widget(
     mode: str = "inline",
     prefill: Mapping[str, Any] | None = None,
     context: Mapping[str, Any] | None = None,
+    record: RecordId | None = None,
     blueprint: str | None = None,
     element_id: str | None = None,
     **attributes: Any,
 ) -> Markup:
     """The widget's HTML. With no `id`, it is the one chat for everything.
+
+    `record` is the id of one of the app's records, which the caller has checked that this person may change.
+    It is signed, and becomes `context.record`.
 
     Other keywords become attributes: `title`, `locale`, `theme`, `class` and so on.
     """
@@ -140,6 +153,8 @@ def intake_widget(
     step = url_for(f"{service.name}.step", intake_id=id) if id else url_for(f"{service.name}.chat")
     for name, value in (("prefill", prefill), ("context", context)):
         attributes[name] = json.dumps(dict(value), default=_json_form) if value else None
+    if record is not None:
+        attributes["link"] = _record_token(service, id, record)
     html = current_app.jinja_env.get_template("intake/widget.html").render(
         attributes={"src": step.removesuffix("/step") or "/", "mode": mode, "id": element_id, **attributes},
         script=file_url(service, "widget.js"),
@@ -147,6 +162,16 @@ def intake_widget(
         title=id and (intake := service.registry.get(id)) and spec_of(intake).title,
     )
     return Markup(html)
+
+
+def _record_token(service: Service, id: str | None, record: RecordId) -> str:
+    """On a signed-in user's page, it works only while that user is signed in."""
+    if id is None:
+        raise SetupError("intake_widget(record=...) needs the id of the intake that changes the record.")
+    tenant_id, actor_id = signed_in(service)
+    user = None if actor_id is None else Owner("user", tenant_id, actor_id).realm_key
+    grant = Grant(id, ending(WIDGET_LIFE), dump_record(record), dump_record(tenant_id), user, on_page=True)
+    return service.store.signed_links.token(grant)
 
 
 def _json_form(value: Any) -> Any:

@@ -4,7 +4,7 @@ const isFinal = (reply) => ["executed", "cancelled", "handed_off"].includes(repl
 const GONE = ["not_your_thread", "other_intake", "other_context", "unknown_intake"]; // this thread can't go on
 
 class IntakeChat extends HTMLElement {
-  static observedAttributes = ["src", "mode", "title", "locale", "prefill", "context"];
+  static observedAttributes = ["src", "mode", "title", "locale", "prefill", "context", "link"];
 
   #view = new View({
     send: (...input) => this.#send(...input),
@@ -70,7 +70,7 @@ class IntakeChat extends HTMLElement {
     if (this.shadowRoot.activeElement) this.#view.focus();
     this.#thread?.forget();
     this.#view.composer.write("");
-    this.#load();
+    this.#load(true);
   }
 
   /** Say something on the visitor's behalf, as from a button on the page. */
@@ -88,7 +88,7 @@ class IntakeChat extends HTMLElement {
       home.append(this.#view.node);
     }
     if (popup) this.#escapeAncestors();
-    const settings = ["src", "locale", "prefill", "context"].map((name) => this.getAttribute(name)).join();
+    const settings = ["src", "locale", "prefill", "context", "link"].map((name) => this.getAttribute(name)).join();
     if (settings !== this.#settings) this.#load();
     this.#settings = settings;
     this.#entitle();
@@ -146,7 +146,7 @@ class IntakeChat extends HTMLElement {
     return this.getAttribute("locale") || regional || page || navigator.languages.slice(0, 10).join();
   }
 
-  #load() {
+  #load(anew) {
     if (this.#thread) this.#thread.abandoned = true;
     this.#thread = this.#reply = this.#retry = this.#sending = null;
     const language = this.#locale().split(/[, ]+/).map((tag) => tag.split(/[-_;]/)[0]).find((tag) => FIRST_WORDS[tag]);
@@ -158,9 +158,12 @@ class IntakeChat extends HTMLElement {
     const about = { locale: this.#locale(), prefill: this.#json("prefill"), context: this.#json("context") };
     // A page about another record has a thread of its own.
     const record = about.prefill || about.context ? ` ${fingerprint(JSON.stringify([about.prefill, about.context]))}` : "";
-    const thread = (this.#thread = new Thread(url, `intake-chat ${url} ${this.id}${record}`, about));
-    this.#queue = this.#request(thread, {}).then((reply) => {
+    const link = this.getAttribute("link"); // it begins with a name for what it opens
+    const thread = (this.#thread = new Thread(url, `intake-chat ${url} ${this.id}${record}${link?.split(".")[0] ?? ""}`, about, link));
+    // A browser with no thread of its own is given the link's, or the one that the user has open.
+    this.#queue = this.#request(thread, thread.owner || anew ? {} : { resume: true }).then((reply) => {
       if (!reply) return;
+      if (reply.resumed) thread.keep(undefined, reply.thread_id);
       this.#frame.lang = reply.locale;
       this.#frame.dir = reply.direction === "rtl" ? "rtl" : ""; // otherwise the page's
       this.#view.restore(reply);
@@ -238,7 +241,7 @@ class IntakeChat extends HTMLElement {
       const { words } = view;
       console.error(`intake-chat: ${message}`);
       this.#emit("error", { error, message });
-      const text = input.request_id ? words.unsent : words.unavailable;
+      const text = failure.for_visitor ? message : input.request_id ? words.unsent : words.unavailable;
       if (!passing) {
         const actions = error === "too_many_turns" ? [[words.restart, () => this.reset()]] : [];
         return view.notify(error.endsWith("_too_long") ? words.too_long : text, ...actions);

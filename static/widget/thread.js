@@ -22,9 +22,9 @@ function withStorage(use) {
 }
 
 class Thread {
-  /** `about` goes with every request: the locale, the prefill and the context. */
-  constructor(url, key, about) {
-    Object.assign(this, { url, key });
+  /** `about` goes with every request: the locale, the prefill and the context. So does a signed `link`. */
+  constructor(url, key, about, link) {
+    Object.assign(this, { url, key, link });
     this.about = { ...about, timezone: Intl.DateTimeFormat().resolvedOptions().timeZone };
     // A tab goes on with its own conversation, and a new tab with the browser's latest.
     const [own, latest] = withStorage((browser, tab) => [tab, browser].map((each) => JSON.parse(each.getItem(key)))) ?? [];
@@ -33,9 +33,14 @@ class Thread {
     else this.forget();
   }
 
+  /** What shows the server who we are. */
+  get headers() {
+    return { ...(this.owner && { "X-Intake-Token": this.owner.token }), ...(this.link && { "X-Intake-Link": this.link }) };
+  }
+
   /** Only an id and a token are stored, and only once the visitor has sent something. */
-  keep(hours = 7 * 24) {
-    this.owner ??= { id: randomId(), token: randomId() };
+  keep(hours = 7 * 24, id = randomId()) {
+    this.owner ??= { id, token: randomId() };
     this.owner.until = Date.now() + hours * HOUR;
     withStorage((...both) => both.forEach((storage) => storage.setItem(this.key, JSON.stringify(this.owner))));
   }
@@ -90,7 +95,7 @@ class Thread {
     try {
       response = await fetch(this.url, {
         method: "POST",
-        headers: { "Content-Type": "application/json", ...(this.owner && { "X-Intake-Token": this.owner.token }) },
+        headers: { "Content-Type": "application/json", ...this.headers },
         body: JSON.stringify({ ...this.about, ...input, thread_id: this.owner?.id }),
         signal: AbortSignal.timeout(45e3),
       });
