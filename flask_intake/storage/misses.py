@@ -48,7 +48,7 @@ def misses_in(inbox: Inbox, threads: list[Thread]) -> Iterator[Miss]:
         gate = Gate(store.spec(thread.state), thread.state)
         for turn in troubled[thread.id]:
             for said in (each.text for each in messages_of(turn) if each.author == "visitor"):
-                text = MASK if gate.hides(turn.asked or "") else gate.text(said)
+                text = MASK if gate.may_hold_secret(turn.asked or "") else gate.text(said)
                 yield Miss(thread, turn.trouble, turn.asked, text, turn.created_at)
 
 

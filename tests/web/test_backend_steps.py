@@ -182,3 +182,10 @@ def test_help_suggests_no_word_that_unsubscribes(texting):
     site = texting(rooms=slots.Integer())
     replies = [step(site, said).assistant_message.lower() for said in ("help", "skip", *["hmm"] * 4)]
     assert "start over" in replies[0] and not any("cancel" in text or "stop" in text for text in replies)
+
+
+def test_a_repeated_groups_parts_are_numbered(texting):
+    site = texting(pets=slots.List(slots.Object(kind=slots.Choice(["Cat", "Dog"]), age=slots.Integer())))
+    for said in ("2", "1", "yes", "1", "2"):
+        step(site, said)
+    assert step(site, "no").slots["pets"] == [{"kind": "Dog", "age": 1}, {"kind": "Cat", "age": 2}]
