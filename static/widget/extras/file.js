@@ -24,7 +24,7 @@ export default ({ h, icon, button, named, form, onTouchScreen, ICONS }) => {
     const thread = view.chat.thread();
     if (!file.id || !file.type.startsWith("image/") || !thread.owner) return node;
     if (!pictures.has(file.id)) {
-      const fetched = fetch(address(thread, `/${file.id}`), { headers: { "X-Intake-Token": thread.owner.token } });
+      const fetched = fetch(address(thread, `/${file.id}`), { headers: thread.headers });
       pictures.set(file.id, fetched.then((response) => response.blob()).then(decode, () => null));
     }
     pictures.get(file.id).then((picture) => {
@@ -43,7 +43,7 @@ export default ({ h, icon, button, named, form, onTouchScreen, ICONS }) => {
     request.open("POST", address(thread, "", { slot, locale: thread.about.locale ?? "" }));
     request.responseType = "json";
     request.setRequestHeader("Content-Type", "application/octet-stream");
-    request.setRequestHeader("X-Intake-Token", thread.owner.token);
+    for (const header of Object.entries(thread.headers)) request.setRequestHeader(...header);
     request.setRequestHeader("X-File-Name", encodeURIComponent(content.name.replace(/\p{Cs}/gu, "")));
     request.upload.onprogress = ({ loaded, total }) => (entry.bar.value = loaded / total || 0);
     return new Promise((done) => {

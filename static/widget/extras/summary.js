@@ -19,6 +19,9 @@ export default ({ h, icon, button, named, form, pair, control, extras, ICONS, MA
     });
   }
 
+  /** How an answer differs from the record that the thread is about. */
+  const change = (row) => row.change && h("span.change", { dir: "auto" }, row.change);
+
   /** Each row can be edited in place. */
   function summaryCard(reply, view) {
     const { words } = view;
@@ -30,7 +33,7 @@ export default ({ h, icon, button, named, form, pair, control, extras, ICONS, MA
     function draw(editing) {
       const openers = new Map();
       const opener = (row, ...content) => {
-        const element = button(row.text ? "icon" : "chip.quiet", () => edit(row), ...content);
+        const element = button(shown(row) ? "icon" : "chip.quiet", () => edit(row), ...content);
         element.disabled = Boolean(editing);
         openers.set(row, element);
         return named(words[row.text ? "edit" : "add"].replace("{label}", () => row.label), element);
@@ -39,9 +42,9 @@ export default ({ h, icon, button, named, form, pair, control, extras, ICONS, MA
         if (row === editing) return h("div.row.editing", {}, pair({ label: row.label }, editor(row)));
         const reasons = reply.invalid_slots[row.slot] ?? (row.parts && reply.invalid_slots[row.group]);
         const detail = extras[row.control]?.detail?.(row, view);
-        return h("div.row", {}, pair(row, opener(row, icon("edit")), detail, reasons && h("small", {}, reasons.join(" "))));
+        return h("div.row", {}, pair(row, opener(row, icon("edit")), detail, change(row), reasons && h("small", {}, reasons.join(" "))));
       };
-      const shown = (row) => row.text || row === editing;
+      const shown = (row) => row.text || row.change || row === editing;
       const block = (run) => {
         const lines = run.filter(shown).map(line);
         const blanks = run.filter((row) => !shown(row)).map((row) => opener(row, icon("add"), row.label));
@@ -93,7 +96,7 @@ export default ({ h, icon, button, named, form, pair, control, extras, ICONS, MA
 
   function receipt(reply) {
     const heading = h("div.outcome", {}, h("span.tick", {}, icon("check")), h("p", { dir: "auto" }, reply.short_message));
-    const block = (run) => [h("dl", {}, run.map((row) => h("div.row", {}, pair(row))))];
+    const block = (run) => [h("dl", {}, run.map((row) => h("div.row", {}, pair(row, change(row)))))];
     return h("div.card.receipt", {}, heading, h("div", { "aria-live": "off" }, inSections(reply.summary, block)));
   }
 
