@@ -58,7 +58,7 @@ def main() -> None:
                 for slot in ("photo", "video"):
                     before, (status, sent) = peak(), send(Path(folder, "large"), slot)
                     print(
-                        f"{slot}: HTTP {status} after {int(sent) / 1e6:.0f} MB; peak memory {before} to {peak()} MB"
+                        f"{slot}: HTTP {status} after {int(sent) // 10**6} MB; peak {before} to {peak()} MB"
                     )
             finally:
                 server.terminate()

@@ -53,6 +53,8 @@ class List(Slot):
         parts = self.item.parts.values() if isinstance(self.item, Object) else ()
         if any(slot.visitor_only for slot in (self.item, *parts)):
             raise SetupError("A Consent is given once, so it can't be in a List. Declare it beside the List.")
+        if self.item.kind == "file":
+            raise SetupError("A File is a list already. Write slots.File(max=10) in place of the List.")
         is_group = isinstance(self.item, Object) and self.item.repeats_by_parts
         self.sensitive = any(slot.sensitive for slot in (self, self.item, *(() if is_group else parts)))
         self.parts: dict[str, Slot] = self._named_parts() if is_group else {}  # of a repeated group's items

@@ -72,7 +72,7 @@ class Sweeper:
                 row.due is not None for row in self.deliveries.of([thread.id])
             )
         recent = utcnow() - thread.row["updated_at"] < dt.timedelta(days=self.settings.upload_days)
-        return recent and _holds(state.values, id)
+        return recent and _holds([state.values, state.open_groups], id)
 
 
 @lru_cache(maxsize=1024)
@@ -80,5 +80,5 @@ def _takes_files(intake: type[Intake]) -> bool:
     return any(file_slots(spec_of(intake).slots.values()))
 
 
-def _holds(answers: dict[str, Any], id: str) -> bool:
+def _holds(answers: Any, id: str) -> bool:
     return any(each["id"] == id for each in files_in(answers))

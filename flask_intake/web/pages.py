@@ -52,10 +52,16 @@ def arrive(intake_id: str) -> Response:
 def show(intake_id: str) -> Response:
     """A new visit gets the chat. `?plain` asks for the form, and `?thread=` carries on with it."""
     resume = "resume" in request.args or not request.args.keys() & {"thread", "new"}
-    reply = _step(intake_id, request.args.get("thread"), resume=resume)
-    editing = "edit" in request.args and reply["prompt"]
-    closed = reply["status"] in CLOSED or (reply["status"] == Status.ENDED and not editing)
-    if closed or (reply["ready_to_confirm"] and "edit" not in request.args):
+    return _as_it_stands(
+        intake_id, _step(intake_id, request.args.get("thread"), resume=resume), "edit" in request.args
+    )
+
+
+def _as_it_stands(intake_id: str, reply: dict[str, Any], editing: bool = False) -> Response:
+    closed = reply["status"] in CLOSED or (
+        reply["status"] == Status.ENDED and not (editing and reply["prompt"])
+    )
+    if closed or (reply["ready_to_confirm"] and not editing):
         return _page("outcome" if closed else "summary", reply)
     return _form_page(reply, _form(intake_id, reply["thread_id"]))
 
@@ -71,6 +77,8 @@ def post(intake_id: str) -> AnyResponse:
                 uploads.form_for_uploads(service, intake_id, thread_id, _locale()), files
             )
     posted = request.form
+    if "edit" in posted:
+        return _as_it_stands(intake_id, _step(intake_id, thread_id), editing=True)
     if "revision" in posted:
         reply = _step(intake_id, thread_id, confirm=True, revision=posted.get("revision", -1, int))
     else:
@@ -86,7 +94,15 @@ def post(intake_id: str) -> AnyResponse:
         return _form_page(reply, _form(intake_id, reply["thread_id"]), reply["short_message"])
     if reply["ready_to_confirm"] and (status == Status.ERROR or "revision" in posted):  # or out of date
         return _page("summary", reply, problem=reply["short_message"])
+    if _is_cookieless():
+        return _as_it_stands(intake_id, reply)
     return redirect(_address(thread=reply["thread_id"]), 303)
+
+
+def _is_cookieless() -> bool:
+    """A frame on another site gets no cookie, so each page there posts the visitor's token to the next."""
+    framed = request.method == "POST" and request.headers.get("Sec-Fetch-Dest") == "iframe"
+    return framed and callers.COOKIE not in request.cookies and "token" in request.form
 
 
 def _locale() -> str | None:
@@ -120,13 +136,18 @@ def _form(intake_id: str, thread_id: str | None) -> Form:
 
 def _form_page(reply: dict[str, Any], form: Form, problem: str = "") -> Response:
     invalid = reply["invalid_slots"]
-    return _page(
+    response = _page(
         "form",
         reply,
         fields=plain_form.marked(form, request.form, invalid),
         problem=problem or " ".join(invalid.get("__all__", ())),
         confirms=form.spec.confirm_before_submit,
+        takes_files=uploads.capacity(form.spec) > 0,
     )
+    # So that Back finds what was typed. Not for a user, whose answers must be gone once they sign out.
+    if form.context.caller == "visitor" and not presented_token():
+        response.headers["Cache-Control"] = "private, no-cache"
+    return response
 
 
 def _address(**arguments: Any) -> str:
@@ -136,7 +157,7 @@ def _address(**arguments: Any) -> str:
 
 
 def _page(name: str, reply: dict[str, Any] | None, **details: Any) -> Response:
-    service, words = current_service(), _words()
+    service, words, cookieless = current_service(), _words(), reply and _is_cookieless()
     html = render_template(
         f"intake/{name}.html",
         reply=reply,
@@ -147,7 +168,8 @@ def _page(name: str, reply: dict[str, Any] | None, **details: Any) -> Response:
         stylesheet=file_url(service, "page.css"),
         chat=reply and not request.args.keys() & {"thread", "plain"} and request.method != "POST",
         chat_options={"blueprint": service.name, "locale": _locale(), "link": reply and presented_token()},
-        token=secrets.token_urlsafe(24),
+        cookieless=cookieless,
+        token=request.form["token"] if cookieless else secrets.token_urlsafe(24),
         **details,
     )
     response = make_response(html)

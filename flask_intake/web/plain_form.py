@@ -8,6 +8,8 @@ from werkzeug.datastructures import MultiDict
 
 from ..dialogue import Form, controls, phrases, sections
 from ..slots import Slot
+from ..slots.files import file_slots
+from .plain_notes import notes_on
 
 PREFIX = "slot."  # keeps a slot's name apart from the form's own hidden fields
 
@@ -17,9 +19,9 @@ Field = dict[str, Any]
 def fields(form: Form) -> list[Field]:
     """Each slot that applies. `entered` is what its control holds, as the strings that a form posts."""
     names = sections.in_order(form.spec, (slot.name for slot in form.active))
-    found = [_field(form, form.slots[name]) for name in names]
     # Files go last, so that a post which is cut off at one that is too large has all else in it.
-    return sorted(found, key=lambda field: field["control"] == "file")
+    ordered = sorted((form.slots[name] for name in names), key=lambda slot: any(file_slots([slot])))
+    return [_field(form, slot) for slot in ordered]
 
 
 def _field(form: Form, slot: Slot) -> Field:
@@ -35,7 +37,7 @@ def _field(form: Form, slot: Slot) -> Field:
         field["options"] = [{"value": file["id"], "label": file["name"]} for file in value]
         value = [file["id"] for file in value]
     entered = [str(each) for each in (value if isinstance(value, list) else [value])]
-    return field | {"name": PREFIX + slot.name, "entered": entered}
+    return field | {"name": PREFIX + slot.name, "entered": entered, "notes": notes_on(slot, form.context)}
 
 
 def values(form: Form, posted: MultiDict[str, str]) -> dict[str, Any]:
@@ -88,4 +90,6 @@ def marked(form: Form, posted: MultiDict[str, str], invalid: dict[str, list[str]
                     field["options"] = [{"value": file.id, "label": file.name} for file in kept]
         elif was_shown and name in form.missing and "another" not in posted:
             field.setdefault("problem", form.context.words("I need this one to go on."))
+        elif not was_shown and any(key.startswith(PREFIX) for key in posted):
+            field["news"] = form.context.words("Your answers have added this question.")
     return found

@@ -17,10 +17,10 @@ from werkzeug.sansio import multipart
 from ..dialogue import Form
 from ..errors import Invalid
 from ..files.upload import tidy_name
-from ..slots import File
 from ..slots.files import RefusedFile
 from .plain_form import PREFIX
 from .requests import MAX_BODY
+from .uploads import file_slot
 
 _CHUNK = 64 * 1024
 _MAX_PARTS = 1000
@@ -93,14 +93,17 @@ def keep(form: Form, files: list[Posted]) -> dict[str, Any]:
     entries = request.form.copy()
     refused: dict[str, Any] = {}
     for file in files:
-        if not isinstance(slot := form.slots.get(file.slot), File):
+        if not (slot := file_slot(form, file.slot)):
             continue
-        key, size = PREFIX + slot.name, file.content.seek(0, io.SEEK_END)
+        key, size = PREFIX + file.slot, file.content.seek(0, io.SEEK_END)
         file.content.seek(0)
+        if not file.whole and file.slot not in form.slots:
+            # Its group's later items were never read, and must not be taken for removed.
+            entries.pop(key.rsplit(".", 2)[0], None)
         try:
             upload = slot.receive(file.name, file.content, form.context, size if file.whole else size + 1)
         except Invalid as error:
-            refused.setdefault(slot.name, RefusedFile(tidy_name(file.name), error))
+            refused.setdefault(file.slot, RefusedFile(tidy_name(file.name), error))
         else:  # where only one fits, it takes the place of the old
             entries.setlist(key, [*(entries.getlist(key) if slot.max > 1 else ()), upload.id])
     request.form = ImmutableMultiDict(entries)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import secrets
+import sys
 from urllib.parse import unquote
 
 from flask import Blueprint, Response, request, send_file
@@ -11,7 +13,7 @@ from ..dialogue import Form
 from ..errors import Invalid
 from ..files import Upload, types
 from ..intake import Spec
-from ..slots import File
+from ..slots import File, List
 from ..slots.files import MB, TooLarge, WrongType, file_slots
 from ..storage.files import Allowance, NoRoom, ThreadFiles
 from ..storage.owners import Owner, digest
@@ -37,16 +39,13 @@ def upload(intake_id: str | None = None) -> Response:
     if request.mimetype in ("multipart/form-data", "application/x-www-form-urlencoded"):
         message = "Send the file itself as the body, with the header Content-Type: application/octet-stream."
         raise Refusal(415, "not_a_file", message)
+    request.max_content_length = sys.maxsize  # the slot has the limit, and words its own refusal
     service, name = current_service(), request.args.get("thread_id") or secrets.token_hex(16)
     form = form_for_uploads(service, intake_id, name, request.args.get("locale"))
-    slot = form.slots.get(request.args.get("slot", ""))
-    if not isinstance(slot, File):
+    if not (slot := file_slot(form, request.args.get("slot", ""))):
         raise Refusal(400, "bad_request", "slot must be the name of a File slot.")
     if not form.state.phase.open:
         raise Refusal(409, "thread_closed", "This thread has ended, so it takes no more files.")
-    request.max_content_length = (
-        max(slot.max_size, request.content_length or 0) + MB
-    )  # the slot refuses first
     try:
         file_name = unquote(request.headers.get(NAME_HEADER, "").encode("latin-1", "replace"))
         received = slot.receive(file_name, request.stream, form.context, request.content_length)
@@ -103,6 +102,14 @@ def form_for_uploads(service: Service, intake_id: str | None, name: str, locale:
     assert isinstance(form.context.files, ThreadFiles)
     form.context.files.allowance = Allowance(per_thread, today, per_sender)
     return form
+
+
+def file_slot(form: Form, name: str) -> File | None:
+    """The File of that name, which may be a part of a group's item: `expenses.0.receipt`."""
+    slot = form.slots.get(name)
+    if not slot and (part := re.fullmatch(r"(.+)\.\d+\.([^.]+)", name)):
+        slot = group.parts.get(part[2]) if isinstance(group := form.slots.get(part[1]), List) else None
+    return slot if isinstance(slot, File) else None
 
 
 def capacity(spec: Spec) -> int:

@@ -29,7 +29,7 @@ function fetchExtra(name) {
 
 /** An extra is named after the control that it draws, or after the field of a reply that calls for it. */
 function fetchExtrasFor(reply) {
-  const controls = [reply.prompt, ...(reply.summary ?? [])].map((field) => field?.control);
+  const controls = [reply.prompt, ...(reply.summary ?? []).flatMap((row) => [row, ...(row.parts ?? [])])].map((field) => field?.control);
   const needed = Object.keys(EXTRAS).filter((name) => reply[name] || controls.includes(name));
   return Promise.all(needed.map(fetchExtra));
 }

@@ -120,3 +120,22 @@ def test_the_plain_form_takes_files_without_javascript(host, visit, claim, tmp_p
     page.get_by_role("button", name="Confirm").click()
     expect(page.locator(".outcome")).to_be_visible()
     assert claim.submitted == [("a.png", RED)]
+
+
+def test_an_item_of_a_group_has_a_file_in_the_chat_and_on_the_card(host, page, tmp_path):
+    form = intake(expenses=slots.List(slots.Object(what=slots.String(), receipt=slots.File())))
+    chat = Chat(page, host(form, INTAKE_UPLOADS=tmp_path / "uploads").url)
+    chat.say("Taxi")
+    chat.field("Choose a file").set_input_files(file("wrong.png", RED))
+    attached(chat, 1)
+    chat.press("Done")
+    chat.say("no")
+    chat.reload()
+    chat.element.get_by_role("button", name="Edit").click()
+    chat.field("Choose a file").set_input_files(file("taxi.png", BLUE))
+    expect(chat.element.locator(".file")).to_have_text(["taxi.png"])
+    chat.press("Save")
+    chat.press("Confirm")
+    assert [(each["what"], each["receipt"][0].name) for each in form.submitted[0]["expenses"]] == [
+        ("Taxi", "taxi.png")
+    ]

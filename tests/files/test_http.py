@@ -157,3 +157,27 @@ def test_a_file_that_the_plain_form_refuses_holds_back_the_submit_and_costs_noth
     assert not site.contexts
     post_form(site, kept=[kept])
     assert site.received == [("b.png", BLUE)]
+
+
+def test_a_first_upload_needs_no_token_and_sets_the_cookie(site):
+    file = site.upload(RED + bytes(500_000), headers={}).json["file"]
+    assert site.post(values={"photos": file["id"]}).json["slots"] == {"photos": [file]}
+
+
+def test_the_plain_form_takes_a_file_for_an_item_of_a_group(make_site):
+    site = make_site(photos=slots.List(slots.Object(what=slots.String(), picture=slots.File(accept=".png"))))
+    site.submit = lambda values: [[each["what"], each["picture"][0].name] for each in values["photos"]]
+    assert "multipart/form-data" in site.client.get(f"{URL}?plain").text
+
+    def post(content):
+        typed = {f"slot.{name}": value for name, value in LEAD.items()} | {"token": MINA["X-Intake-Token"]}
+        item = {
+            "slot.photos.0.what": "Door",
+            "slot.photos.0.picture": ["", (io.BytesIO(content), "door.png")],
+        }
+        return site.client.post(f"{URL}?thread=t", data=typed | {"slot.photos": "0"} | item).text
+
+    refused = post(HTML)
+    assert "take “door.png”" in refused and 'value="Door"' in refused
+    post(RED)
+    assert site.step(MINA, confirm=True)["execution_result"] == [["Door", "door.png"]]
