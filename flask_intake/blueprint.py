@@ -29,7 +29,7 @@ from .storage.errors import BadLink
 from .storage.owners import Grant, Owner
 from .storage.store import Store
 from .storage.tables import tables_for
-from .web import api, openapi, pages, uploads, widget
+from .web import api, messages, openapi, pages, uploads, widget
 from .web.assets import TEMPLATES
 from .web.backend import backend_step
 from .web.callers import signed_in
@@ -54,7 +54,7 @@ class IntakeBlueprint(Blueprint):
         tables_for(db.metadata)
         self.record(self._attach)
         self.url_value_preprocessor(_prepare_request)
-        for routes in (api, uploads, openapi, widget, pages, console):
+        for routes in (api, messages, uploads, openapi, widget, pages, console):
             routes.register(self)
 
     def add(self, intake: IntakeClass) -> IntakeClass:

@@ -17,7 +17,7 @@ from .slots.composite import object_schema, require_instance
 from .wording import as_text, parse_locale
 from .wording.lazy import part_label
 
-HOOKS = ("submit", "validate", "after_submit", "handoff")
+HOOKS = ("submit", "validate", "after_submit", "handoff", "staff_replied")
 
 
 @dataclass
@@ -72,7 +72,8 @@ class Intake:
     """Subclass this with slots and a `submit(self, values, context)` method.
 
     Optional methods: `validate_<slot>(self, value, context)`, `validate(self, values, context)`,
-    `after_submit(self, values, context)` and `handoff(self, values, context)`.
+    `after_submit(self, values, context)`, `handoff(self, values, context)` and
+    `staff_replied(self, text, context)`.
     `load(self, context)` returns the starting answers for `context.record`, or None if it is gone.
     """
 
@@ -221,7 +222,8 @@ def _problems(cls: type[Intake]) -> Iterator[str]:
             try:
                 inspect.signature(method).bind("self", "values", "context")
             except TypeError:
-                yield f"write `def {name}(self, {'values' if name in HOOKS else 'value'}, context)`."
+                given = "text" if name == "staff_replied" else "values" if name in HOOKS else "value"
+                yield f"write `def {name}(self, {given}, context)`."
     if spec.receipt_links is not None and not (callable(spec.receipt_links) and spec.receipt_to):
         yield "Meta.receipt_links must be a function that returns a dict, and needs Meta.receipt_to."
     for name, slot in spec.fields.items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Any
 from uuid import UUID
@@ -12,6 +13,7 @@ from werkzeug.wrappers import Response as AnyResponse
 
 from ..intake import spec_of
 from ..storage.inbox import Selection
+from ..storage.staffing import Member
 from ..text import clean
 from ..web import callers, origins
 from ..web.assets import STATIC
@@ -20,8 +22,8 @@ from ..web.service import Service, current_service, services
 
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; "
-        "base-uri 'none'; frame-ancestors 'none'"
+        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "X-Frame-Options": "DENY",
     "X-Content-Type-Options": "nosniff",
@@ -52,6 +54,14 @@ def staff_name() -> str | None:
     return None if name is None else clean(str(name))[:200]
 
 
+def member() -> Member:
+    """Visitors see the hook's `name`, or its `staff` if that is written as one: never a login or an id."""
+    given = clean(str(g.intake_staff_name or ""))
+    is_name = given[:1].isupper() and re.fullmatch(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*", given)
+    name = " ".join(clean(str(g.intake_staff_shown_as or "")).split()) or (given if is_name else "")
+    return Member(staff_name() or name[:200], name[:200] or None)
+
+
 def served_elsewhere(service: Service) -> list[str]:
     """The intakes of the app's other blueprints, which share the tables but have staff of their own."""
     ids = (spec_of(intake).id for other in services().values() for intake in other.registry)
@@ -59,7 +69,7 @@ def served_elsewhere(service: Service) -> list[str]:
 
 
 def _is_public() -> bool:
-    return str(request.endpoint).endswith(".stylesheet")
+    return str(request.endpoint).endswith((".stylesheet", ".script"))
 
 
 def _admit() -> AnyResponse | None:
@@ -74,7 +84,8 @@ def _admit() -> AnyResponse | None:
     if isinstance(answer, AnyResponse):
         return answer
     g.intake_staff = Selection(_tenant(answer), hidden=served_elsewhere(service))
-    g.intake_staff_name = answer.get("staff") if isinstance(answer, Mapping) else None
+    about = answer if isinstance(answer, Mapping) else {}
+    g.intake_staff_name, g.intake_staff_shown_as = about.get("staff"), about.get("name")
     return None
 
 
@@ -83,13 +94,14 @@ def _tenant(answer: Any) -> str | None:
     if answer is True:
         return None
     # No other key: an `identify` hook's answer, given here by mistake, must not make every customer staff.
-    known = isinstance(answer, Mapping) and answer and answer.keys() <= {"tenant_id", "staff"}
-    if known and all(map(_is_id, answer.values())):
+    ids = {key: id for key, id in answer.items() if key != "name"} if isinstance(answer, Mapping) else {}
+    named_alone = ids and "name" in answer and "staff" not in answer
+    if ids and ids.keys() <= {"tenant_id", "staff"} and all(map(_is_id, ids.values())) and not named_alone:
         return str(answer["tenant_id"]) if "tenant_id" in answer else None
     if answer:
         log.warning(
             'The staff hook must return True, False, or a dict of "tenant_id", "staff" or both, '
-            "each an id. Access was refused."
+            'each an id. "name" may stand beside "staff". Access was refused.'
         )
     raise Refusal(403, "not_staff", "The console is for staff. Sign in with a staff account, and try again.")
 

@@ -9,7 +9,7 @@ from typing import Any
 from babel.dates import format_timedelta
 from flask import render_template
 
-from ..dialogue import State, Status
+from ..dialogue import Phase, State, Status, contacts
 from ..intake import Spec
 from ..slots.base import humanize
 from ..storage.inbox import Stage
@@ -55,7 +55,18 @@ class Card:
             return f"{answer['label']}: {answer['text']}" if bare else answer["text"]
 
         shown = [text(answer) for answer in sorted(self.answers, key=rank) if answer["text"] != MASK]
-        return shown or ["Private answers only" if self.answers else "No answers"]
+        shown += [each for each in contacts.left(self.thread.state).values() if each not in shown]
+        nothing = "Asked for a person" if self.is_with_staff else "No answers"
+        return shown or ["Private answers only" if self.answers else nothing]
+
+    @property
+    def is_with_staff(self) -> bool:
+        return self.thread.state.phase is Phase.HANDED_OFF
+
+    @property
+    def holder(self) -> dict[str, Any] | None:
+        """The `id` and `name` of the member of staff who has it."""
+        return self.thread.state.handoff.get("staff") if self.is_with_staff else None
 
     @property
     def waiting_at(self) -> str | None:

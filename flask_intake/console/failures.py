@@ -7,6 +7,7 @@ from typing import Any
 
 from ..dialogue import Gate, State
 from ..intake import Spec
+from ..slots import Slot
 from ..storage.store import Store
 from ..storage.threads import Thread
 from ..text import MAX_MESSAGE, clean
@@ -36,6 +37,16 @@ def retry_note(store: Store, thread: Thread, after: State) -> str:
     lines = [f"Changed {each['label']} from {each['was']} to {each['now']}." for each in corrected]
     # Through the gate of the later state, since a correction can make a secret of an earlier answer.
     return Gate(store.spec(after), after).text("\n".join([*lines, "Retried."]))
+
+
+def open_to_staff(spec: Spec) -> dict[str, Slot]:
+    """What staff can fill in for a visitor who is with them. A thread that is handed off keeps no secrets."""
+    gate = Gate(spec, State())
+    return {
+        name: slot
+        for name, slot in spec.fields.items()
+        if not (slot.visitor_only or slot.kind == "file" or gate.may_hold_secret(name))
+    }
 
 
 def corrections(spec: Spec, posted: Mapping[str, str]) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from ..storage.inbox import Inbox
 from ..storage.threads import Thread
 from ..web.service import current_service
 from . import filters
+from .access import permitted
 from .display import STAGES, Card, page
 
 PAGE = 50
@@ -30,6 +31,7 @@ def register(console: Blueprint) -> None:
 def inbox() -> str:
     store, selection, after = current_service().store, filters.selection(), filters.position()
     found = Inbox(store, selection)
+    stamp = Inbox(store, permitted()).stamp()  # first, so that it is never newer than the page
     threads = found.latest(PAGE + 1, after)
     shown, one_of_several = threads[:PAGE], after or len(threads) > PAGE
     matches = found.latest(MOST_COUNTED + 1) if selection.query and one_of_several else threads
@@ -42,6 +44,7 @@ def inbox() -> str:
         results=len(matches) if selection.query else 0,
         most_counted=MOST_COUNTED,
         older=f"{shown[-1].row['updated_at'].isoformat()}_{shown[-1].id}" if len(threads) > PAGE else None,
+        stamp=stamp,
         paged=bool(after),
         deleted="deleted" in request.args,
         stages=STAGES,

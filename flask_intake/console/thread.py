@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 import json
+import secrets
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,11 +18,12 @@ from ..storage.retention import Removal, remove
 from ..storage.store import Store
 from ..storage.threads import Thread
 from ..storage.turns import Message, messages_of
+from ..text import MAX_MESSAGE
 from ..tracing import Span
 from ..web.refusals import Refusal
 from ..web.service import current_service
 from . import failures, files, filters
-from .access import permitted, staff_name
+from .access import member, permitted, staff_name
 from .display import Card, page
 
 # The outcome of an action comes back in the address as one of these keys, so no session is needed.
@@ -33,6 +35,16 @@ _NOTICES = {
     "closed": ("good", "It has been closed, and is no longer under Failed."),
     "delivered": ("good", "It has been delivered."),
     "undelivered": ("bad", "It still could not be delivered."),
+    "taken": ("good", "You have this thread. The form is silent until you hand it back."),
+    "replied": ("good unseen", "Sent."),
+    "saved": ("good", "The answers are saved. The visitor confirms them once you hand the thread back."),
+    "handed_back": ("good", "The form has the thread again."),
+    "ended": ("good", "The thread is closed, and nothing was submitted."),
+    "not_saved": ("bad", "No answer was changed, as one is not valid."),
+    "unread": ("bad", "Nothing was done, as the visitor has just written. Read that first."),
+    "empty": ("bad", "Nothing was sent, as the reply is empty."),
+    "too_long": ("bad", f"Nothing was sent. A reply can have at most {MAX_MESSAGE:,} characters."),
+    "secret": ("bad", "Nothing was sent, as the reply seems to hold a sensitive answer. Reword it."),
     "changed": ("bad", "Nothing was done, as the thread has changed. This is how it stands now."),
     "busy": ("bad", "Nothing was done, as the thread is being submitted. Try again in a moment."),
 }
@@ -48,7 +60,7 @@ def register(console: Blueprint) -> None:
     console.add_url_rule(f"{path}/delete", view_func=delete, methods=["POST"])
 
 
-def _find(id: int) -> tuple[Store, Thread]:
+def find(id: int) -> tuple[Store, Thread]:
     store = current_service().store
     if not (found := Inbox(store, permitted()).get(id)):
         raise Refusal(404, "unknown_thread", "There is no such thread. It may have been deleted.")
@@ -60,7 +72,7 @@ def _has_changed(found: Thread) -> bool:
     return bool(request.form.get("version", found.row["version"], type=int) != found.row["version"])
 
 
-def _go(endpoint: str, **values: Any) -> Response:
+def go(endpoint: str, **values: Any) -> Response:
     values |= filters.place()
     return redirect(url_for(endpoint, **values), 303)
 
@@ -72,11 +84,11 @@ def _as_text(value: Any, indent: int | None = None) -> str:
 
 
 def thread(id: int) -> str:
-    return _page(id, request.args.get("done", ""), {}, {})
+    return thread_page(id, request.args.get("done", ""), {}, {})
 
 
-def _page(id: int, done: str, typed: Mapping[str, Any], invalid: Mapping[str, list[str]]) -> str:
-    store, found = _find(id)
+def thread_page(id: int, done: str, typed: Mapping[str, Any], invalid: Mapping[str, list[str]]) -> str:
+    store, found = find(id)
     card, turns, state = Card.of(store, found), store.turns.of(id), found.state
     gate = Gate(card.spec, state)  # again, since a slot may have been made sensitive after these were stored
 
@@ -90,6 +102,11 @@ def _page(id: int, done: str, typed: Mapping[str, Any], invalid: Mapping[str, li
         notice=_NOTICES.get(done),
         can_retry=store.can_retry(found),
         since=failures.changes(store, found, state) if state.phase.open else [],
+        member=member(),
+        editable=failures.open_to_staff(card.spec) if card.spec else {},
+        reaching=store.handoffs.desk(found, state) if state.phase is Phase.HANDED_OFF else None,
+        draft=request.form.get("text", ""),
+        key=secrets.token_hex(16),
         typed=typed,
         invalid=invalid,
         result=text(state.result, indent=2),
@@ -104,9 +121,9 @@ def _page(id: int, done: str, typed: Mapping[str, Any], invalid: Mapping[str, li
 
 
 def retry(id: int) -> Response | str:
-    store, found = _find(id)
+    store, found = find(id)
     if _has_changed(found) or not (spec := store.spec(found.state)):
-        return _go(".thread", id=id, done="changed")
+        return go(".thread", id=id, done="changed")
     typed, name = failures.corrections(spec, request.form), staff_name()
     try:
         outcome = store.retry(
@@ -114,38 +131,38 @@ def retry(id: int) -> Response | str:
         )
     except (Conflict, Busy) as fault:
         store.session.rollback()
-        return _go(".thread", id=id, done="changed" if isinstance(fault, Conflict) else "busy")
+        return go(".thread", id=id, done="changed" if isinstance(fault, Conflict) else "busy")
     state = outcome.state
     store.outbox.hurry()
     if state.phase.final:
-        return _go(".thread", id=id, done="submitted" if state.phase is Phase.SUBMITTED else "handed_off")
+        return go(".thread", id=id, done="submitted" if state.phase is Phase.SUBMITTED else "handed_off")
     if outcome.reply.invalid_slots or (state.failure and state.failure.reason):
         # At once, so that what staff typed stays in its box.
-        return _page(id, "refused", typed, outcome.reply.invalid_slots)
-    return _go(".thread", id=id, done="failed")
+        return thread_page(id, "refused", typed, outcome.reply.invalid_slots)
+    return go(".thread", id=id, done="failed")
 
 
 def close(id: int) -> Response:
-    store, found = _find(id)
+    store, found = find(id)
     if _has_changed(found):
-        return _go(".thread", id=id, done="changed")
+        return go(".thread", id=id, done="changed")
     try:
         store.close(found, Message("staff", "Closed the failure.", True, staff_name()))
     except Conflict:
         store.session.rollback()
-        return _go(".thread", id=id, done="changed")
-    return _go(".thread", id=id, done="closed")
+        return go(".thread", id=id, done="changed")
+    return go(".thread", id=id, done="closed")
 
 
 def deliver(id: int) -> Response:
-    store, _ = _find(id)
+    store, _ = find(id)
     owed = [row for row in store.deliveries.of([id]) if row.due is not None]
     errors = [error for _, error in store.outbox.deliver(owed)]
-    return _go(".thread", id=id, done="undelivered" if any(errors) else "delivered" if errors else "changed")
+    return go(".thread", id=id, done="undelivered" if any(errors) else "delivered" if errors else "changed")
 
 
 def confirm_delete(id: int) -> str:
-    store, found = _find(id)
+    store, found = find(id)
     owed = [row.target for row in store.deliveries.of([id]) if row.due is not None]
     return page("delete", card=Card.of(store, found), owed=owed)
 
@@ -159,11 +176,11 @@ def delete(id: int) -> Response:
     """A double click sends this twice, and the browser shows the reply to the second."""
     store = current_service().store
     if not (found := Inbox(store, permitted()).get(id)) and "version" in request.form and _is_gone(store, id):
-        return _go(".inbox", deleted=1)
-    found = found or _find(id)[1]
+        return go(".inbox", deleted=1)
+    found = found or find(id)[1]
     if _has_changed(found):
-        return _go(".thread", id=id, done="changed")
+        return go(".thread", id=id, done="changed")
     outcome = remove(store, [found], Removal(), drop_undelivered="drop_undelivered" in request.form)
     if outcome.removed or _is_gone(store, id):
-        return _go(".inbox", deleted=1)
-    return _go(".thread", id=id, done="busy" if outcome.submitting else "changed")
+        return go(".inbox", deleted=1)
+    return go(".thread", id=id, done="busy" if outcome.submitting else "changed")

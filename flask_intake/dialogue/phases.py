@@ -20,7 +20,7 @@ class Phase(StrEnum):
     SUBMITTED = auto()
     HANDED_OFF = auto()
     CANCELLED = auto()
-    CLOSED = auto()  # by staff, after a submit had failed
+    CLOSED = auto()  # by staff, after a handoff or a failed submit
 
     @property
     def running(self) -> bool:
@@ -29,6 +29,7 @@ class Phase(StrEnum):
 
     @property
     def final(self) -> bool:
+        """Whether the form is over for the visitor. Only staff can reopen one, after a handoff."""
         return self in (Phase.SUBMITTED, Phase.HANDED_OFF, Phase.CANCELLED, Phase.CLOSED)
 
     @property
@@ -56,6 +57,7 @@ class Move(StrEnum):
     COMPLETE = auto()  # the last answer, where confirmation is off
     RETRY = auto()  # by staff, or after a crash
     HAND_OFF = auto()
+    HAND_BACK = auto()  # by staff
     SUCCEED = auto()
     FAIL = auto()
     CANCEL = auto()
@@ -89,6 +91,8 @@ TRANSITIONS: list[tuple[tuple[Phase, ...], Move, Phase]] = [
     ((Phase.HANDING_OFF,), Move.HAND_OFF, Phase.HANDING_OFF),
     ((Phase.HANDING_OFF,), Move.SUCCEED, Phase.HANDED_OFF),
     ((Phase.HANDING_OFF,), Move.FAIL, Phase.ASKING),
+    ((Phase.HANDED_OFF,), Move.HAND_BACK, Phase.ASKING),
+    ((Phase.HANDED_OFF,), Move.CLOSE, Phase.CLOSED),
 ]
 NEXT = {(phase, move): to for phases, move, to in TRANSITIONS for phase in phases}
 

@@ -41,6 +41,7 @@ class StepResult:
     summary: list[dict[str, Any]] | None = None
     progress: dict[str, Any] | None = None
     links: list[dict[str, str]] | None = None  # the developer's, if the form has any
+    handoff: dict[str, Any] | None = None  # how things stand with staff, once they have had the thread
 
     def to_dict(self) -> dict[str, Any]:
         return dict(vars(self))
@@ -211,6 +212,8 @@ def closed_result(
             text = words("That's cancelled, and nothing was sent.")
         case Phase.CANCELLED:  # "cancel" may have been about a booking, which still stands
             text = words("This chat has ended. Nothing was sent or changed.")
+        case Phase.CLOSED if state.handoff.get("closed"):
+            text = "" if again else words("Our staff have closed this conversation.")
         case Phase.CLOSED:
             text = words("Our staff have taken this over, so there is nothing more to do here.")
         case Phase.HANDED_OFF if kept:

@@ -76,6 +76,7 @@ class State:
     offered: str | None = None  # the intake that it has offered to switch to
     ending: dict[str, Any] = field(default_factory=dict)  # a `Stop`: its message, params, outcome and slot
     listed: dict[str, Any] = field(default_factory=dict)  # numbered options: see `plain_text.py`
+    handoff: dict[str, Any] = field(default_factory=dict)  # see `handoffs.py`
     failure: Failure | None = None  # it stays, whatever is said next, until it is made good or closed
     record: Any = None  # the app's record that the thread is about, as `dump_record` gives it
     loaded: dict[str, Any] = field(default_factory=dict)  # that record's `values` and `labels`: see `loading`
@@ -199,7 +200,7 @@ def _from_format_1(data: Mapping[str, Any]) -> dict[str, Any]:
     if status == Status.ERROR and data.get("ending"):
         answers = data.get("values", {}), data.get("labels", {}), data.get("shown")
         failure = vars(Failure("handoff" if handoff else "submit", *answers, error="Exception"))
-    return {**data, "phase": phase, "failure": failure}
+    return {**data, "phase": phase, "failure": failure, "ending": {}}  # `ending` now means a `Stop`
 
 
 def _shallow(value: Any) -> Any:

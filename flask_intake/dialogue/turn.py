@@ -201,7 +201,8 @@ class Turn:
         confirms = says_yes(step, reading) and at_card and current and state.can(Move.CONFIRM)
         if confirms and state.shown == form.digest():
             return Move.CONFIRM
-        if form.spec.confirm_before_submit or not changes.settled:
+        # What staff have filled in is never sent without the visitor's yes.
+        if form.spec.confirm_before_submit or not changes.settled or state.handoff.get("edited"):
             return None
         if self._next_slot() or form.likely(state.checks):
             return None

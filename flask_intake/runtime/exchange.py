@@ -8,7 +8,20 @@ from functools import partial
 from typing import Any
 
 from ..context import Context
-from ..dialogue import Form, Gate, Phase, State, Status, Step, StepResult, Turn, linking, phrases, record
+from ..dialogue import (
+    Form,
+    Gate,
+    Phase,
+    State,
+    Status,
+    Step,
+    StepResult,
+    Turn,
+    handoffs,
+    linking,
+    phrases,
+    record,
+)
 from ..dialogue.answers import flatten, nest
 from ..dialogue.events import Answered, Event, Failed, Missed, Refused, Trouble, trouble_in
 from ..dialogue.loading import changed_slots, load, open_at_card
@@ -285,6 +298,11 @@ class Exchange:
             open_at_card(turn.form, turn.gate, step.revision, step.has_input)
         if not step.has_input:
             return self._render(turn, turn.look())
+        if handoffs.was_for_staff(step, state):
+            self._echo = turn.gate.echo(step.message, context) or None
+            return self._render(turn, turn.look())
+        if handoffs.may_be_unseen(step, state):
+            state.clear("shown")
         if state.phase == Phase.OPENING:
             turn.open()
             greeting = phrases.opening(turn.form, turn.asked)

@@ -13,7 +13,7 @@ from ..dialogue.addresses import addresses_of
 from ..dialogue.answers import flatten, nest
 from ..dialogue.consents import read_consents
 from ..errors import SetupError
-from ..intake import Intake, Spec
+from ..intake import Intake, Spec, hook
 from ..reading import Act, Proposal, Reading, Situation, read
 from ..slots import List, Slot
 from ..slots.files import file_slots
@@ -137,6 +137,8 @@ class Listener:
                 and _says_none(message, asked, words)
             ):
                 reading = Reading({asked.name: Proposal([], why="answer")}, complete=True)
+            if hook(form.intake, "handoff") and message == words("Talk to a person"):
+                reading = Reading(acts={Act.HANDOFF: None}, complete=True)  # the plain form's button
             if form.state.ending:
                 reading = endings.read_button(form, message) or reading
             span.output = {"complete": reading.complete, "acts": [act.value for act in reading.acts]}

@@ -10,6 +10,9 @@ import sqlalchemy as sa
 
 from .tables import Repository
 
+# The hook, and the start of its targets, which sort in the order that the replies were written.
+STAFF_REPLIED = "staff_replied"
+
 
 class GivenUp(Exception):
     """A delivery that will not be tried again. Staff are shown the message."""
@@ -31,6 +34,12 @@ class Deliveries(Repository):
         untried = c.thread_id == thread_id, c.attempts == 0, c.target.startswith(prefix, autoescape=True)
         self.execute(self.table.delete().where(*untried))
 
+    def untried(self, thread_id: int, prefix: str) -> dict[str, Any]:
+        """The events of those that `withdraw` would delete, by target."""
+        c = self.table.c
+        untried = c.thread_id == thread_id, c.attempts == 0, c.target.startswith(prefix, autoescape=True)
+        return {row.target: row.event for row in self.execute(sa.select(c.target, c.event).where(*untried))}
+
     def _select(self) -> sa.Select[Any]:
         """Without the event, which may hold secrets, and which MySQL could not sort."""
         return sa.select(*(column for column in self.table.c if column.name != "event"))
@@ -43,6 +52,10 @@ class Deliveries(Repository):
         """Those that are due come first, and of them the least tried, so that a backlog delays no news."""
         c, threads = self.table.c, self.tables.threads
         query = self._select().join(threads).where(c.due.is_not(None), threads.c.intake_id.in_(intakes))
+        earlier = self.table.alias().c  # staff's replies go in order, so each waits for the one before it
+        ahead = earlier.thread_id == c.thread_id, earlier.due.is_not(None), earlier.target < c.target
+        replies = earlier.target.startswith(STAFF_REPLIED), c.target.startswith(STAFF_REPLIED)
+        query = query.where(~sa.exists().where(*ahead, *replies))
         turn = sa.case((c.due <= time.time(), c.attempts), else_=c.due)
         return list(self.execute(query.order_by(turn, c.due).limit(limit)))
 

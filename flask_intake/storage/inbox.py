@@ -36,7 +36,7 @@ class Stage(StrEnum):
     OPEN = "open"
     ABANDONED = "abandoned"
     CANCELLED = "cancelled"
-    CLOSED = "closed"  # by staff, after a failure
+    CLOSED = "closed"  # by staff, after a failure or a handoff
 
 
 _STAGES = {
@@ -165,6 +165,12 @@ class Inbox:
         """For a search this is an upper bound, and not for showing to staff."""
         query = sa.select(sa.func.count()).select_from(self.table).where(self.where, *conditions)
         return int(self.execute(query).scalar_one())
+
+    def stamp(self) -> str:
+        """Changes whenever one of the threads is written, begun or deleted."""
+        c = self.table.c
+        query = sa.select(sa.func.count(), sa.func.max(c.id), sa.func.sum(c.version)).where(self.where)
+        return "-".join(map(str, self.execute(query).one()))
 
     def count_by_stage(self) -> Counter[str]:
         """With "all", since a submitted thread may count as failed too."""

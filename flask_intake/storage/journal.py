@@ -33,14 +33,18 @@ class Entry:
     trouble: tuple[str, str | None] | None = None  # why its message got nowhere, and at which question
 
     def tell(self, reply: StepResult, keep: bool) -> None:
-        self.messages.append(Message("assistant", reply.short_message))
+        if reply.short_message:  # the form says nothing while a person has the thread
+            self.messages.append(Message("assistant", reply.short_message))
         self.reply = reply.to_dict() if keep else {}
 
-    def without_words(self) -> Entry:
-        """For an app that keeps no transcripts."""
+    def without_words(self, for_staff: bool) -> Entry:
+        """For an app that keeps no transcripts. `for_staff`: a person has the thread, and must read it."""
         trace = [replace(span, input=None, output=None) for span in self.trace]
         reply = self.reply and self.reply | {"echo": None}
-        return Entry([each for each in self.messages if each.note], trace, self.request_key, reply)
+        authors = ("staff", "system", *["visitor"] * for_staff)
+        return Entry(
+            [each for each in self.messages if each.author in authors], trace, self.request_key, reply
+        )
 
 
 @dataclass
@@ -64,7 +68,7 @@ class Journal:
             columns["about"] = _with_contacts(thread, spec, thread.state.values | state.values)
             state = forget_secrets(spec, state)  # what is still owed holds a copy of its own
         if wordless:
-            state, entry = replace(state, opening=[]), entry.without_words()
+            state, entry = replace(state, opening=[]), entry.without_words(for_staff=_is_taken(state))
 
         # An outline describes earlier replies, so it is no use if they are about to change.
         reply, outline = replies.pack(entry.reply, {} if masks or wordless else outline or {})
@@ -94,8 +98,8 @@ class Journal:
 
     def transcript(self, thread: Thread) -> list[dict[str, str]]:
         """What the visitor said and was told."""
-        messages = (message for turn in self.turns.of(thread.id) for message in messages_of(turn))
-        return [{"role": each.author, "text": each.text} for each in messages if not each.note]
+        turns = (turn for turn in self.turns.of(thread.id) if turn.number <= thread.row["version"])
+        return [as_shown(each) for turn in turns for each in messages_of(turn) if not each.note]
 
     def replay(self, thread: Thread) -> replies.Reply | None:
         """The reply that this same request was given before, if there was one and it has been kept."""
@@ -114,10 +118,18 @@ class Journal:
         return None
 
 
+def as_shown(message: Message) -> dict[str, str]:
+    return {"role": message.author, "text": message.text} | ({"name": message.name} if message.name else {})
+
+
+def _is_taken(state: State) -> bool:
+    return state.phase is Phase.HANDED_OFF and "staff" in state.handoff
+
+
 def _with_contacts(thread: Thread, spec: Spec | None, values: dict[str, Any]) -> dict[str, Any]:
     """The thread's `about`, with digests of the sensitive contact details, so that `erase` still finds it."""
     about, fields = thread.row["about"], spec.fields if spec else {}
-    found, salt = set(), salts(thread.state.key)[0]
+    found, salt = set(about.get("contacts", ())), salts(thread.state.key)[0]
     held = [(slot, values.get(name)) for name, slot in fields.items()]
     for name, group in spec.repeated.items() if spec else ():
         items = [item for item in values.get(name) or () if isinstance(item, dict)]

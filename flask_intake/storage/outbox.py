@@ -14,13 +14,14 @@ import sqlalchemy as sa
 from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
 
+from ..context import Context
 from ..dialogue import Gate, Phase, State, record
 from ..dialogue.answers import nest
-from ..intake import hook, spec_of
+from ..intake import Intake, hook, spec_of
 from ..registry import Registry
 from ..settings import Settings
 from . import webhooks
-from .deliveries import Deliveries, GivenUp
+from .deliveries import STAFF_REPLIED, Deliveries, GivenUp
 from .mail import PREFIX as MAIL
 from .mail import Mail
 from .owners import digest
@@ -109,6 +110,8 @@ class Outbox:
         try:
             if target.startswith(MAIL):
                 return self.mail.deliver(thread, target, event, attempts)
+            if target.startswith(STAFF_REPLIED):
+                return self._send_on(intake(), event["text"], context)
             if event and (to := self.settings.webhooks.get(target.partition(":")[2])):
                 return webhooks.post(to, f"msg_{digest(state.key, target)}", event)
             if not (after_submit := hook(intake(), target)):
@@ -126,6 +129,13 @@ class Outbox:
             return type(fault).__name__[:200]
         return None
 
+    def _send_on(self, intake: Intake, text: str, context: Context) -> str | None:
+        if not (staff_replied := hook(intake, STAFF_REPLIED)):
+            return "No longer configured"
+        staff_replied(text, context)
+        self.db.session.flush()
+        return None
+
     # In the background
 
     def _look(self) -> None:
@@ -135,7 +145,8 @@ class Outbox:
 
     def hurry(self) -> None:
         """Try what is due now, without keeping a visitor waiting."""
-        hooked = any(hook(intake, AFTER_SUBMIT) for intake in self.registry)
+        names = [AFTER_SUBMIT, STAFF_REPLIED, *["handoff"] * self.mail.can_send]
+        hooked = any(hook(intake, name) for intake in self.registry for name in names)
         if not (
             hooked
             or self.sweeper.in_use

@@ -60,6 +60,7 @@ def purge(
         store.sweeper.sweep()
         store.mail.forget_old_counts()
         store.signed_links.forget_old_revocations()
+        store.handoffs.presence.forget_old()
         store.session.commit()
     inbox = Inbox(store, Selection(tenant_id, intake, hidden=hidden))
     idle = inbox.table.c.updated_at < utcnow() - older_than
@@ -105,6 +106,7 @@ def _told(thread: Thread, turns: list[sa.Row[Any]]) -> Iterator[str]:
     row, state = thread.row, thread.state
     yield from leaves([state.values, state.confirmed().values, state.undo, state.checks, state.opening])
     yield from leaves(state.loaded.get("values"))
+    yield from leaves(state.handoff.get("contact"))
     yield from leaves([row["name"], row["actor_id"], row["about"].get("client")])
     for turn in turns:
         yield from (message.text for message in messages_of(turn) if message.author in ("visitor", "staff"))

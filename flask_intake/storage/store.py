@@ -33,9 +33,11 @@ from .counters import Counters
 from .deliveries import Deliveries
 from .errors import Busy, Conflict, TooManyTurns, is_passing
 from .files import EXTENSION, FileRecords, claim_early_files
+from .handoffs import Handoffs
 from .journal import Entry, Journal
 from .mail import Mail
 from .outbox import Outbox
+from .presence import Presence
 from .replies import Reply
 from .resuming import Resuming
 from .shelves import shelf_for
@@ -79,6 +81,8 @@ class Store:
         self.mail = Mail(app, registry, settings, self.links, self.deliveries, self.counters)
         self.signed_links = SignedLinks(app, self.links, session, tables)
         self.resuming = Resuming(settings, self.signed_links, self.mail)
+        presence = Presence(session, tables, name)
+        self.handoffs = Handoffs(registry, settings, self.turns, self.deliveries, presence, self.resuming)
         self.outbox = Outbox(
             app, db, registry, settings, self.threads, self.deliveries, self.mail, self.sweeper
         )
@@ -131,6 +135,7 @@ class Store:
         if stores and thread.row["turns"] >= self.settings.max_turns + _SPARE_CONFIRMS * bool(state.shown):
             raise TooManyTurns
         outcome = exchange.advance(state)
+        self.handoffs.word(thread, outcome, step, exchange.context)
         # Even with no input, a numbered list must be remembered, or its numbers would mean nothing.
         if stores or (state.phase.open and outcome.state.listed != state.listed):
             return self._take_turn(thread, exchange, outcome, request_key)
@@ -166,6 +171,7 @@ class Store:
         try:
             saved = self.journal.record(thread, state, entry, outcome.redact, **columns)
             claim_early_files(exchange.context.files)
+            self.handoffs.tell_staff(thread, saved, outcome.reply.echo)
             self.session.commit()
         except sa.exc.SQLAlchemyError as fault:
             if is_passing(fault):
@@ -176,6 +182,8 @@ class Store:
             saved = self.journal.record(thread, state, entry, outcome.redact, **columns)
             self.session.commit()
 
+        if state.phase is Phase.HANDED_OFF and state.handoff != thread.state.handoff:
+            self.outbox.hurry()
         if state.intake and not (thread.id and thread.state.intake):
             self._send(signals.started, exchange)
         if state.phase is Phase.CANCELLED:
@@ -216,13 +224,14 @@ class Store:
             entry = Entry(notes, spans[earlier:])
             if told:
                 entry.tell(outcome.reply, keep=keep_reply)
-            self.journal.record(claimed, outcome.state, entry)
+            self.handoffs.tell_staff(claimed, self.journal.record(claimed, outcome.state, entry))
 
         try:
             with transaction.one_transaction(self.db):
                 returned = exchange.perform()
                 self.session.flush()  # so that a returned model has its key, and a broken one fails here
                 outcome = exchange.succeeded(returned)
+                self.handoffs.word(claimed, outcome, None, exchange.context)
                 record(outcome, [] if told else [note("It went through.")])
                 self.outbox.queue(claimed, outcome.state, utcnow())
         except Conflict:

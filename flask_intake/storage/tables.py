@@ -31,6 +31,7 @@ class Tables(NamedTuple):
     counters: sa.Table
     files: sa.Table
     revocations: sa.Table
+    presence: sa.Table
 
     def unmigrated(self, engine: sa.Engine) -> str | None:
         """What the database lacks, as a sentence that names the fix."""
@@ -170,4 +171,11 @@ def _define(metadata: sa.MetaData) -> Tables:
         sa.Index(conv("ix_intake_revocations_subject"), "subject_key"),
         **_OPTIONS,
     )
-    return Tables(threads, turns, deliveries, counters, files, revocations)
+    presence = sa.Table(
+        "intake_presence",
+        metadata,
+        sa.Column("scope", sa.String(32), primary_key=True),  # a digest of whose staff, or of which one
+        sa.Column("seen", sa.Double, nullable=False),  # in the console, in seconds since the epoch
+        **_OPTIONS,
+    )
+    return Tables(threads, turns, deliveries, counters, files, revocations, presence)

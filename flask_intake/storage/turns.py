@@ -73,6 +73,15 @@ class Turns(Repository):
                     self.table.update().where(c.thread_id == thread_id, c.number == turn.number), masked
                 )
 
+    def forget_author(self, thread_id: int, author: str) -> None:
+        """For an app that keeps no transcripts, once staff have no more need of a visitor's messages."""
+        c = self.table.c
+        for turn in self.of(thread_id):
+            kept = [message for message in messages_of(turn) if message.author != author]
+            if kept != messages_of(turn):
+                this = c.thread_id == thread_id, c.number == turn.number
+                self.execute(self.table.update().where(*this), {"messages": _as_json(kept)})
+
     def forget_replies(self, thread_id: int) -> None:
         c = self.table.c
         kept = sa.cast(c.reply, sa.Text) != "{}"

@@ -13,7 +13,7 @@ from .service import current_service
 from .steps import permitted_intake, take_step
 from .widget import widget_wording
 
-_OPEN_TO_LISTED = ("step", "chat", "schema", "upload", "download")
+_OPEN_TO_LISTED = ("step", "chat", "messages", "schema", "upload", "download")
 
 
 def register(blueprint: Blueprint) -> None:

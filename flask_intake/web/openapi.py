@@ -97,10 +97,25 @@ def _control() -> Schema:
     }
 
 
+def _line() -> Schema:
+    role = _a("string", enum=["assistant", "visitor", "staff", "system"])
+    return _record({"role": role, "text": _a("string")}, {"name": _a("string", "Of the member of staff.")})
+
+
+def _handoff() -> Schema:
+    standing = {
+        "after": _a("integer", "Send it to `messages`, for what staff write from now on."),
+        "staff": _a("string null", "The name of whoever has the thread."),
+        "online": _a("boolean", "Whether they, or anyone who could take it, are there."),
+        "presence": _a("string", "The same as a sentence."),
+    }
+    return _record(standing, types="object null")
+
+
 def _reply() -> Schema:
     text, flag, count = _a("string"), _a("boolean"), _a("integer", minimum=0)
     asking = {"slot": _a("string null"), "question": text}
-    line = _record({"role": _a("string", enum=["assistant", "visitor"]), "text": text})
+    line = _line()
     progress = {"done": count, "total": count, "filled": _a("array", items=_ref("Row"))}
     section = _record({"title": text, "done": count, "total": count})
     sections = {
@@ -143,7 +158,7 @@ def _reply() -> Schema:
     }
     link = _record({"text": _a("string", "How it stands in the messages."), "label": text, "url": text})
     links = _a("array null", "The developer's links. Nothing else in a message is one.", items=link)
-    return _record(always | {"links": links}, with_no_input)
+    return _record(always | {"links": links, "handoff": _handoff()}, with_no_input)
 
 
 def _chat_reply() -> Schema:
@@ -176,6 +191,24 @@ def _turn(id: str, summary: str, reply: str, **more: Any) -> Schema:
     body = _json(_ref("Step"), "The person's input.") | {"required": True}
     state = _json(_ref(reply), "The conversation as it now stands.")
     return {"post": _operation(id, summary, state, tuple(_REFUSALS), requestBody=body, **more)}
+
+
+def _messages(id: str, **more: Any) -> Schema:
+    options = {
+        "after": _a("integer", "The latest `handoff.after` that this route gave.", minimum=0),
+        "read": _a("boolean", "The person has seen everything up to `after`, so it is not emailed."),
+        "context": _a("object null", "With an API key, the thread's `tenant_id`."),
+    }
+    asked = _record({"thread_id": _a("string", minLength=1, maxLength=MAX_NAME)}, options)
+    news = {"status": _a("string", enum=list(Status)), "messages": _a("array", items=_line())}
+    reply = _json(_record(news | {"handoff": _handoff()}), "What is new, at once.")
+    body = _json(asked, "Which thread, and since when.") | {"required": True}
+    operation = _operation(
+        id, "Ask what staff have written", reply, tuple(_REFUSALS), requestBody=body, **more
+    )
+    operation["responses"]["404"]["description"] = "There is no such thread or intake."
+    del operation["responses"]["429"]
+    return {"post": operation}
 
 
 def _file_routes(prefix: str, id: str, intake: list[Schema]) -> Schema:
@@ -241,6 +274,8 @@ def _document() -> Schema:
             "/step": _turn(
                 "chat", "Take one turn, in the intake that the person's words choose", "ChatReply"
             ),
+            "/intakes/{intake_id}/messages": _messages("messages", parameters=intake),
+            "/messages": _messages("messagesInChat"),
             **_file_routes("/intakes/{intake_id}", "", intake),
             **_file_routes("", "InChat", []),
             "/intakes/{intake_id}/schema": {

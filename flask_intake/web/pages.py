@@ -20,7 +20,8 @@ from werkzeug.wrappers import Response as AnyResponse
 
 from ..dialogue import Form, Status, loading
 from ..dialogue.state import CLOSED
-from ..intake import spec_of
+from ..intake import hook, spec_of
+from ..storage.owners import digest
 from ..storage.threads import Thread
 from ..wording import Words
 from . import arriving, callers, origins, plain_form, plain_uploads, uploads
@@ -58,6 +59,10 @@ def show(intake_id: str) -> Response:
 
 
 def _as_it_stands(intake_id: str, reply: dict[str, Any], editing: bool = False) -> Response:
+    if reply["handoff"]:
+        _mark_read(reply)
+    if reply["handoff"] and reply["status"] == Status.HANDED_OFF:
+        return _page("handoff", reply, request_id=secrets.token_hex(16))
     closed = reply["status"] in CLOSED or (
         reply["status"] == Status.ENDED and not (editing and reply["prompt"])
     )
@@ -79,6 +84,8 @@ def post(intake_id: str) -> AnyResponse:
     posted = request.form
     if "edit" in posted:
         return _as_it_stands(intake_id, _step(intake_id, thread_id), editing=True)
+    if "to_staff" in posted or "person" in posted:
+        return _ask_for_staff(intake_id, thread_id, refused)
     if "revision" in posted:
         reply = _step(intake_id, thread_id, confirm=True, revision=posted.get("revision", -1, int))
     else:
@@ -103,6 +110,32 @@ def _is_cookieless() -> bool:
     """A frame on another site gets no cookie, so each page there posts the visitor's token to the next."""
     framed = request.method == "POST" and request.headers.get("Sec-Fetch-Dest") == "iframe"
     return framed and callers.COOKIE not in request.cookies and "token" in request.form
+
+
+def _ask_for_staff(intake_id: str, thread_id: str | None, refused: dict[str, Any]) -> AnyResponse:
+    """A message for staff, or the button that asks for them, which also keeps what has been filled in."""
+    posted, form = request.form, _form(intake_id, thread_id)
+    if "person" in posted:
+        filled = {name: raw for name, raw in plain_form.values(form, posted).items() if raw} | refused
+        reply = _step(intake_id, thread_id, message=_words()("Talk to a person"), values=filled)
+        if reply["status"] == Status.ERROR:
+            return _form_page(reply, _form(intake_id, reply["thread_id"]), reply["short_message"])
+    else:
+        message = posted["to_staff"].replace("\r\n", "\n")
+        # With its text, since the Back button brings an old page's id to a new message.
+        again = digest(posted.get("request_id"), message) if "request_id" in posted else None
+        reply = _step(
+            intake_id, thread_id, message=message, revision=posted.get("seen", -1, int), request_id=again
+        )
+    if _is_cookieless():
+        return _as_it_stands(intake_id, _step(intake_id, reply["thread_id"]))
+    return redirect(_address(thread=reply["thread_id"]), 303)
+
+
+def _mark_read(reply: dict[str, Any]) -> None:
+    service = current_service()
+    if thread := service.store.threads.find(reply["thread_id"], callers.identify(service, {})):
+        service.store.handoffs.mark_read(thread, reply["handoff"]["after"])
 
 
 def _locale() -> str | None:
@@ -141,7 +174,8 @@ def _form_page(reply: dict[str, Any], form: Form, problem: str = "") -> Response
         reply,
         fields=plain_form.marked(form, request.form, invalid),
         problem=problem or " ".join(invalid.get("__all__", ())),
-        confirms=form.spec.confirm_before_submit,
+        confirms=form.spec.confirm_before_submit or form.state.handoff.get("edited"),
+        has_staff=hook(form.intake, "handoff"),
         takes_files=uploads.capacity(form.spec) > 0,
     )
     # So that Back finds what was typed. Not for a user, whose answers must be gone once they sign out.

@@ -1,6 +1,6 @@
 // <intake-chat>: its attributes, methods and events, and the order in which things are sent.
 
-const isFinal = (reply) => ["executed", "cancelled", "handed_off"].includes(reply.status);
+const isFinal = (reply) => ["executed", "cancelled", !reply.handoff && "handed_off"].includes(reply.status);
 const GONE = ["not_your_thread", "other_intake", "other_context", "unknown_intake"]; // this thread can't go on
 
 class IntakeChat extends HTMLElement {
@@ -10,6 +10,7 @@ class IntakeChat extends HTMLElement {
     send: (...input) => this.#send(...input),
     reset: () => this.reset(),
     close: () => this.close(),
+    refresh: () => this.#refresh(),
     thread: () => this.#thread,
   });
   #frame = h("div.frame", { title: "" }); // or the host's `title` would be a tooltip all over it
@@ -212,6 +213,17 @@ class IntakeChat extends HTMLElement {
       view.show(reply, bubble);
       this.#shown(reply);
       if (submitted) this.#emit("submitted", reply);
+    });
+  }
+
+  /** Show how the thread stands, when something other than the visitor has moved it on. */
+  #refresh() {
+    const thread = this.#thread;
+    this.#queue = this.#queue.then(async () => {
+      const reply = await this.#request(thread, {});
+      if (!reply || (reply.handoff && reply.revision === this.#reply.revision && reply.status === this.#reply.status)) return;
+      this.#view.show(reply, this.#view.last());
+      this.#shown(reply);
     });
   }
 

@@ -20,7 +20,7 @@ class View {
   #latest;
   #slow;
 
-  /** `chat` has send(input, text), reset(), close() and thread(). */
+  /** `chat` has send(input, text), reset(), close(), refresh() and thread(). */
   constructor(chat) {
     this.chat = chat;
     this.composer = new Composer((input, text) => chat.send({ ...input, values: this.#unsent() }, text));
@@ -69,8 +69,8 @@ class View {
     this.#more.replaceChildren(icon("down"), this.words.more);
     const said = [...reply.transcript];
     // The last reply may say more than the present prompt does. If it doesn't, the prompt follows it.
-    const last = said.at(-1)?.text.includes(reply.short_message) ? said.pop().text : reply.short_message;
-    this.#log.prepend(...said.map(({ role, text }) => this.#bubble(role, text)));
+    const last = said.at(-1)?.role === "assistant" && said.at(-1).text.includes(reply.short_message) ? said.pop().text : reply.short_message;
+    this.#log.prepend(...said.map(({ role, text, name }) => this.#bubble(role, text, name)));
     this.show({ ...reply, short_message: last }, this.#log.children[said.length - 1]);
     if (reply.transcript.length) this.#begin();
   }
@@ -89,6 +89,15 @@ class View {
     return bubble;
   }
 
+  /** Put up what someone other than the form has said. */
+  hear({ role, text, name }) {
+    this.#log.setAttribute("aria-live", "polite");
+    this.#log.append((this.#latest = this.#bubble(role, text, name)));
+    this.#scroll();
+  }
+
+  last = () => this.#log.lastChild;
+
   /** Draw a reply, after the bubble that it answers. */
   show(reply, after) {
     const { words, chat } = this;
@@ -100,7 +109,8 @@ class View {
     this.#card?.remove();
     this.#card = null;
     if (executed && !this.#log.querySelector(".receipt")) fresh[0] = extras.summary.receipt(reply);
-    this.#latest = fresh[0];
+    if (!reply.short_message) fresh.pop(); // the form is silent while a person has the thread
+    this.#latest = fresh[0] ?? this.last();
     if (summary && !executed) {
       this.#card = extras.summary.summaryCard(reply, this);
       this.#rows = summary;
@@ -158,16 +168,16 @@ class View {
     this.#notice.lastChild.lastChild.focus();
   }
 
-  #bubble(role, text) {
+  #bubble(role, text, name) {
     // The label tells a screen reader who spoke. The visitor's own words are not read back as news.
     const own = role === "visitor";
-    return h(`p.bubble.${role}`, { dir: "auto", "aria-live": own && "off", "data-who": own && this.words.you }, text);
+    return h(`p.bubble.${role}`, { dir: "auto", "aria-live": own && "off", "data-who": own ? this.words.you : name }, text);
   }
 
   #fill(reply) {
     const { words } = this;
     const { done = 0, total = 0, filled = [], section, sections } = reply.progress ?? {};
-    const stopped = reply.status === "ended" || (isFinal(reply) && !reply.executed);
+    const stopped = ["ended", "handed_off"].includes(reply.status) || (isFinal(reply) && !reply.executed);
     const count = (section ? `${section} · ` : "") + words.progress.replace("{done}", done).replace("{total}", total);
     this.#count.classList.toggle("below", Boolean(sections));
     this.#count.textContent = reply.executed ? words.sent : total && !stopped ? count : "";

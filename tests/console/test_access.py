@@ -12,8 +12,8 @@ from tests.console.office import words
 def every_request(office):
     """A response from each of the console's routes, with thread 1 as its subject."""
     for rule in office.app.url_map.iter_rules():
-        if ".console." in rule.endpoint and not rule.endpoint.endswith("stylesheet"):
-            _, path = rule.build({"id": 1, "format": "csv"}, append_unknown=False)
+        if ".console." in rule.endpoint and not rule.endpoint.endswith(("stylesheet", "script")):
+            _, path = rule.build({"id": 1, "format": "csv", "file_id": "a"}, append_unknown=False)
             yield office.client.open(path, method="POST" if "POST" in rule.methods else "GET", buffered=True)
 
 
@@ -21,7 +21,7 @@ def test_it_is_closed_until_there_is_a_hook_and_says_how_to_open_it(office):
     office.submit("a")
     office.intakes.hooks.staff = None
     responses = list(every_request(office))
-    assert len(responses) == 9
+    assert len(responses) == 19
     assert all(r.status_code == 403 and "@intakes.staff" in r.text for r in responses)
     with office.client.get("/llm/console/console.css") as stylesheet:
         assert stylesheet.mimetype == "text/css"
@@ -69,7 +69,7 @@ def test_another_tenants_threads_are_out_of_reach(office):
     assert "All 1 Submitted 1 Failed 0" in words(office.get())
     assert "Started 1 " in words(office.get("reports"))
     responses = list(every_request(office))
-    assert sorted(response.status_code for response in responses) == [200] * 3 + [404] * 6
+    assert sorted(response.status_code for response in responses) == [200] * 6 + [404] * 13
     assert not any("Odile" in response.text for response in responses)
     assert office.calls.count("submit") == 4 and "theirs" in office.names()
 

@@ -118,12 +118,16 @@ def restore(url):
 
 @pytest.fixture
 def site(database_url):
-    """Migrated as `flask db migrate` would, which may only add columns."""
+    """Migrated as `flask db migrate` would, which may only add tables and columns."""
     tables_for(metadata := sa.MetaData())
     with restore(database_url).begin() as connection:
         context = MigrationContext.configure(connection)
         for table in produce_migrations(context, metadata).upgrade_ops.ops:
-            for change in table.ops:
+            if isinstance(table, ops.CreateTableOp):
+                metadata.tables[table.table_name].create(connection)
+            for change in getattr(table, "ops", ()):
+                if isinstance(change, ops.CreateIndexOp):  # of a new table, which has it by now
+                    continue
                 assert isinstance(change, ops.AddColumnOp) and change.column.nullable
                 Operations(context).add_column(
                     change.table_name, sa.Column(change.column.name, change.column.type)
@@ -264,3 +268,13 @@ def test_a_secret_in_an_open_threads_old_turns_is_masked(site, by):
         site.step("confirming", message="hang on")
     assert site.step("confirming")["transcript"][0]["text"] == "use •••• to get in"
     assert site.step("confirming", confirm=True)["executed"] and site.submitted[-1] == SUBMITTED
+
+
+def test_staff_can_answer_and_hand_back_an_old_handoff(site):
+    client, url = site.app.test_client(), "/llm/console/threads/11"
+    assert client.post(f"{url}/reply", data={"text": "Is six all right?"}).status_code == 303
+    said = [line["text"] for line in site.step("handed_off")["transcript"]]
+    assert "Please ring after five" in said and said[-1] == "Is six all right?"
+    assert client.post(f"{url}/hand-back").status_code == 303
+    assert site.step("handed_off", values={"code": "4821"})["ready_to_confirm"]
+    assert site.step("handed_off", confirm=True)["executed"] and site.submitted == [SUBMITTED]

@@ -125,6 +125,7 @@ def test_whole_conversations_match_it(api):
     assert [say("a", confirm=True), say("a")] == ["executed", "executed"]
     assert say("b", message="cancel") == "cancelled"
     assert say("c", message="talk to a human") == "handed_off"
+    assert step(api, {"thread_id": "c", "after": 0}, "/messages")["handoff"]["staff"] is None
     assert [say("d", "refund", values={"order": 1}), say("d", "refund", confirm=True)][-1] == "error"
 
     chat = [{}, {"message": "Hm"}, {"message": "Party", "prefill": ANSWERS}, {"confirm": True}]

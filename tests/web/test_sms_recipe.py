@@ -104,3 +104,20 @@ def test_a_long_text_goes_in_pieces_and_an_opt_out_is_not_retried(recipe, api):
     assert {(path, form["To"]) for path, form in api.sent} == {
         ("/2010-04-01/Accounts/AC123/Messages.json", MINA)
     }
+
+
+def test_staff_step_in_and_hand_back(recipe, api):
+    def press(action, **form):
+        assert recipe.app.test_client().post(f"/llm/console/threads/1/{action}", data=form).status_code == 303
+        return [form["Body"] for _, form in api.sent]
+
+    text(recipe, "Hi, I'm Mina Park")
+    assert text(recipe, "get me a person").endswith("Nobody is online right now. Their reply will come here.")
+    assert press("reply", text="What has broken?") == ["What has broken?"]
+    assert "<Message" not in post(recipe, "The boiler").text
+    press("correct", **{"slot.trade": "Heating"})
+    assert "Reply to this message" in press("hand-back")[-1]
+    assert "Heating" in text(recipe, "yes") and recipe.submitted == []
+    text(recipe, "yes")
+    assert recipe.submitted == [{"name": "Mina Park", "trade": "Heating"}]
+    assert {form["To"] for _, form in api.sent} == {MINA}

@@ -42,6 +42,15 @@ def upgrade():
     )
     for name, column in (("thread", "thread_key"), ("sender", "sender_key"), ("due", "due")):
         op.create_index(f"ix_intake_files_{name}", "intake_files", [column])
+    op.create_table(
+        "intake_presence",
+        sa.Column("scope", sa.String(length=32), primary_key=True),
+        sa.Column("seen", sa.Double(), nullable=False),
+        mariadb_charset="utf8mb4",
+        mariadb_collate="utf8mb4_bin",
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
     op.add_column("intake_threads", sa.Column("topic_key", sa.String(length=32), nullable=True))
     op.create_index("ix_intake_threads_topic", "intake_threads", ["topic_key"])
     op.create_table(
@@ -61,6 +70,7 @@ def downgrade():
     op.drop_table("intake_revocations")
     op.drop_index("ix_intake_threads_topic", "intake_threads")
     op.drop_column("intake_threads", "topic_key")
+    op.drop_table("intake_presence")
     op.drop_table("intake_files")
     op.drop_column("intake_threads", "outcome")
     op.drop_column("intake_turns", "asked")
