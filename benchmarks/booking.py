@@ -46,6 +46,9 @@ class Booking(Intake):
         db.session.add(lead)
         return lead
 
+    def handoff(self, values, context):
+        pass
+
 
 class Chat(db.Model):
     id = db.Column(db.String(64), primary_key=True)

@@ -1,0 +1,96 @@
+"""Steps a second with and without 200 visitors who wait for a person, each asking as the widget does."""
+
+import argparse
+import multiprocessing
+import statistics
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+
+from benchmarks.booking import INTAKE, bookings
+from benchmarks.hosting import Host, Visitor
+from benchmarks.throughput import CLIENTS, DATABASES, THREADS, WORKERS, load
+
+MESSAGES = INTAKE.replace("/step", "/messages")
+WAITING = 200
+EVERY = 1.4  # seconds, as in the widget's handoff.js
+
+
+def hand_off(port):
+    with closing(Visitor(port)) as visitor:
+        visitor.post(INTAKE, message="Hi, I'm Mina Park")
+        reply = visitor.post(INTAKE, message="get me a person").json
+    return visitor.token, visitor.thread_id, reply["handoff"]["after"]
+
+
+def wait(port, threads, stop, results):
+    """Each visitor has a connection of their own, and their requests are spread evenly."""
+
+    def ask(place):
+        token, thread_id, after = threads[place]
+        times, due = [], began + EVERY * place / len(threads)
+        with closing(Visitor(port, token, thread_id)) as visitor:
+            while time.sleep(max(0, due - time.perf_counter())) or not stop.value:
+                sent = time.perf_counter()
+                assert visitor.post(MESSAGES, after=after).json["status"] == "handed_off"
+                times.append(time.perf_counter() - sent)
+                due = sent + EVERY
+        return times
+
+    began = time.perf_counter()
+    with ThreadPoolExecutor(len(threads)) as pool:
+        times = [each for times in pool.map(ask, range(len(threads))) for each in times]
+    results.put(times)
+
+
+@contextmanager
+def waiting(port, threads, times):
+    """In another process, so that they don't share a lock with the clients that are being measured."""
+    stop, results = multiprocessing.RawValue("b"), multiprocessing.Queue()
+    process = multiprocessing.Process(target=wait, args=(port, threads, stop, results))
+    process.start()
+    time.sleep(EVERY)  # until all are connected
+    try:
+        yield
+    finally:
+        stop.value = True
+        times += results.get(timeout=60)
+        process.join()
+
+
+def measure(url, rounds, seconds):
+    scripts, alone, beside, times = [bookings(seed) for seed in range(CLIENTS)], [], [], []
+    with Host("benchmarks.booking", SQLALCHEMY_DATABASE_URI=url).serving(WORKERS, THREADS) as host:
+        threads = [hand_off(host.port) for _ in range(WAITING)]
+        load(host.port, INTAKE, scripts, 2)
+        for round in range(rounds):
+            for with_them in (round % 2, not round % 2):
+                if with_them:
+                    with waiting(host.port, threads, times):
+                        beside.append(load(host.port, INTAKE, scripts, seconds)[0])
+                else:
+                    alone.append(load(host.port, INTAKE, scripts, seconds)[0])
+
+    losses = [1 - slowed / full for slowed, full in zip(beside, alone, strict=True)]
+    print(f"  {statistics.median(alone):.0f} steps/s alone, {statistics.median(beside):.0f} beside them")
+    print(f"  {statistics.median(losses):.0%} slower (rounds from {min(losses):.0%} to {max(losses):.0%})")
+    cuts = statistics.quantiles([1000 * each for each in times], n=100)
+    print(f"  {len(times)} requests for news: median {cuts[49]:.0f} ms, p99 {cuts[98]:.0f} ms")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--database", action="append", choices=DATABASES, help="default: both")
+    parser.add_argument("--rounds", type=int, default=11)
+    parser.add_argument("--seconds", type=float, default=3, help="for each side of a round")
+    options = parser.parse_args()
+    for name in options.database or DATABASES:
+        print(
+            f"{name}: {WORKERS} workers x {THREADS} threads, {CLIENTS} clients, {WAITING} waiting", flush=True
+        )
+        with DATABASES[name] as server, server.database() as url:
+            measure(url, options.rounds, options.seconds)
+
+
+if __name__ == "__main__":
+    main()
