@@ -67,7 +67,8 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
     """`asked` is the slot that the visitor was replying to, and `switch` the title of an intake on offer."""
     state, context, words = form.state, form.context, form.context.words
     invalid, failed = reasons(events, gate, context), any(isinstance(event, Failed) for event in events)
-    remarks, refusals, errors = [], {}, {}
+    remarks: list[str] = []
+    refusals, errors = {}, {}
     for event in events:
         match event:
             case Changed():

@@ -41,6 +41,12 @@ def _ways_to_write(day: dt.date) -> list[str]:
     ]
 
 
+@lru_cache(maxsize=1024)
+def _names_a_birth(name: str, label: str, question: str | None, prefer: Tense | None) -> bool:
+    named = f"{name.replace('_', ' ')} {label} {question}"
+    return bool(_BIRTH.search(named)) or (prefer == "past" and "birthday" in named.lower())
+
+
 class _Temporal(Bounded):
     self_evident = True
 
@@ -93,8 +99,7 @@ class Date(_Temporal):
 
     @property
     def _is_birth(self) -> bool:
-        named = f"{self.name.replace('_', ' ')} {self.label} {self.question}"
-        return bool(_BIRTH.search(named)) or (self.prefer == "past" and "birthday" in named.lower())
+        return _names_a_birth(self.name, self.label, self.question, self.prefer)
 
     def spellings(self, raw: Any) -> list[str]:
         try:
