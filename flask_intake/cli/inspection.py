@@ -66,7 +66,7 @@ def doctor(call_model: bool) -> None:
     for name, service in services().items():
         if len(services()) > 1:
             click.secho(name, bold=True)
-        checks = [check(service) for check in (_intakes, _database, _settings, _catalogues)]
+        checks = [check(service) for check in (_intakes, _database, _settings, _uploads, _catalogues)]
         checks.append(_model(service, call_model))
         for verdict, text in (finding for check in checks for finding in check):
             click.echo(f"{click.style(f'{verdict:4}', fg=_COLOURS[verdict])}  {printable(text)}")
@@ -124,6 +124,12 @@ def _settings(service: Service) -> Iterator[Finding]:
     yield from (("note", warning) for warning in service.store.mail.warnings())
     if not service.hooks.staff:
         yield "note", "The console is closed. Open it with a @intakes.staff function."
+
+
+def _uploads(service: Service) -> Iterator[Finding]:
+    if service.store.sweeper.in_use:
+        problem = service.store.files.shelf.problem()
+        yield ("FAIL", problem) if problem else ("ok", f"Files are kept in {service.settings.uploads}.")
 
 
 def _catalogues(service: Service) -> Iterator[Finding]:

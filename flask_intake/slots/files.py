@@ -23,6 +23,7 @@ _ACCEPT = re.compile(r"\.\w+|\w+/(\*|[\w.+-]+)")
 _JSON_FORM = {"id": str, "name": str, "type": str, "size": int}
 _GROUPS = {"image/*": N_("images"), "video/*": N_("videos"), "audio/*": N_("audio"), "text/*": N_("text")}
 
+NOT_WHOLE = N_("“{name}” didn't arrive whole. Please attach it again.")
 _TOO_LARGE = N_("“{name}” is too large. A file can be at most {size}.")
 _EMPTY = N_("“{name}” is empty.")
 _TOO_MANY = N_("You can attach at most {count} files.")
@@ -105,7 +106,7 @@ class File(Slot):
                 yield chunk
                 chunk = content.read(_CHUNK)
             if size not in (None, received):
-                raise Invalid("“{name}” didn't arrive whole. Please attach it again.", name=name)
+                raise Invalid(NOT_WHOLE, name=name)
 
         return context.files.add(name, type, chunks(), size or self.max_size)
 
@@ -239,7 +240,7 @@ class File(Slot):
                     "drop": words("Or drop or paste here."),
                     "remove": words("Remove {name}"),
                     "attached": words("“{name}” is attached."),
-                    "failed": words("“{name}” didn't arrive whole. Please attach it again."),
+                    "failed": words(NOT_WHOLE),
                     "too_large": words(_TOO_LARGE, size=size_text(self.max_size, words)),
                     "too_many": words.reason(self.too_many()),
                     "unfinished": words("Please wait until the upload has finished."),

@@ -31,6 +31,12 @@ class Folder:
     def delete(self, id: str) -> None:
         (self.path / id).unlink(missing_ok=True)
 
+    def problem(self) -> str | None:
+        """Nothing is made, since whoever asks may not be the user that the app runs as."""
+        nearest = next(path for path in (self.path, *self.path.parents) if os.path.exists(path))
+        fit = nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
+        return None if fit else f"Files can't be written to {self.path}. Check INTAKE_UPLOADS."
+
 
 class Bucket:
     """S3, or a service that speaks its protocol. Files pass through nameless temporary ones."""
@@ -70,6 +76,15 @@ class Bucket:
 
     def delete(self, id: str) -> None:
         self._client.delete_object(Bucket=self.name, Key=self.prefix + id)
+
+    def problem(self) -> str | None:
+        try:
+            self.write("doctor", [b"A test of access, which can be deleted."])
+            self.open("doctor").close()
+            self.delete("doctor")
+        except Exception as error:
+            return f"The bucket {self.name} can't be used. {error}"
+        return None
 
 
 def shelf_for(place: str, options: Mapping[str, Any], instance_path: str) -> Folder | Bucket:

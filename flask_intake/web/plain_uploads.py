@@ -17,8 +17,9 @@ from werkzeug.sansio import multipart
 from ..dialogue import Form
 from ..errors import Invalid
 from ..files.upload import tidy_name
-from ..slots.files import RefusedFile
+from ..slots.files import NOT_WHOLE, RefusedFile
 from .plain_form import PREFIX
+from .refusals import log
 from .requests import MAX_BODY
 from .uploads import file_slot
 
@@ -102,8 +103,11 @@ def keep(form: Form, files: list[Posted]) -> dict[str, Any]:
             entries.pop(key.rsplit(".", 2)[0], None)
         try:
             upload = slot.receive(file.name, file.content, form.context, size if file.whole else size + 1)
-        except Invalid as error:
-            refused.setdefault(file.slot, RefusedFile(tidy_name(file.name), error))
+        except Exception as error:
+            if not isinstance(error, Invalid):  # a full disk, say, which must not cost what was typed
+                log.exception("An attached file could not be kept")
+            reason = error if isinstance(error, Invalid) else Invalid(NOT_WHOLE, name=tidy_name(file.name))
+            refused.setdefault(file.slot, RefusedFile(tidy_name(file.name), reason))
         else:  # where only one fits, it takes the place of the old
             entries.setlist(key, [*(entries.getlist(key) if slot.max > 1 else ()), upload.id])
     request.form = ImmutableMultiDict(entries)

@@ -45,3 +45,12 @@ def test_a_file_that_the_bucket_would_not_delete_goes_with_a_later_sweep(bucket,
     assert "could not be deleted yet" in caplog.text
     assert (site.stored(), site.fetch(id).status_code) == ({id}, 404)
     assert (site.sweep_a_day_later(), site.stored()) == (1, set())
+
+
+def test_doctor_tries_the_bucket(bucket):
+    for site, finding in (
+        (bucket(), "Files are kept in s3://"),
+        (bucket(aws_secret_access_key="x"), "can't be used"),
+    ):
+        assert finding in site.app.test_cli_runner().invoke(args="intake doctor").output
+        assert site.stored() == set()

@@ -181,3 +181,23 @@ def test_the_plain_form_takes_a_file_for_an_item_of_a_group(make_site):
     assert "take “door.png”" in refused and 'value="Door"' in refused
     post(RED)
     assert site.step(MINA, confirm=True)["execution_result"] == [["Door", "door.png"]]
+
+
+def test_a_folder_that_cannot_be_written_costs_nothing_that_was_typed_and_doctor_names_it(site):
+    site.folder.write_text("not a folder")
+    assert "didn&#39;t arrive whole" in post_form(site, ("a.png", RED)).text
+    assert site.step(MINA)["slots"] == LEAD
+    assert "Check INTAKE_UPLOADS" in site.app.test_cli_runner().invoke(args="intake doctor").output
+
+
+def test_files_go_with_a_thread_to_another_device(make_site):
+    site = make_site({"SECRET_KEY": "only for tests" * 3}, photos=slots.File(max=2))
+    first = site.attach()
+    with site.app.app_context():
+        headers = OTHER | {"X-Intake-Link": site.intakes.resume_link("t").partition("#")[2]}
+    thread_id = site.step(headers, thread_id=None, resume=True)["thread_id"]
+    assert site.fetch(first, headers, thread_id).data == RED
+    second = site.upload(BLUE, "side.png", headers, thread_id).json["file"]["id"]
+    site.step(headers, thread_id=thread_id, values={"photos": [first, second]})
+    assert site.step(headers, thread_id=thread_id, confirm=True)["executed"]
+    assert site.received == [("front.png", RED), ("side.png", BLUE)]
