@@ -11,6 +11,7 @@ from ..intake import hook, validator_name
 from ..reading import Proposal, Reading, read_value
 from ..slots import Slot
 from ..text import MAX_MESSAGE
+from ..wording.lazy import is_lazy
 from .answers import flatten, nest
 from .form import Form
 from .privacy import Gate
@@ -407,11 +408,11 @@ class Changes:
             self.validate_each()
 
     def _end(self, stop: Stop, name: str | None) -> None:
-        self.stop = stop
+        self.stop, lazy = stop, is_lazy(stop.message)  # a lazy string can't be stored, so it is worded now
         self.state.ending = {
             "outcome": stop.outcome,
             "slot": name,
-            "message": self.gate.text(str(stop.message)),
+            "message": self.gate.text(self.context.words(stop.message) if lazy else str(stop.message)),
             "params": {key: self.gate.text(str(value)) for key, value in stop.params.items()},
         }
         self.state.clear_questions()  # nothing else is worth the visitor's time now

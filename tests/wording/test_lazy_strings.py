@@ -9,7 +9,7 @@ from flask_babel import Babel
 from flask_babel import lazy_gettext as _
 from wtforms.fields import SelectChoice
 
-from flask_intake import Invalid, slots
+from flask_intake import Invalid, Stop, slots
 from flask_intake.derive import from_form
 from tests.core.forms import form
 from tests.pages.apps import intake_app
@@ -97,6 +97,15 @@ def test_they_follow_the_conversation_and_not_the_apps_own_choice(client_of, loc
         "/llm/intakes/table/step", json={"locale": locale}, headers={"X-Language": "es"}
     )
     assert reply.json["short_message"] == "Welcome! Where would you sit?"
+
+
+def test_a_stop(client_of):
+    def validate_party(self, value, context):
+        raise Stop(_("Too many."), outcome="full")
+
+    client = client_of(form(TABLE, called="Full", validate_party=validate_party))
+    reply = client.post("/llm/intakes/full/step", json={"locale": "es", "values": {"party": 3}}).json
+    assert reply["status"] == "ended" and "Demasiados." in reply["short_message"]
 
 
 def test_the_schema_and_the_plain_form(client_of):
