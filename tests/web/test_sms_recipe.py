@@ -79,6 +79,33 @@ def test_a_conversation_submits_once_and_the_next_begins_anew(recipe):
     assert recipe.submitted == [{"name": "Mina Park", "trade": "Heating"}]
 
 
+def press(recipe, action, **form):
+    response = recipe.app.test_client().post(f"/llm/console/threads/1/{action}", data=form)
+    assert response.status_code == 303
+
+
+def test_staff_answer_by_text_and_hand_the_thread_back(recipe, api):
+    text(recipe, "I'm Mina Park")
+    assert "Their reply will come here." in text(recipe, "Can I talk to a person?")
+    press(recipe, "take")
+    press(recipe, "reply", text="Hello Mina, is it the boiler?")
+    assert [(form["To"], form["Body"]) for _, form in api.sent] == [(MINA, "Hello Mina, is it the boiler?")]
+    assert text(recipe, "yes") == ""  # the form is silent
+    press(recipe, "hand-back")
+    assert api.sent[-1][1]["Body"].endswith("1. Plumbing\n2. Heating\n3. Electrics")
+    assert "Shall I send it?" in text(recipe, "2")
+    text(recipe, "yes")
+    assert recipe.submitted == [{"name": "Mina Park", "trade": "Heating"}]
+
+
+def test_a_number_can_begin_again_after_staff_close_its_thread(recipe):
+    text(recipe, "Can I talk to a person?")
+    press(recipe, "take")
+    press(recipe, "end")
+    assert "is finished" in text(recipe, "Hello again")
+    assert "1. Plumbing" in text(recipe, "I'm Mina Park")
+
+
 def test_only_twilio_is_heard(recipe):
     assert post(recipe, "I'm Mina Park", token="another").status_code == 403
     assert recipe.app.test_client().post("/sms", data={"From": MINA}).status_code == 403
