@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.chat import BOTH, Chat
+from tests.browser.chat import BOTH, MINA, Chat
+from tests.browser.network import fail_once_then_hold, release, wait_until_held
 from tests.pages.apps import contact
 
 
@@ -17,12 +18,14 @@ def test_no_extra_is_fetched_with_the_page(page, host):
 
 
 def test_a_summary_that_does_not_load_waits_for_another_try(page, host):
-    page.route("**/widget/summary.js*", lambda route: route.abort())
-    chat = Chat(page, host(contact()).url)
-    chat.type(BOTH)
-    expect(chat.notice).to_contain_text("Reconnecting")
+    held = fail_once_then_hold(page, "**/widget/summary.js*")
+    chat = Chat(page)
+    page.goto(
+        host(contact(), body=f"{{{{ intake_widget('contact', prefill={MINA}) }}}}").url, wait_until="commit"
+    )
+    wait_until_held(page, held)
     expect(chat.card).to_have_count(0)
-    page.unroute("**/widget/summary.js*")
+    release(page, held)
     expect(chat.card).to_contain_text("Mina Park")
-    chat.press("Confirm")
+    chat.button("Confirm").click()
     expect(chat.receipt).to_be_visible()

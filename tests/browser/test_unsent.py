@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from flask_intake import slots
 from tests.browser.chat import BOTH, Chat
+from tests.browser.network import fail_once_then_hold, release
 from tests.pages.apps import contact, intake
 
 
@@ -15,11 +16,11 @@ def two_times():
 @pytest.mark.parametrize(("again", "left"), [("6pm", ""), ("6 pm", "6 pm")])
 def test_a_message_typed_again_while_it_is_stuck_answers_no_other_question(host, page, again, left):
     chat = Chat(page, host(two_times()).url)
-    page.route("**/step", lambda route: route.abort())
+    held = fail_once_then_hold(page, "**/step")
     chat.type("6pm")
     expect(chat.notice).to_contain_text("Reconnecting")
     chat.type(again)
-    chat.then_wait(lambda: page.unroute("**/step"))
+    chat.then_wait(lambda: release(page, held))
     expect(chat.said).to_have_text(["6pm"])
     expect(chat.box).to_have_value(left)
     assert chat.events("step")[-1]["slots"] == {"start": "18:00"}
