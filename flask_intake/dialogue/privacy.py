@@ -255,7 +255,9 @@ class Gate:
         return self._without(slot, raw, set(), secrets, meant=squeeze(str(raw)) in secrets)
 
     def _without(self, slot: Slot, raw: Any, certain: set[str], doubted: set[str], meant: bool) -> Any:
-        """Prose has a secret masked, a list loses the item, and any other answer is lost."""
+        """Prose and file names have a secret masked, a list loses the item, and any other is lost."""
+        if slot.kind == "file" and isinstance(raw, list):
+            return [file | {"name": _masked(file["name"], certain | doubted)} for file in raw]
         if slot.control != "text" and not slot.free_form:  # a date or a choice has no room for one
             return raw
         if slot.long:

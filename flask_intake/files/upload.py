@@ -88,6 +88,8 @@ class Files(Protocol):
 
     def open(self, id: str) -> IO[bytes]: ...
 
+    def rename(self, id: str, name: str) -> None: ...
+
 
 class MemoryFiles:
     """For a conversation with no database."""
@@ -109,3 +111,7 @@ class MemoryFiles:
 
     def open(self, id: str) -> IO[bytes]:
         return io.BytesIO(self._files[id][1])
+
+    def rename(self, id: str, name: str) -> None:
+        upload, content = self._files[id]
+        self._files[id] = Upload(id, name, upload.type, upload.size, self.open), content

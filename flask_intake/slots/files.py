@@ -13,6 +13,7 @@ from ..context import Context
 from ..errors import Invalid, SetupError
 from ..files import Upload, types
 from ..files.upload import tidy_name
+from ..text import MASK
 from ..wording import N_, Words
 from .base import Slot
 from .composite import List, Object
@@ -141,7 +142,7 @@ class File(Slot):
                 return self.receive(raw.name, content, context, raw.size)
         if isinstance(raw, Mapping):
             if {key: type(value) for key, value in raw.items()} == _JSON_FORM:
-                return Upload(**raw, opener=context.files.open)
+                return Upload(**{**raw, "name": tidy_name(raw["name"])}, opener=context.files.open)
             raw = raw.get("id")
         if isinstance(raw, str) and re.fullmatch("[0-9a-f]{32}", raw) and (found := context.files.get(raw)):
             return found
@@ -156,8 +157,15 @@ class File(Slot):
             )
             raise Invalid(few, count=self.min)
         for upload in value:
-            if context.files.get(upload.id) != upload:
+            kept, masked = context.files.get(upload.id), MASK in upload.name  # by the privacy gate
+            if (
+                not kept
+                or (kept.type, kept.size) != (upload.type, upload.size)
+                or not (masked or kept == upload)
+            ):
                 raise Invalid("I no longer have that file. Please attach it again.")
+            if kept != upload:
+                context.files.rename(upload.id, upload.name)
             self._check_size(upload.name, upload.size, context.words)
             self._check_type(upload.name, upload.type, context.words)
 

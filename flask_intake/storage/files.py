@@ -114,6 +114,7 @@ class ThreadFiles:
     """One thread's files, as `context.files`. Nothing is read until a slot asks."""
 
     allowance: Allowance | None = None  # none for the app's own code
+    _new_names: Mapping[str, str] = {}
 
     def __init__(self, thread_row: Mapping[str, Any], key: str) -> None:
         self._thread, self._key = thread_row, key
@@ -138,7 +139,13 @@ class ThreadFiles:
     def open(self, id: str) -> IO[bytes]:
         return self._records.shelf.open(id)
 
+    def rename(self, id: str, name: str) -> None:
+        """It is written with the turn, if there is one."""
+        self._new_names = {**self._new_names, id: name}
+
     def claim(self) -> None:
+        for id, name in self._new_names.items():
+            self._records.change(self._ours & (self._records.table.c.id == id), name=name)
         rows = vars(self).get("_rows", {}).values()  # only if this step has looked at a file
         if early := [row.id for row in rows if row.thread_key != self._key]:
             self._records.change(self._ours & self._records.table.c.id.in_(early), thread_key=self._key)

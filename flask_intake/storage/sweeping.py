@@ -48,7 +48,8 @@ class Sweeper:
         if not (thread and self._is_needed(row.id, thread)):
             return self.files.discard(row.id)
         state, c = thread.state, self.files.table.c
-        for_good = state.phase in _WITH_STAFF and _holds(state.values, row.id)
+        # Not after a handoff, which staff may hand back.
+        for_good = state.phase in (Phase.SUBMITTED, Phase.CLOSED) and _holds(state.values, row.id)
         due = None if for_good else time.time() + DAY
         self.files.change(
             (c.id == row.id) & c.thread_key.is_not(None), thread_key=state.key, sender_key=None, due=due

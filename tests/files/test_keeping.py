@@ -3,6 +3,8 @@
 import datetime as dt
 import json
 
+import pytest
+
 from flask_intake import slots
 from tests.files.conftest import MINA, URL
 from tests.files.samples import BLUE, RED
@@ -123,3 +125,14 @@ def test_the_terminal_takes_paths(site, tmp_path):
     typed = f"Mina Park\nmina@example.com\n'{path}'\nyes\n"
     site.app.test_cli_runner().invoke(args="intake chat lead --submit", input=typed)
     assert site.received == [("my car.png", RED)]
+
+
+@pytest.mark.parametrize("order", [("photos", "pin"), ("pin", "photos")])
+def test_a_secret_in_a_files_name_is_masked(make_site, order):
+    site = make_site(pin=slots.String(sensitive=True))
+    answers = {"photos": site.upload(name="door 4821.png").json["file"]["id"], "pin": "4821"}
+    for name in order:
+        site.step(MINA, values=LEAD | {name: answers[name]})
+    assert site.step(MINA, confirm=True)["executed"]
+    assert site.received == [("door ••••.png", RED)]
+    assert "door 4821" not in str(site.everything())
