@@ -6,7 +6,7 @@ import copy
 import datetime as dt
 import os
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -31,6 +31,7 @@ class Conversation:
     `locale` is a tag such as `en-GB`, or several with the best first, as in an Accept-Language header.
     `state` resumes from an earlier conversation's `.state`, and `files` from its `.files`,
     which holds attached files in memory. `record` becomes `context.record`, for the intake's `load`.
+    `send_link` is called with the address of a person who asks for a link to finish later.
     """
 
     def __init__(
@@ -51,6 +52,7 @@ class Conversation:
         thread_id: str | None = None,
         client: Mapping[str, Any] | None = None,
         record: RecordId | None = None,
+        send_link: Callable[[str], object] | None = None,
     ) -> None:
         if now and now.tzinfo is None:
             raise SetupError("`now` needs a time zone, such as datetime.now(ZoneInfo('Europe/Oslo')).")
@@ -64,7 +66,7 @@ class Conversation:
             if not spec or (state and self._state.record != dump_record(record)):
                 raise SetupError("`record` is for a single intake, and must be that of any `state`.")
             self._state.record = dump_record(record)
-        self._prefill = values or {}
+        self._prefill, self._send_link = values or {}, send_link
         self._now, self._zone = now, ZoneInfo(timezone)
         parsed = parse_locale(locale)
         self.files = files or MemoryFiles()
@@ -98,19 +100,25 @@ class Conversation:
         values: Mapping[str, Any] | None = None,
         confirm: bool | None = None,
         revision: int | None = None,
+        finish_later: bool | str = False,
     ) -> StepResult:
-        """Take one turn. With no input, return the current prompt."""
+        """Take one turn. With no input, return the current prompt.
+
+        `finish_later` asks for a link: it is the address, or True to have that asked for.
+        """
         if not isinstance(confirm, bool | None):
             raise TypeError(f"confirm must be True, False or None, not {confirm!r}.")
         if message and len(message) > MAX_MESSAGE:
             raise ValueError(f"A message can have at most {MAX_MESSAGE:,} characters.")
         with self._lock:
             exchange = self._exchange(
-                Step(clean(message or ""), values or {}, confirm, revision, self._prefill)
+                Step(clean(message or ""), values or {}, confirm, revision, self._prefill, (), finish_later)
             )
             outcome = exchange.advance(self._state)
             if outcome.state.phase.running and not self._state.phase.running:
                 outcome = _submit(exchange)
+            if outcome.link_to and self._send_link:
+                self._send_link(outcome.link_to)
             self._state, self.trace = outcome.state, exchange.context.trace
             if self._state.intake:
                 self._prefill = {}
@@ -118,7 +126,8 @@ class Conversation:
 
     def _exchange(self, step: Step) -> Exchange:
         context = Context(self._now or dt.datetime.now(self._zone), **self._about)
-        return Exchange(self._registry, self._listener, step, context)
+        may_mail = (lambda address: True) if self._send_link else None
+        return Exchange(self._registry, self._listener, step, context, may_mail=may_mail)
 
 
 def _submit(exchange: Exchange) -> Outcome:

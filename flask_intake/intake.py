@@ -40,6 +40,7 @@ class Options:
     notify: str | Sequence[str] | Callable[..., Any] = ()  # the addresses of staff who are told by email
     receipt_to: str | None = None  # the Email slot to which the visitor's copy goes
     receipt_links: Callable[..., Mapping[str, str]] | None = None  # gives that copy's links, by their labels
+    finish_later: bool = True  # whether a visitor can have a link to their thread emailed
 
 
 @dataclass

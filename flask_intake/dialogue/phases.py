@@ -14,6 +14,7 @@ class Phase(StrEnum):
     CHANGING = auto()  # "What would you like to change?"
     CANCELLING = auto()  # "Do you want to cancel?"
     SWITCHING = auto()  # "Switch to another form?"
+    PAUSING = auto()  # "Which email address shall I send your link to?"
     ENDED = auto()  # by the app's `Stop`, until an answer is corrected
     SUBMITTING = auto()
     HANDING_OFF = auto()
@@ -40,7 +41,7 @@ class Phase(StrEnum):
     @property
     def yes_or_no(self) -> bool:
         """Whether a yes would answer something other than the summary."""
-        return self in (Phase.CHECKING, Phase.CANCELLING, Phase.SWITCHING)
+        return self in (Phase.CHECKING, Phase.CANCELLING, Phase.SWITCHING, Phase.PAUSING)
 
 
 class Move(StrEnum):
@@ -52,6 +53,7 @@ class Move(StrEnum):
     ASK_WHAT_TO_CHANGE = auto()
     ASK_TO_CANCEL = auto()
     ASK_TO_SWITCH = auto()
+    ASK_FOR_ADDRESS = auto()  # of a visitor who wants to finish later
     STOP = auto()
     CONFIRM = auto()  # a yes to the summary
     COMPLETE = auto()  # the last answer, where confirmation is off
@@ -77,6 +79,7 @@ TRANSITIONS: list[tuple[tuple[Phase, ...], Move, Phase]] = [
     (FILLING, Move.ASK_WHAT_TO_CHANGE, Phase.CHANGING),
     (FILLING, Move.ASK_TO_CANCEL, Phase.CANCELLING),
     (FILLING, Move.ASK_TO_SWITCH, Phase.SWITCHING),
+    (FILLING, Move.ASK_FOR_ADDRESS, Phase.PAUSING),
     (FILLING, Move.STOP, Phase.ENDED),
     # The card's button also works while a question about one of its rows is open.
     ((Phase.REVIEWING, Phase.ASKING, Phase.CHANGING), Move.CONFIRM, Phase.SUBMITTING),

@@ -9,7 +9,7 @@ from typing import Any
 from ..context import Context
 from ..intake import Spec
 from ..wording import PLACEHOLDER
-from . import controls, endings, guidance, loading, phrases, record, sections
+from . import controls, endings, guidance, loading, pausing, phrases, record, sections
 from .answers import nest
 from .events import Answered, Changed, Event, Failed, Listed, Note, Noted, Refused
 from .form import Form
@@ -42,6 +42,7 @@ class StepResult:
     progress: dict[str, Any] | None = None
     links: list[dict[str, str]] | None = None  # the developer's, if the form has any
     handoff: dict[str, Any] | None = None  # how things stand with staff, once they have had the thread
+    finish_later: dict[str, Any] | None = None  # if the visitor can ask for a link: see `pausing`
 
     def to_dict(self) -> dict[str, Any]:
         return dict(vars(self))
@@ -136,6 +137,8 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
     result.progress |= sections.progress(form, slot)
     if slot:
         result.prompt = controls.prompt(form, slot, question)
+    elif state.phase == Phase.PAUSING:
+        result.prompt = pausing.prompt(form, question)
     elif ended:
         result.prompt = controls.quick_replies(question, endings.buttons(form))
         result.summary = None if endings.cause(form) else controls.card(form, form.values)
@@ -165,6 +168,8 @@ def _question(form: Form, switch: str) -> str:
             return words("Here's what I have. Tell me what to change, or confirm it as it is.")
         case Phase.REVIEWING:
             return words("Here's what I have. Shall I send it?")
+        case Phase.PAUSING:
+            return pausing.question(form)
         case Phase.ENDED:
             return endings.way_back(form)
         case Phase.CANCELLING if form.state.record is not None:  # they may mean to cancel a booking

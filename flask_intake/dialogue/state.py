@@ -27,10 +27,11 @@ class Step:
     revision: int | None = None  # of the reply that the visitor is looking at
     prefill: Mapping[str, Any] = field(default_factory=dict)  # for a new thread only; not input by itself
     earlier: Sequence[str] = ()  # what was said before a new thread began
+    finish_later: bool | str = False  # a request for a link, with the address if that is known
 
     @property
     def has_input(self) -> bool:
-        return bool(self.message or self.values or self.confirm is not None)
+        return bool(self.message or self.values or self.confirm is not None or self.finish_later)
 
 
 @dataclass(frozen=True)

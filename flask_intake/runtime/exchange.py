@@ -19,6 +19,7 @@ from ..dialogue import (
     Turn,
     handoffs,
     linking,
+    pausing,
     phrases,
     record,
 )
@@ -56,6 +57,7 @@ class Outcome:
     redact: Callable[[Any], Any] | None = None  # masks a new secret in what was stored before
     missed: set[str] = field(default_factory=set)  # the slots whose answers were refused or not understood
     trouble: tuple[Trouble, str | None] | None = None  # with the slot that had been asked for
+    link_to: str | None = None  # the address to which the caller must send a link for finishing later
 
 
 class Exchange:
@@ -73,10 +75,14 @@ class Exchange:
         context: Context,
         may_call: Callable[[], bool] = lambda: True,
         rollback: Callable[[], None] = lambda: None,
+        may_mail: pausing.MayMail | None = None,
     ) -> None:
-        """`may_call` is asked before each model call. `rollback` follows an exception in the app's code."""
+        """`may_call` is asked before each model call. `rollback` follows an exception in the app's code.
+
+        `may_mail` is given by a caller that can email a link for finishing later.
+        """
         self.registry, self.listener, self.step, self.context = registry, listener, step, context
-        self.may_call, self.rollback = may_call, rollback
+        self.may_call, self.rollback, self.may_mail = may_call, rollback, may_mail
         self.state = State()  # the working copy
         self._turn: Turn | None = None
         self._heard: dict[str | None, Heard] = {}  # for each intake
@@ -271,6 +277,8 @@ class Exchange:
         reply = render(turn.form, turn.gate, events, asked, offered.title if offered else "")
         faults = [event.fault for event in events if isinstance(event, Failed)]
         missed = {event.slot for event in events if isinstance(event, Missed | Refused)}
+        if self.state.phase.open and turn.form.answers and pausing.is_offered(turn.form, self.may_mail):
+            reply.finish_later = pausing.offer(turn.form, None)
         outcome = Outcome(self.state, reply, events, faults, missed={*turn.form.spec.fields.keys() & missed})
         if self.step.message and (trouble := trouble_in(events, turn.form.began_in.yes_or_no)):
             outcome.trouble = trouble, asked
@@ -296,13 +304,16 @@ class Exchange:
         turn = self._open(step.prefill)
         if state.loaded and not step.prefill:
             open_at_card(turn.form, turn.gate, step.revision, step.has_input)
-        if not step.has_input:
-            return self._render(turn, turn.look())
+        asked_for_address = self._began_at and self._began_at[0] == Phase.PAUSING
+        if not step.has_input or (self._overtaken and step.message and asked_for_address):
+            return self._render(turn, [] if state.phase == Phase.PAUSING else turn.look())
         if handoffs.was_for_staff(step, state):
             self._echo = turn.gate.echo(step.message, context) or None
             return self._render(turn, turn.look())
         if handoffs.may_be_unseen(step, state):
             state.clear("shown")
+        if asked_for_address and step.message:
+            step = replace(step, message="", finish_later=step.message)
         if state.phase == Phase.OPENING:
             turn.open()
             greeting = phrases.opening(turn.form, turn.asked)
@@ -361,6 +372,8 @@ class Exchange:
         return replace(step, confirm=None), heard
 
     def _play(self, turn: Turn, step: Step, heard: Heard) -> Outcome:
+        if step.finish_later:
+            heard.reading.acts[pausing.FINISH_LATER] = None
         events = turn.play(step, heard.reading, heard.answer)
         # What has become an ordinary answer is no secret.
         kept = turn.gate.values(self.state.values | self.state.checks)
@@ -368,4 +381,23 @@ class Exchange:
         echo = partial(turn.gate.echo, context=self.context, explained=explained)
         lines = [echo(self.step.message), *phrases.typed(turn.form, self.step, turn.asked, echo)]
         self._echo = "\n".join(filter(None, lines))
+        if pausing.FINISH_LATER in heard.reading.acts and self.state.phase.open:
+            return self._pause(turn, events, step.finish_later if isinstance(step.finish_later, str) else "")
         return self._render(turn, events)
+
+    def _pause(self, turn: Turn, events: list[Event], said: str) -> Outcome:
+        """`said` is the visitor's address, or their reply to the question about it."""
+        form, gate = turn.form, turn.gate
+        pause = pausing.request(form, said, self.may_mail)
+        pause.message = gate.text(pause.message)
+        if gate.needed and not pause.understood:  # it may be a late reply to a secret's question
+            self._echo = MASK
+        elif not self.step.message:
+            asked = gate.text(pause.address or self.context.words("Finish later"))
+            self._echo = f"{self._echo}\n{asked}".strip()
+        outcome = self._render(turn, events)
+        reply, outcome.link_to = outcome.reply, pause.address
+        reply.short_message = f"{pause.message} {reply.short_message}".strip()
+        reply.assistant_message = f"{pause.message} {reply.assistant_message}".strip()
+        reply.finish_later = pausing.offer(form, pause) if pausing.is_offered(form, self.may_mail) else None
+        return outcome

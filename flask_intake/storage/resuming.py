@@ -23,6 +23,9 @@ class Resuming:
     def can_mail(self) -> bool:
         return self.mail.can_send and bool(self.mail.links.root) and self.links.can_sign
 
+    def may_mail(self, thread: Thread, address: str) -> bool:
+        return not self.mail.is_capped(thread, address)
+
     def grant(self, thread: Thread, life: dt.timedelta) -> Grant:
         if not thread.state.intake:
             raise LookupError("This thread has not chosen an intake yet, so there is nothing to go on with.")

@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -118,7 +119,10 @@ class Store:
 
     def _exchange(self, thread: Thread, step: Step) -> Exchange:
         context, may_call = thread.context(self.settings), lambda: self._count_model_call(thread)
-        return Exchange(self.registry, self.listener, step, context, may_call, self.session.rollback)
+        may_mail = partial(self.resuming.may_mail, thread) if self.resuming.can_mail else None
+        return Exchange(
+            self.registry, self.listener, step, context, may_call, self.session.rollback, may_mail
+        )
 
     def _answer(self, thread: Thread, exchange: Exchange, request_key: str | None) -> Reply:
         state = thread.state
@@ -166,10 +170,16 @@ class Store:
             entry.messages += [_failure_note(state)] if state.failure and not thread.state.failure else []
             entry.tell(outcome.reply, keep=bool(request_key))
 
+        def record() -> Thread:
+            saved = self.journal.record(thread, state, entry, outcome.redact, **columns)
+            if outcome.link_to:
+                self.resuming.mail_link(saved, outcome.link_to, thread.link)
+            return saved
+
         if used_model:
             self.session.rollback()  # whatever a model had its tools write
         try:
-            saved = self.journal.record(thread, state, entry, outcome.redact, **columns)
+            saved = record()
             claim_early_files(exchange.context.files)
             self.handoffs.tell_staff(thread, saved, outcome.reply.echo)
             self.session.commit()
@@ -179,10 +189,10 @@ class Store:
             # The app's code left a bad row or a failed transaction, which must not cost the visitor's turn.
             self.session.rollback()
             exchange.log(fault)
-            saved = self.journal.record(thread, state, entry, outcome.redact, **columns)
+            saved = record()
             self.session.commit()
 
-        if state.phase is Phase.HANDED_OFF and state.handoff != thread.state.handoff:
+        if outcome.link_to or (state.phase is Phase.HANDED_OFF and state.handoff != thread.state.handoff):
             self.outbox.hurry()
         if state.intake and not (thread.id and thread.state.intake):
             self._send(signals.started, exchange)

@@ -64,7 +64,11 @@ class ThreadSearch:
             name = digest(name, owner.actor_id)
         elif owner.kind == "visitor" and HEADER not in request.headers:
             # Their cookie comes with the first reply, which may be lost. So the request names the thread.
-            content = json.dumps([vars(asked.step), asked.context], sort_keys=True)
+            # Stored names depend on this, so a newer field counts only where it is used.
+            step = {
+                name: value for name, value in vars(asked.step).items() if value or name != "finish_later"
+            }
+            content = json.dumps([step, asked.context], sort_keys=True)
             with suppress(NotYours):
                 found = self._open(digest(self.intake_id, asked.request_id, content, *about))
                 if found or self._newcomer:

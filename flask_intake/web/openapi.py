@@ -9,6 +9,7 @@ from flask import Blueprint, Response, request, url_for
 from ..dialogue import Status
 from ..text import MAX_MESSAGE
 from .callers import COOKIE, HEADER
+from .linked import HEADER as LINK_HEADER
 from .refusals import json_response
 from .requests import MAX_BODY, MAX_DEPTH, MAX_NAME, MAX_VALUES
 from .uploads import NAME_HEADER
@@ -63,7 +64,13 @@ def _step() -> Schema:
             "confirm": _a("boolean null", "The answer to the summary."),
             "revision": _a("integer null", "Of the summary on show. A stale one submits nothing."),
             "request_id": name("The same one again returns the same reply, and changes nothing."),
-            "resume": _a("boolean null", "The signed-in user wants the thread that was begun anonymously."),
+            "resume": _a(
+                "boolean null",
+                "With no `thread_id`, go on with the link's thread or the user's open one. "
+                "With one, the signed-in user wants the thread that was begun anonymously.",
+            ),
+            "finish_later": _a("boolean string null", "Asks for a link: the email address, or `true`."),
+            "record": _a("integer string null", "With an API key, a new thread's `context.record`."),
             "context": mapping("For the app's hooks. `tenant_id` and `actor_id` need an API key."),
             "timezone": name("A zone name, such as `Europe/Oslo`."),
             "locale": name("A language tag, such as `en-GB`."),
@@ -94,6 +101,8 @@ def _control() -> Schema:
         "files": _a("object", "For a `file`: `accept`, `min`, `max`, `max_size`, and the widget's `words`."),
         "value": {"description": "The answer as its control holds it. Left out if it is sensitive."},
         "text": _a("string", "The answer as people read it."),
+        "was": _a("string", "If it differs from the thread's record, the text that the record has."),
+        "change": _a("string", "With `was`, a note to show beside the answer."),
     }
 
 
@@ -149,15 +158,16 @@ def _reply() -> Schema:
         "progress": _record(progress, sections, types="object null"),
     }
     with_no_input = {
-        "transcript": _a(
-            "array", "Only in reply to a step with no input, as are the next three.", items=line
-        ),
+        "transcript": _a("array", "Only in reply to a step with no input, as are the next four.", items=line),
         "locale": _a("string", "The language of the replies."),
         "direction": _a("string", enum=["ltr", "rtl"]),
         "words": _a("object", "The widget's own labels in that language.", additionalProperties=text),
     }
     link = _record({"text": _a("string", "How it stands in the messages."), "label": text, "url": text})
     links = _a("array null", "The developer's links. Nothing else in a message is one.", items=link)
+    later = {"label": text, "asking": flag, "message": _a("string", "What came of a request in this turn.")}
+    always["finish_later"] = _record(later, types="object null")
+    with_no_input["resumed"] = _a("boolean", "`resume` found a thread, so keep this `thread_id`.")
     return _record(always | {"links": links, "handoff": _handoff()}, with_no_input)
 
 
@@ -173,6 +183,7 @@ _REFUSALS = {
     403: "The thread is someone else's, or this caller or site may not use the intake.",
     404: "There is no such intake.",
     409: "The `thread_id` is in use for another intake or context, or was begun before signing in.",
+    410: "The signed link has expired or been revoked.",
     413: f"The message is too long, or the body is over {MAX_BODY // 1024} KB.",
     415: "The body is not JSON.",
     429: "Too many requests, or too many turns in this thread.",
@@ -258,6 +269,12 @@ def _document() -> Schema:
             "in": "header",
             "name": HEADER,
             "description": "16 to 200 random characters.",
+        },
+        "link": {
+            "type": "apiKey",
+            "in": "header",
+            "name": LINK_HEADER,
+            "description": "What follows the `#` of a signed link. It goes beside any other of these.",
         },
         "cookie": {
             "type": "apiKey",

@@ -86,12 +86,18 @@ def post(intake_id: str) -> AnyResponse:
         return _as_it_stands(intake_id, _step(intake_id, thread_id), editing=True)
     if "to_staff" in posted or "person" in posted:
         return _ask_for_staff(intake_id, thread_id, refused)
-    if "revision" in posted:
+    if "link_to" in posted:
+        return _later_page(_step(intake_id, thread_id, finish_later=posted["link_to"].strip() or True))
+    later = "finish_later" in posted
+    if later and "revision" in posted:
+        reply = _step(intake_id, thread_id, finish_later=True)
+    elif "revision" in posted:
         reply = _step(intake_id, thread_id, confirm=True, revision=posted.get("revision", -1, int))
     else:
-        reply = _step(
-            intake_id, thread_id, values=plain_form.values(_form(intake_id, thread_id), posted) | refused
-        )
+        values = plain_form.values(_form(intake_id, thread_id), posted) | refused
+        reply = _step(intake_id, thread_id, values=values, finish_later=later)
+    if later and not reply["invalid_slots"]:  # or what was refused would be lost without a word
+        return _later_page(reply)
 
     # What was refused is not stored, so it is shown at once. Posting it again changes nothing.
     status = reply["status"]
@@ -177,11 +183,19 @@ def _form_page(reply: dict[str, Any], form: Form, problem: str = "") -> Response
         confirms=form.spec.confirm_before_submit or form.state.handoff.get("edited"),
         has_staff=hook(form.intake, "handoff"),
         takes_files=uploads.capacity(form.spec) > 0,
+        offers_link=form.spec.finish_later and current_service().store.resuming.can_mail,
     )
     # So that Back finds what was typed. Not for a user, whose answers must be gone once they sign out.
     if form.context.caller == "visitor" and not presented_token():
         response.headers["Cache-Control"] = "private, no-cache"
     return response
+
+
+def _later_page(reply: dict[str, Any]) -> AnyResponse:
+    if not reply["finish_later"]:
+        return redirect(_address(thread=reply["thread_id"]), 303)
+    entered = request.form.get("link_to", (reply["prompt"] or {}).get("value"))
+    return _page("later", reply, entered=entered or "", refused="link_to" in request.form)
 
 
 def _address(**arguments: Any) -> str:

@@ -6,7 +6,7 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Self, get_args
 from zoneinfo import ZoneInfo
 
 from flask import request
@@ -22,10 +22,12 @@ MAX_DEPTH = 20
 MAX_VALUES = 1000
 MAX_NAME = 200
 
-_TYPES: dict[str, tuple[type, str]] = {
+_TYPES: dict[str, tuple[Any, str]] = {
     **dict.fromkeys(("thread_id", "request_id", "message", "timezone", "locale"), (str, "a string")),
     **dict.fromkeys(("values", "prefill", "context"), (dict, "an object")),
     **dict.fromkeys(("confirm", "resume"), (bool, "true or false")),
+    "finish_later": (bool | str, "true, false or an email address"),
+    "record": (int | str, "a whole number or a string"),
     "revision": (int, "a whole number"),
     "messages": (list, "a list"),
 }
@@ -114,7 +116,7 @@ class StepRequest:
         }
         for name, value in body.items():
             kind, description = _TYPES[name]
-            if type(value) is not kind:
+            if type(value) not in (get_args(kind) or [kind]):
                 raise _bad(f"{name} must be {description}.")
             if isinstance(value, str) and name != "message" and len(value) > MAX_NAME:
                 raise _bad(f"{name} can have at most {MAX_NAME} characters.")
@@ -136,9 +138,6 @@ class StepRequest:
             body.get("prefill", {}),
             earlier,
         )
+        step.finish_later = body.get("finish_later", False)
         names = ("thread_id", "request_id", "timezone", "locale", "context", "resume")
-        if (record := raw.get("record")) is not None and not (
-            type(record) in (int, str) and 0 < len(str(record)) <= MAX_NAME
-        ):
-            raise _bad(f"record must be a whole number, or 1 to {MAX_NAME} characters.")
-        return cls(step, record=record, **{name: body[name] for name in names if body.get(name)})
+        return cls(step, record=body.get("record"), **{name: body[name] for name in names if body.get(name)})

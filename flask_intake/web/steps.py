@@ -63,7 +63,7 @@ def step_as(service: Service, owner: Owner, intake_id: str | None, asked: StepRe
     if intake and owner.kind != "key":
         _require_allowed(service, intake, owner)
     search, blank = ThreadSearch(service.store, owner, intake_id, asked), blank_state(intake, owner)
-    resumed = {"resumed": True} if search.resume() else {}
+    resumed = search.resume()
     if owner.kind == "visitor" and asked.step.has_input:
         callers.ensure_token(owner)
 
@@ -87,7 +87,7 @@ def step_as(service: Service, owner: Owner, intake_id: str | None, asked: StepRe
         return thread
 
     reply = service.store.step(load, asked.step, search.request_key)
-    return reply | {"thread_id": search.name} | resumed
+    return reply | {"thread_id": search.name} | ({} if asked.step.has_input else {"resumed": resumed})
 
 
 def blank_state(intake: type[Intake] | None, owner: Owner) -> State:
