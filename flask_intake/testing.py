@@ -140,7 +140,9 @@ class Chat(Conversation):
         problems = list(self._differences(values)) if values else []
         if status is not None and reply.status != status:
             problems.append(f"The status is {reply.status!r}, not {str(status)!r}.")
-        if asks is not None and asked != asks:
+        # A question about one part of an item, `medications.0.dose`, is also about its group.
+        group = self._state.asked if "part" in (reply.prompt or {}) else asked
+        if asks is not None and asks not in (asked, group):
             problems.append(f"It asks for {asked!r}, not {asks!r}.")
         if says is not None and says not in reply.assistant_message:
             problems.append(f"It doesn't say {says!r}.")

@@ -61,7 +61,7 @@ def from_form(
     if not (isinstance(form, type) and issubclass(form, wtforms.Form)):
         raise SetupError(f"Give from_form a WTForms form class, not {form!r}.")
     name, own = form.__name__.removesuffix("Form") or form.__name__, slots or {}
-    declared = [key for key in dir(form) if key[0] != "_" and hasattr(getattr(form, key), "_formfield")]
+    declared = _declared(form)
     check_fields(form.__name__, fields, declared, own)
     source = _Source(form, declared, fields)
 
@@ -69,11 +69,25 @@ def from_form(
         return source.validated(values)
 
     methods: dict[str, Any] = {validator_name(key): source.validator(key) for key in fields}
+    for key in (key for key in fields if key not in own):
+        methods |= source.part_validators(key)
     methods |= {"validate": form_data, "form_data": form_data}
     if handler:
         check_handler(handler, form.__name__)
         methods["submit"] = lambda self, values, context: handler(source.validated(values), context)
     return build(name, {key: own.get(key) or source.slot(key) for key in fields}, methods, meta)
+
+
+def _declared(form: type[Any]) -> list[str]:
+    return [key for key in dir(form) if key[0] != "_" and hasattr(getattr(form, key), "_formfield")]
+
+
+def _first_message(errors: Any) -> str:
+    """Those of a `FieldList` are nested, with an empty entry for each good item."""
+    if isinstance(errors, dict | list | tuple):
+        found = map(_first_message, errors.values() if isinstance(errors, dict) else errors)
+        return next(filter(None, found), "")
+    return str(errors)
 
 
 class _Later(Exception):
@@ -109,10 +123,34 @@ class _Source:
             field.data = None
         return field
 
+    def _item_form(self, key: str) -> _Source | None:
+        """The form of each item, if the field is a `FieldList` of a `FormField`."""
+        field = self.fields[key]
+        if not (
+            isinstance(field, wtforms.FieldList)
+            and issubclass(field.unbound_field.field_class, wtforms.FormField)
+        ):
+            return None
+        form = field.unbound_field.kwargs.get("form_class") or field.unbound_field.args[0]
+        declared = sorted(_declared(form), key=lambda name: getattr(form, name).creation_counter)
+        unasked = (wtforms.HiddenField, wtforms.SubmitField)
+        return _Source(
+            form, declared, [n for n in declared if not issubclass(getattr(form, n).field_class, unasked)]
+        )
+
+    def _posted(self, values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+        posted = {prefix + name: text for name, text in self.blank.items()}
+        for key, field in self.fields.items():
+            if item := self._item_form(key):
+                for position, each in enumerate(values.get(key) or ()):
+                    posted |= item._posted(each, f"{prefix}{field.name}-{position}-")
+            else:
+                posted[prefix + field.name] = _as_posted(field, values.get(key))
+        return posted
+
     def _filled(self, values: Mapping[str, Any]) -> Any:
         """The form as if a browser had posted `values`."""
-        posted = {field.name: _as_posted(field, values.get(key)) for key, field in self.fields.items()}
-        form = self.form(formdata=MultiDict[str, Any](self.blank | posted), meta={"csrf": False})
+        form = self.form(formdata=MultiDict[str, Any](self._posted(values)), meta={"csrf": False})
         for field in form:
             field.validators = list(map(_with_time_limit, field.validators))
         return form
@@ -126,24 +164,40 @@ class _Source:
         if form.validate():
             return {key: form[key].data for key in self.fields}
         key, messages = next(iter(form.errors.items()), (None, ["Those answers don't go together."]))
-        raise Invalid(str(messages[0]), key if key in self.fields else None)
+        raise Invalid(_first_message(messages), key if key in self.fields else None)
 
-    def validator(self, key: str) -> Callable[..., None]:
+    def validator(self, key: str, alone: bool = False) -> Callable[..., None]:
         """Refuses a value as soon as it is given, by the rules that look at no other field."""
         inline = [rule] if (rule := getattr(self.form, f"validate_{key}", None)) else []
 
         def validate(intake: Intake, value: Any, context: Context) -> None:
-            field = self._filled({**context.values, key: value})[key]
+            field = self._filled({**({} if alone else context.values), key: value})[key]
             with suppress(_Later):
                 field.validate(_Unfinished(), inline)
             if field.errors:
-                raise Invalid(str(field.errors[0]))
+                raise Invalid(_first_message(field.errors))
 
         return validate
+
+    def part_validators(self, key: str) -> dict[str, Any]:
+        item = self._item_form(key)
+        return (
+            {validator_name(f"{key}.{name}"): item.validator(name, alone=True) for name in item.fields}
+            if item
+            else {}
+        )
 
     def slot(self, key: str) -> Slot:
         field, where = self.fields[key], f"{self.form.__name__}.{key}"
         flags, rules = field.flags, field.validators
+        if item := self._item_form(key):
+            parts = {name: item.slot(name) for name in item.fields}
+            low = max(field.min_entries, int(bool(flags.required)))
+            label = (
+                None if field.label.text == key.replace("_", " ").title() else _text(field.label.text, " :*")
+            )
+            high = field.max_entries or max(low, 100)
+            return kinds.List(kinds.Object(parts), min=low, max=high, label=label)
         kind = next((_KINDS[cls.__name__] for cls in type(field).__mro__ if cls.__name__ in _KINDS), None)
         if kind is None:
             raise SetupError(
@@ -159,6 +213,7 @@ class _Source:
             "ask": True,
             "label": _text(field.label.text, " :*"),
             "description": _text(field.description),
+            "section": (field.render_kw or {}).get("data-section"),
             "default": None if field.default in ("", []) else field.default,
         }
         if kind is kinds.Boolean and flags.required and names.is_consent(options["label"]):

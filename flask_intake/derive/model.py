@@ -131,6 +131,7 @@ def _slot(mapper: Mapper[Any], key: str, fields: Sequence[str]) -> Slot:
     kind, owner = _type_of(column), mapper.class_.__name__
     required = not (column.nullable or _has_default(mapper, key, column))
     options = {"required": required, "ask": not required, "description": column.doc}
+    options["section"] = column.info.get("section")
     if column.foreign_keys:  # as a number, it would let a visitor point at any row
         raise SetupError(
             f"{owner}.{key} is a foreign key. Say which rows may be picked, with "

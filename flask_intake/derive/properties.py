@@ -132,6 +132,7 @@ def _read(document: Document, path: tuple[str, ...], schema: Any, required: bool
         "ask": optional and default is None,
         "label": None if title.lower() == humanize(path[-1]).lower() else title,  # generated, in title case
         "description": outline.get("description"),
+        "section": outline.get("x-section"),
         "default": None if default in ("", [], {}) else default,
         "sensitive": bool(outline.get("writeOnly") or outline.get("format") == "password"),
         "example": example if isinstance(example, str) else None,

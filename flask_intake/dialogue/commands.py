@@ -32,14 +32,17 @@ def obey(changes: Changes, act: Act, slot: Slot | None, named: bool) -> Note | N
             return Note.NOTHING_TO_UNDO
         case Act.UNDO:
             changes.undo()  # a value that comes back is reported as a change
-            return None if changes.before.keys() & form.answers.keys() else Note.UNDONE
+            restored = (changes.before.keys() & form.answers.keys()) - form.spec.repeated.keys()
+            return None if restored else Note.UNDONE
         case Act.CHANGE if slot and named:
             state.revisit.insert(0, slot.name)
         case Act.CLEAR if slot:
             if not changes.skip(slot):
                 changes.remove(slot.name)
             return Note.CLEARED
-        case Act.SKIP | Act.LATER if slot and slot.name in form.answers:
+        case Act.SKIP | Act.LATER if (
+            slot and slot.name in form.answers and slot.name not in state.open_groups
+        ):
             changes.settle(slot.name)
             return None
         case Act.SKIP if slot:

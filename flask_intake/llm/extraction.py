@@ -10,7 +10,7 @@ from ..context import Context
 from ..dialogue.answers import flatten
 from ..intake import Intake, spec_of
 from ..reading import Proposal, Reading
-from ..slots import Slot
+from ..slots import List, Slot
 from ..text import clean, fold
 from .grounding import AGREED, BELIEVED, Dropped, Evidence, Finding, Invented
 from .models import as_model, record
@@ -58,7 +58,12 @@ def _decide(entries: list[Any], evidence: Evidence) -> Reading:
     findings: dict[str, list[Finding]] = defaultdict(list)
     for slot, raw, quote in _claims(entries, context):
         try:
-            finding = evidence.weigh(slot.name, raw, quote)
+            if isinstance(slot, List) and slot.parts:
+                from .items import weigh_item
+
+                finding = weigh_item(slot, raw, quote, evidence.text, context, evidence.known[slot.name])
+            else:
+                finding = evidence.weigh(slot.name, raw, quote)
             findings[slot.name].append(finding)
         except Dropped as reason:
             reading.complete &= not isinstance(reason, Invented)

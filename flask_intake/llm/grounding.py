@@ -52,7 +52,7 @@ class Evidence:
     """One message as the reader sees it, against which each of a model's claims is weighed."""
 
     def __init__(self, message: str, context: Context, known: Mapping[str, Any]) -> None:
-        self.context, self.text = context, message
+        self.context, self.text, self.known = context, message, known
         held = {
             name: each[0]
             for name, slot in context.slots.items()

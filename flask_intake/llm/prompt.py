@@ -58,6 +58,9 @@ def _describe(name: str, slot: Slot, known: Any) -> str:
 
 
 def _form(slot: Slot) -> str:
+    if isinstance(slot, List) and slot.parts:
+        parts = ", ".join(f"{key}: {_form(part)}" for key, part in slot.parts.items())
+        return f"one entry for each item stated, as a JSON object of the parts given among {parts}"
     if isinstance(slot, List):
         return f"{_form(slot.item)}; one entry for each item, old and new"
     if isinstance(slot, Object):

@@ -59,10 +59,10 @@ def stored_line(
 def _joined(parts: Mapping[str, Slot], texts: Mapping[str, str], words: Words, labelled: bool = False) -> str:
     def phrase(part: Slot, text: str) -> str:
         label = words.inline(words.bare(part.label))
-        if labelled or part.kind == "boolean":
-            return words(
-                "{label}: {value}", label=label, value=words.inline(text) if part.kind == "boolean" else text
-            )
+        if labelled and part.kind != "boolean":
+            return words("{label} “{value}”", label=label, value=text)
+        if part.kind == "boolean":
+            return words("{label}: {value}", label=label, value=words.inline(text))
         clear = part.free_form or part.self_evident or part.kind in ("choice", "multichoice", "money")
         return text if clear and text != MASK else words("{label} {value}", label=label, value=text)
 

@@ -105,7 +105,7 @@ def _told(thread: Thread, turns: list[sa.Row[Any]]) -> Iterator[str]:
     """All that came from the person. The form's own words, which give the business's number, are not."""
     row, state = thread.row, thread.state
     yield from leaves([state.values, state.confirmed().values, state.undo, state.checks, state.opening])
-    yield from leaves(state.loaded.get("values"))
+    yield from leaves([state.loaded.get("values"), state.open_groups])
     yield from leaves(state.handoff.get("contact"))
     yield from leaves([row["name"], row["actor_id"], row["about"].get("client")])
     for turn in turns:

@@ -137,3 +137,25 @@ def test_a_regexp_that_backtracks_refuses_and_does_not_hang():
 
     chat = Chat(from_form(FirmForm, fields=["firm"], handler=lambda values, context: None))
     chat.fill(firm="a" * 80 + "&").expect("invalid").fill(firm="AAA").expect("needs_confirmation")
+
+
+class GuestForm(wtforms.Form):
+    name = wtforms.StringField(validators=[v.DataRequired()])
+    age = wtforms.IntegerField(validators=[v.InputRequired()])
+
+    def validate_age(self, field):
+        if field.data == 13:
+            raise v.ValidationError("Nobody here is 13.")
+
+
+class PartyForm(wtforms.Form):
+    guests = wtforms.FieldList(wtforms.FormField(GuestForm), min_entries=1, max_entries=3)
+    venue = wtforms.StringField(validators=[v.DataRequired()], render_kw={"data-section": "Place"})
+
+
+def test_a_list_of_forms_is_a_repeated_group():
+    chat = Chat(from_form(PartyForm, ["guests", "venue"], handler=lambda values, context: values))
+    chat.say("Tom 7 and Sue 13").expect("invalid", asks="guests.1.age", says="Nobody here is 13.")
+    assert chat.say("14", "no").reply.prompt["section"] == "Place"
+    sent = chat.say("The Mill").confirm().reply.execution_result
+    assert sent["guests"] == [{"name": "Tom", "age": 7}, {"name": "Sue", "age": 14}]

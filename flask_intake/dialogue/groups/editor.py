@@ -7,7 +7,7 @@ from typing import Any
 
 from ...errors import Invalid
 from ...reading import Act, Proposal, Reading, read_value
-from ...reading.groups import Do, Edit, Item, Listing, Question, Request, as_edits, read_items
+from ...reading.groups import Do, Edit, Item, Listing, Question, Request, as_edits, key_part, read_items
 from ...slots.choices import check_count
 from ...text import MAX_MESSAGE
 from ...wording import N_
@@ -18,7 +18,7 @@ from .group import Group, doubt_key, group_of, groups_in, is_blank
 from .wording import incomplete, item_name, needed, part_refusal
 
 NOT_LISTED = N_("I can't find that one in the list.")
-_GIVES_PARTS = (Do.ADD, Do.SET, Do.REPLACE)
+_SENT = ("typed", "prefill", "earlier")  # by a control or the app, and not said in a message
 
 
 class Editor:
@@ -52,7 +52,13 @@ class Editor:
         items = [
             {k: v for k, v in each.items() if k in group.parts and v not in (None, "")} for each in given
         ]
-        return as_edits(list(filter(None, items)), listing)
+        items, key = list(filter(None, items)), key_part(group.slot)
+        asked = []
+        if listing.part and items and (key not in items[0] or key not in listing.items[listing.position]):
+            asked = [Edit(Do.SET, listing.position, items.pop(0))]
+        request = as_edits(items, listing)
+        request.edits = asked + [edit for edit in request.edits if edit.parts]  # it may repeat old items
+        return request
 
     def obey(self, act: Act, name: str | None) -> bool:
         """A "skip" is about the question that is open, and not about the whole group. True if it was."""
@@ -162,11 +168,25 @@ class Editor:
 
     def _carry_out(self, group: Group, request: Request, why: str, current: bool = True) -> None:
         checks, group.checks = group.checks, []
+        # Items that are told, or asked for, are followed by "Any others?". One added later is not.
+        told = why not in _SENT and group.name not in self.form.answers
+        if (
+            any(edit.do is Do.ADD for edit in request.edits)
+            and (told or self._is_asked(group))
+            and not checks
+        ):
+            group.more |= group.listing().question in (Question.FIRST, Question.MORE)
         if request.unknown:
             self.changes.refused[group.name] = Invalid(NOT_LISTED)
         elif request.agrees is None and request.edits and request.sure:
             self._apply(group, request.edits, why)
+        elif (
+            checks and checks[0] in request.otherwise
+        ):  # the same words again, after a no to their first reading
+            self._apply(group, checks[0], why)
         elif request.agrees is None and request.edits:
+            if amended := _amended(checks, request.edits, key_part(group.slot)):
+                request = Request(amended, sure=False)
             self._offer(group, [request.edits, *request.otherwise], why)
         elif request.agrees and checks and current:
             self._apply(group, checks[0] + request.edits, "checked")
@@ -214,10 +234,6 @@ class Editor:
     # Edits
 
     def _apply(self, group: Group, edits: Sequence[Edit], why: str = "answer") -> None:
-        asked_for_items = self._is_asked(group) and group.listing().question in (
-            Question.FIRST,
-            Question.MORE,
-        )
         self._problems, held = [], list(group.items)
         unfinished = {id(item) for item in held if group.lacks(item)}
         touched: dict[int, Item] = {}  # by identity, as positions shift
@@ -228,7 +244,6 @@ class Editor:
                 self._problems.append(self.context.words(NOT_LISTED))
             elif item := self._edit(group, edit, held, why):
                 touched[id(item)] = item
-            group.more |= asked_for_items and edit.do is Do.ADD
         group.literal &= not touched or any(map(group.lacks, touched.values()))
         for position, item in enumerate(group.items):
             if id(item) in touched:
@@ -273,13 +288,12 @@ class Editor:
         given = {
             key: raw for key, raw in parts.items() if raw is not None or not group.needs(group.parts[key])
         }
-        if why in ("typed", "prefill", "earlier") and len(given) > 1:  # a form has shown the optional ones
+        if why in _SENT and len(given) > 1:  # a form has shown the optional ones
             item |= {key: None for key, part in group.parts.items() if not (group.needs(part) or part.when)}
         return self._set(group, item, Edit(Do.SET, len(group.items) - 1, given), why)
 
     def _set(self, group: Group, item: Item, edit: Edit, why: str) -> Item | None:
         valid: Item = {}
-        name = item_name(group, edit.position, item)
         # Secrets go first, so that the gate knows them when it looks at the other parts.
         for key, raw in sorted(edit.parts.items(), key=lambda pair: not group.parts[pair[0]].sensitive):
             try:
@@ -288,6 +302,7 @@ class Editor:
                 else:
                     valid |= {key: None} if raw is None else self._valid(group, key, raw, why)
             except Invalid as error:
+                name = item_name(group, edit.position, item | valid)
                 alone = self._is_asked(group) and len(edit.parts) == 1 and why != "typed"
                 self._problems.append(part_refusal(group, "" if alone else name, key, error))
         if edit.do is Do.REPLACE and valid:
@@ -342,3 +357,14 @@ class Editor:
             changes.remove(name)
         else:
             changes.store_group(name, answer, notes)
+
+
+def _amended(checks: list[list[Edit]], edits: list[Edit], key: str) -> list[Edit] | None:
+    """A part by itself, in reply to a check on new items, is for the last of those: "no, 20mg"."""
+    offered = checks[0] if checks else []
+    if (
+        not (offered and offered[-1].do is Do.ADD and len(edits) == 1 and edits[0].parts)
+        or key in edits[0].parts
+    ):
+        return None
+    return [*offered[:-1], Edit(Do.ADD, parts=offered[-1].parts | edits[0].parts)]

@@ -155,7 +155,8 @@ class Group:
             }
             for item in self.items
         ]
-        listing = Listing(self.slot, items, position=max(0, min(self.latest, len(items) - 1)))
+        latest = max(0, min(self.latest, len(items) - 1))
+        listing = Listing(self.slot, items, position=latest, latest=latest)
         if not asked:
             return listing
         listing.checking, listing.literal = bool(self.checks), self.literal or self.form.state.misses > 0

@@ -11,7 +11,7 @@ from ...slots.items import stored_line
 from ...wording import Words
 from ...wording.grammar import Shape
 from ..events import Listed
-from .group import Group
+from .group import Group, is_blank
 
 MOST_SAID = 6  # items that are said back; any more are counted
 _LONGEST_NAME = 60
@@ -88,19 +88,19 @@ def _check(group: Group, edits: Sequence[Edit]) -> str:
     for do, position, parts in edits:
         held = group.items[position] if position < len(group.items) else {}
         old, new = _described(group, position, held), item_text(group, parts, labelled=True)
-        if do is Do.ADD and new:
-            lines.append(words("Add this: {item}", item=new))
+        if new and (do is Do.ADD or is_blank(held)):
+            lines.append(words("Add {item}", item=new))
         elif do is Do.REMOVE:
-            lines.append(words("Remove this: {item}", item=old))
+            lines.append(words("Take out {item}", item=old))
         elif do is Do.CLEAR and group.items:
             lines.append(words("Remove all that I have so far"))
         elif do is Do.REPLACE:
-            lines.append(words("Replace “{old}” with this: {item}", old=old, item=new))
+            lines.append(words("In place of “{old}”, put {item}", old=old, item=new))
         elif do in (Do.SET, Do.ASK):
             lines.append(
-                words("For “{old}”, put this: {item}", old=old, item=new)
+                words("For “{old}”, put {item}", old=old, item=new)
                 if new
-                else words("Change this: {item}", item=old)
+                else words("Change {item}", item=old)
             )
     if not lines:
         return words("Are there no more?" if group.items else "Shall I put “None”?")

@@ -45,6 +45,7 @@ class Listing:
     items: Sequence[Item] = ()  # unfinished ones too
     question: Question | None = None  # None while something else is being asked
     position: int = 0  # of the item that is being asked about, or else was touched last
+    latest: int = 0  # the item that was touched last
     part: str = ""
     offered: Sequence[Any] = ()  # the readings of an ambiguous answer to that part
     checking: bool = False  # "Have I got this right?" stands in front of that question

@@ -18,6 +18,7 @@ _WORD = r"\d+(?:st|nd|rd|th|er|re|e)\b|\d+(?:[.,:/]\d+)*|[^\W\d_][^\W_]*(?:['’
 _WORDS = re.compile(_WORD, re.IGNORECASE)
 _FRENCH_WORDS = re.compile(rf"\b(?:[cdjlnms]|qu)['’](?=\w)|{_WORD}", re.IGNORECASE)  # l'aspirine is two
 _SPELL_CHECKED = ("add", "remove", "change", "correction", "done", "ordinal", "last")
+_SUBJECTS = ("i", "im", "am", "we", "is", "currently", "also")
 LONGEST_PHRASE = 5  # words
 
 Phrase = tuple[str, ...]
@@ -64,14 +65,16 @@ class Vocabulary:
         self.known = {word for listed in self.lists.values() for phrase in listed for word in phrase}
         checked = {word for name in _SPELL_CHECKED for phrase in self.lists[name] for word in phrase}
         self._checked = sorted(word for word in checked if len(word) > 4)
+        self._verbs = sorted(word for word, *_ in self.lists["lead"] if len(word) > 3)
 
-    def respelled(self, key: str) -> str:
+    def respelled(self, key: str, verb: bool = False) -> str:
         """A command with one slip in it, such as "remvoe" or "secnod", put right."""
         if len(key) < 5 or key in self.known or not key.isalpha():
             return key
         from rapidfuzz.distance import OSA
 
-        alike = (word for word in self._checked if word[0] == key[0] and OSA.distance(key, word) == 1)
+        among = self._verbs if verb else self._checked
+        alike = (word for word in among if word[0] == key[0] and OSA.distance(key, word) == 1)
         return found if (found := next(alike, None)) and not look_up(key) else key
 
 
@@ -94,6 +97,9 @@ class Line:
             for at, word in enumerate(self.typed)
         ]
         self.all = range(len(found))
+        for at in self.all[1:]:  # "i'm takign"
+            if self.keys[at - 1] in _SUBJECTS and not self.is_capital(at):
+                self.keys[at] = self.vocabulary.respelled(self.keys[at], verb=True)
 
     def quote(self, span: range) -> str:
         return self.text[self.starts[span[0]] : self.ends[span[-1]]] if span else ""

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
+from ...context import Context
+from ...slots import List
 from ..candidates import Candidate
 from ..candidates.codes import find_codes
 from ..candidates.options import find_options
@@ -44,6 +47,7 @@ class Piece:
 
 
 def find_pieces(line: Line, span: range, parts: Parts) -> list[Piece]:
+    span = _without_count(line, span, parts)
     values = _values(line, span, parts)
     pieces: list[Piece] = []
     gap, start, at = Gap.NONE, span.start, span.start
@@ -55,7 +59,7 @@ def find_pieces(line: Line, span: range, parts: Parts) -> list[Piece]:
             pieces.append(piece)
 
     while at < span.stop:
-        value = values.get(at)
+        value = None if _numbers_a_line(line, at) else values.get(at)
         kind, size = (Gap.NONE, len(value.span)) if value else _gap(line, range(at, span.stop), start, values)
         if not size:
             at += 1
@@ -71,9 +75,47 @@ def find_pieces(line: Line, span: range, parts: Parts) -> list[Piece]:
     return _with_numbers_in_names(line, _joined(line, pieces, parts), parts)
 
 
+def values_in(text: str, slot: List, context: Context) -> dict[str, list[Any]]:
+    """For each part, whatever in a text has the shape of its values."""
+    line, found = Line(text, context), defaultdict(list)
+    for piece in _values(line, line.all, Parts(slot, context)).values():
+        for key in piece.parts:
+            found[key].append(line.quote(piece.span) if piece.value is None else piece.value)
+    return found
+
+
+def _without_count(line: Line, span: range, parts: Parts) -> range:
+    """As in "I have two kids: Tom and Sue"."""
+    rest = line.skip(span, "lead")
+    if not line.match("counts", rest):
+        return span
+    size = max(line.match("plurals", rest[1:]), line.match(parts.own_names, rest[1:]))
+    return rest[1 + size :] if size else span
+
+
+def _numbers_a_line(line: Line, at: int) -> bool:
+    """As in "1. aspirin 2. metformin"."""
+    if not re.fullmatch(r"[0-9]{1,3}", line.keys[at]):
+        return False
+    marked = line.keys[at + 1 : at + 2] in (["."], [")"]) and at + 2 < len(line.keys)
+    opens = at == 0 or line.keys[at - 1] in ";:"
+    return marked and (
+        opens
+        or (
+            line.keys[0] == "1"
+            and line.keys[1] == line.keys[at + 1]
+            and at > 2
+            and line.keys[at - 1] != "("
+            and int(line.keys[at]) <= at // 3 + 1
+        )
+    )
+
+
 def _gap(line: Line, rest: range, start: int, values: dict[int, Piece]) -> tuple[Gap, int]:
     """What parts two pieces here, if anything does, and how many words it has."""
     at, key = rest.start, line.keys[rest.start]
+    if _numbers_a_line(line, at):
+        return Gap.END, 2
     if key in ";!?•" or (key == "." and at and len(line.keys[at - 1]) > 3):  # not after "Dr" or "St"
         return Gap.END, 1
     if key in ",()|–—" or (key in "-/" and line.text[line.ends[at] : line.ends[at] + 1] == " "):
@@ -239,19 +281,35 @@ def _stretch(line: Line, whole: range, parts: Parts, key: str, labelled: bool) -
         return
     # "I swallow aspirin": what follows a bare "I" is a verb, and not a name.
     after_subject = span.start > whole.start and line.match("subjects", range(span.start - 1, span.start))
+    # "...he is allergic to nuts" says something about an item, and names none.
+    told_of = not key and line.has("third_persons", range(whole.start, span.start))
     prose = key in parts.slots and parts.slots[key].long
     telling = any(
         line.match("remark", span[at:]) and not line.is_capital(span[at]) for at in range(len(span))
     )
-    remark = key == "?" or (not prose and bool(telling or after_subject or len(span) > LONGEST_NAME))
-    yield Piece(span, [key] if key in parts.slots else [], labelled=labelled, remark=remark and not labelled)
+    remark = key == "?" or (
+        not prose and bool(telling or after_subject or (told_of and whole.start) or len(span) > LONGEST_NAME)
+    )
+    piece = Piece(
+        span, [key] if key in parts.slots else [], labelled=labelled, remark=remark and not labelled
+    )
+    piece.doubtful = not (labelled or prose) and any(_is_wordy(line, at) for at in span[1:])
+    yield piece
+
+
+def _is_wordy(line: Line, at: int) -> bool:
+    """Whether a later word of a name looks more like grammar: "Tom recently turned", "aspirin with food"."""
+    key, word = line.keys[at], range(at, at + 1)
+    small = len(key) > 1 and line.match("lead", word) and not line.match("bridges", word)
+    return not line.is_capital(at) and bool(small or (len(key) > 5 and key.endswith(("ed", "ly"))))
 
 
 def trimmed(line: Line, span: range, parts: Parts) -> range:
     """Without "I take", "my son" or "who is" around it."""
     relations = roles()["relation"].words if parts.are_people and not parts.with_role("relation") else ()
+    colours = roles()["colour"].words if parts.with_role("make") and not parts.with_role("colour") else ()
     while span:
-        size = max(int(line.is_mark(span[0])), line.match("lead", span), line.match("add", span))
+        size = max(int(line.is_mark(span[0])), *(line.match(each, span) for each in ("lead", "add", colours)))
         owned = span.start and line.match("own", range(span.start - 1, span.start))
         size = size or (line.match(relations, span) if owned else 0)
         named = len(span) > 1 and line.typed[span[0]] == "The" and line.is_capital(span[1])
@@ -302,5 +360,7 @@ def _with_numbers_in_names(line: Line, pieces: list[Piece], parts: Parts) -> lis
                 last.span = range(last.span.start, piece.span.stop)
                 continue
             piece.doubtful = not (following and following.gap is Gap.NONE)
+        if parts.are_people and small and following and following.gap is Gap.NONE and not following.parts:
+            piece.doubtful |= not last or bool(piece.gap)  # "two boys" are no boy of two
         kept.append(piece)
     return kept

@@ -44,7 +44,7 @@ class References:
         if not self.parts.roles[key].pattern:
             self.names[words].append(position)
         for word in dict.fromkeys(words) if key == self.parts.key else ():
-            if len(word) > 2 and word not in self.line.vocabulary.known:
+            if len(word) > 1 and word not in self.line.vocabulary.known:
                 self._single[word].append(position)
 
     def at_start(self, span: range) -> tuple[list[int], range, bool] | None:

@@ -19,6 +19,7 @@ class Split:
     sure: bool = True
     corrects: bool = False  # it opens with "sorry" or the like
     shaped: bool = False  # something in it has the shape of one of the parts
+    cued: set[str] = field(default_factory=set)  # the parts that a shape, a label or a small word told
     at_and: bool = False  # it was parted at an "and" that may belong to a name
 
 
@@ -75,6 +76,7 @@ class _Splitter:
         found = self.found
         found.corrects = bool(pieces) and pieces[0].gap is Gap.CORRECTION
         found.shaped = any(piece.parts for piece in pieces)
+        found.cued = {key for piece in pieces for key in piece.parts}
         found.sure = not any(piece.doubtful or piece.remark for piece in pieces)
         previous: Piece | None = None
         for clause in _clauses(pieces):
@@ -86,6 +88,8 @@ class _Splitter:
                 self._place(clause, gap)
         drafts = [draft for draft in self.drafts if draft.placed or draft.words]
         found.items = [item for at, draft in enumerate(drafts) if (item := self._item(draft, first=not at))]
+        if any(piece.remark for piece in pieces):  # its numbers are no item: "I used to take aspirin 81mg"
+            found.items = [item for item in found.items if self.parts.key in item or self.asked]
         found.sure &= not found.at_and and self._is_regular(drafts)
         return found
 
@@ -97,9 +101,10 @@ class _Splitter:
 
     def _may_be_one_name(self, previous: Piece, clause: list[Piece]) -> bool:
         """As in "Marks and Spencer", "pain and swelling"; but not "nurse at Mercy and cook at Joe's"."""
-        if previous.parts:
-            return len(clause) == 1
-        return not self.parts.have_short_names
+        if not previous.parts:
+            return not self.parts.have_short_names
+        taken = self.drafts[-1].placed.keys()
+        return not any(piece.parts and taken >= set(piece.parts) for piece in clause)
 
     # Pieces into items
 
@@ -149,7 +154,10 @@ class _Splitter:
             free = [self.asked]
         elif len(free) > 1 and {self.parts.roles[key].name for key in free} != {"start", "end"}:
             typed = [key for key in free if key not in self.parts.worded]
-            self.found.sure &= len(typed) == 1 and self.parts.slots[typed[0]].kind == "phone"
+            counts = [key for key in free if self.parts.slots[key].kind != "money"]  # a price has its sign
+            plain = len(counts) == 1 and self.parts.roles[counts[0]].name == "quantity"
+            free = counts if plain else free
+            self.found.sure &= plain or (len(typed) == 1 and self.parts.slots[typed[0]].kind == "phone")
         draft.placed[free[0]] = piece
         return True
 

@@ -1,0 +1,137 @@
+"""Changes to items that are there: "remove the second", "change aspirin to 100mg", "tom is 8"."""
+
+from __future__ import annotations
+
+from rapidfuzz.distance import OSA
+
+from ...text import fold
+from .edits import Do, Edit, Item, Question, Request
+from .pieces import trimmed
+from .references import is_same
+from .roles import is_worded
+from .speech import Speech
+from .splitting import Split
+
+_MOST_OFFERED = 5  # items that are offered in turn, when the words fit several
+
+
+def removal(said: Speech, span: range) -> Request | None:
+    """The words after "remove"."""
+    line, listing = said.line, said.listing
+    part, rest = said.part_at(said.to_reference(span))
+    rest = said.to_reference(rest)
+
+    def remove(position: int) -> Edit:
+        return Edit(Do.SET, position, {part: None}) if part else Edit(Do.REMOVE, position)
+
+    if not listing.items:
+        return None
+    if line.has("every", span) and not line.skip(rest, "every", "pointing", "tail"):
+        return Request([Edit(Do.CLEAR)], sure=False)
+    if not rest:  # "remove it"
+        plain = line.has("it", span) or listing.question is not Question.MORE
+        return Request([remove(listing.position)], sure=plain) if listing.question else None
+    request = Request()
+    while rest:
+        positions, after, _ = said.references.at_start(rest) or ([], rest, False)
+        if not positions and request.edits and not line.match_end("and", range(span.start, rest.start)):
+            request.sure &= _restates(said, request.edits[-1].position, rest)  # "remove aspirin 81mg"
+            break
+        if not positions:
+            return Request(unknown=True)
+        rest = said.to_reference(after)
+        if len(positions) > 1 and len(meant := [at for at in positions if _restates(said, at, rest)]) == 1:
+            positions, rest = meant, rest[:0]
+        request.otherwise = [[*request.edits, remove(at)] for at in positions[1:_MOST_OFFERED]]
+        request.edits.append(remove(positions[0]))
+        request.sure &= len(positions) == 1
+    return request
+
+
+def _restates(said: Speech, position: int, span: range) -> bool:
+    text = said.line.quote(trimmed(said.line, span, said.parts))
+    return any(is_same(text, value) for value in said.listing.items[position].values())
+
+
+def change(said: Speech, span: range) -> Request | None:
+    """The words after "change": an item, a part or both, and then perhaps a value."""
+    line, listing = said.line, said.listing
+    part, rest = said.part_at(said.to_reference(span))
+    value_follows = part and line.match("into", rest) and line.keys[rest[0]] != "for"
+    if found := None if value_follows else said.references.at_start(said.to_reference(rest)):
+        positions, rest, _ = found
+        if not part and (named := said.part_at(line.skip(rest, "pointing", "own")))[0]:
+            part, rest = named
+    elif listing.items and listing.question and (part or line.has("it", span[:2])):
+        positions, rest = [listing.position], rest if part else span[line.match("it", span) :]
+    elif listing.items and part:
+        positions = list(range(len(listing.items)))
+    else:
+        return None
+    return changed(said, positions, part, rest, linked=bool(line.match("into", line.skip(rest))))
+
+
+def statement(said: Speech, span: range) -> Request | None:
+    """A change with no verb: "the second one is 20mg", "not aspirin, ibuprofen"."""
+    line, references = said.line, said.references
+    for at in span[1:] if said.listing.items else ():
+        size = line.match("instead", range(at, span.stop))
+        if size and (old := references.at_start(said.to_reference(range(at + size, span.stop)))):
+            return changed(said, old[0], "", range(span.start, at), linked=True)
+    rest = said.to_reference(span)
+    lead_in = range(span.start, rest.start)
+    part, rest = said.part_at(rest)
+    rest = said.to_reference(rest)
+    if not (found := references.at_start(rest)) or not found[0]:
+        return None
+    positions, after, by_place = found
+    # A "no," by itself only answers the question.
+    denial = line.match_end("negation", lead_in) or line.has("negation", line.skip(lead_in, "done")[1:])
+    if denial and not (part or by_place):
+        if said.has_content(after):
+            return changed(said, positions, "", after, linked=False)
+        return Request([Edit(Do.REMOVE, positions[-1])], sure=False)
+    # "2 chairs" and "second bedroom" are new items.
+    counted = by_place and line.keys[rest[0]].isdigit() and not line.has("pointing", lead_in)
+    linked = line.match("into", after) or said.part_at(said.to_reference(after))[0]
+    picked = by_place and not said.has_content(after) and said.listing.question is Question.MORE
+    return change(said, span) if part or ((linked or picked) and not counted) else None
+
+
+def changed(said: Speech, positions: list[int], part: str, value: range, linked: bool) -> Request | None:
+    """`positions` are the items that may be meant. `linked`: a word such as "to" leads to the value."""
+    line, parts = said.line, said.parts
+    if not positions:
+        return Request(unknown=True)
+    links = [at for at in value[1:] if line.keys[at] in ("to", "a", "auf")]
+    if links and line.keys[value[0]] in ("from", "de", "von"):  # "from 10mg to 20mg"
+        value = range(links[0], value.stop)
+    value = value[line.match("into", value) :]
+    sure, do = len(positions) == 1, Do.SET
+    new: Item = {part: None} if part else {}
+    if said.has_content(value) or (part and (line.has("negation", value) or line.has("yes", value))):
+        found = said.split(value, part)
+        if part and not (found.sure and len(found.items) == 1 and part in found.items[0]):
+            found = Split([{part: line.quote(line.without_marks(value))}], not is_worded(parts.slots[part]))
+        if len(found.items) != 1:
+            return None
+        [new] = found.items
+        # "Tom is allergic" gives him no new name, as "change Tom to Tim" does.
+        commanded = line.has("change", line.all) or line.has("instead", line.all)
+        renames = linked and (commanded or said.listing.question is Question.CHANGE)
+        sure &= found.sure and (bool(part) or parts.key not in new or renames)
+    else:
+        do = Do.ASK
+    edits = [Edit(do, at, new) for at in positions[:_MOST_OFFERED]]
+    edits = edits if part or do is Do.ASK else [replacing(said, edit) for edit in edits]
+    return Request(edits[:1], sure, [[edit] for edit in edits[1:]])
+
+
+def replacing(said: Speech, edit: Edit) -> Edit:
+    """Another drug doesn't inherit the dose of the one that it replaces. A name that is respelt does."""
+    key, held = said.parts.key, said.listing.items[edit.position]
+    if key not in edit.parts or not held.get(key):
+        return edit
+    old, new = fold(str(held[key])), fold(str(edit.parts[key]))
+    respelt = OSA.distance(old, new) <= 1 + len(old) // 8 or old in new
+    return edit if respelt else edit._replace(do=Do.REPLACE)

@@ -1,0 +1,265 @@
+"""How people list things. A split is right, or it is asked about: it is never stored wrong."""
+
+import random
+
+import pytest
+
+from flask_intake import Intake, slots
+from flask_intake.testing import Chat
+
+String, Integer = slots.String, slots.Integer
+FORMS = {
+    "medications": {"name": String(), "dose": String()},
+    "prescriptions": {
+        "name": String(),
+        "dose": String(),
+        "frequency": String(),
+        "reason": String(required=False),
+    },
+    "children": {"name": slots.Name(), "age": Integer()},
+    "contacts": {"name": slots.Name(), "relationship": String(), "email": slots.Email()},
+    "dependents": {"first_name": String(), "last_name": String(), "born": slots.Date()},
+    "vehicles": {"make": String(), "model": String(), "year": Integer()},
+    "cars": {"vehicle": String(), "plate": String(), "insured": slots.Boolean()},
+    "jobs": {"employer": String(), "title": String(), "years": Integer()},
+    "posts": {"company": String(), "role": String(), "start_year": Integer(), "end_year": Integer()},
+    "rooms": {"name": String(), "area": slots.Number()},
+    "spaces": {"type": slots.Choice(["Kitchen", "Bedroom", "Living room"]), "size": String()},
+    "goods": {"product": String(), "quantity": Integer(), "price": slots.Money(required=False)},
+    "allergies": {"allergen": String(), "reaction": String()},
+    "books": {"title": String(), "author": String(required=False)},
+}
+
+
+def chat_about(name, locale=None):
+    group = slots.List(slots.Object(FORMS[name]), min=0, question=f"Any {name}?")
+    body = {name: group, "phone": slots.Phone(), "notes": String(), "submit": lambda *_: None}
+    return Chat(type("Sample", (Intake,), body), locale=locale)
+
+
+def listed(chat, name):
+    """As in "lisinopril/10mg; metformin/500mg"."""
+    return "; ".join("/".join(map(str, item.values())) for item in chat.reply.slots.get(name, ()))
+
+
+TWO = "lisinopril/10mg; metformin/500mg"
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "stored"),
+    [
+        ("medications", "lisinopril 10mg and metformin 500mg", TWO),
+        ("medications", "10mg of lisinopril and 500mg of metformin", TWO),
+        ("medications", "lisinopril, 10mg, metformin, 500mg", TWO),
+        ("medications", "lisinopril 10mg metformin 500mg", TWO),
+        ("medications", "1. lisinopril 10mg 2. metformin 500mg", TWO),
+        ("medications", "- lisinopril (10mg)\n- metformin (500mg)", TWO),
+        ("medications", "yeah im takign lisinopril 10mg adn metformin 500mg thats it", TWO),
+        ("medications", "lisinopril 5mg no wait 10mg and metformin 500mg", TWO),
+        ("medications", "lisinopril 10mg, not 20mg, plus metformin 500mg", TWO),
+        ("medications", "name: lisinopril, dose: 10mg; name: metformin, dose: 500mg", TWO),
+        (
+            "medications",
+            "vitamin d 1000 iu & omega 3 1g twice a day",
+            "vitamin d/1000 iu; omega 3/1g twice a day",
+        ),
+        ("medications", "Lisinopril 10 mg, and Aspirin.", "Lisinopril/10 mg"),
+        (
+            "prescriptions",
+            "zinc 5mg daily for colds, iron 9mg as needed",
+            "zinc/5mg/daily/colds; iron/9mg/as needed",
+        ),
+        ("children", "i have two kids, tom who is 7 and sue who just turned nine", "tom/7; sue/9"),
+        ("children", "Mary Jane (12) and my son Will, age 3", "Mary Jane/12; Will/3"),
+        ("contacts", "my wife jane doe jane@example.com", "jane doe/wife/jane@example.com"),
+        ("dependents", "mina park born march 5, 2010", "mina/park/2010-03-05"),
+        ("vehicles", "a red 2015 toyota corolla and a mazda 3 2019", "toyota/corolla/2015; mazda/3/2019"),
+        (
+            "vehicles",
+            "land rover discovery 2020, ford f150 2011",
+            "land rover/discovery/2020; ford/f150/2011",
+        ),
+        (
+            "cars",
+            "blue focus AB12 CDE insured and a van xyz1234 not insured",
+            "blue focus/AB12 CDE/True; van/xyz1234/False",
+        ),
+        (
+            "jobs",
+            "engineer at acme for 3 years and nurse at st marys 2 years",
+            "acme/engineer/3; st marys/nurse/2",
+        ),
+        ("jobs", "acme, engineer, 3; manager, globex, 2", "acme/engineer/3; globex/manager/2"),
+        (
+            "posts",
+            "cook at joes 2015-2019 then chef at nobu from 2019 to 2022",
+            "joes/cook/2015/2019; nobu/chef/2019/2022",
+        ),
+        (
+            "rooms",
+            "kitchen 12 sqm, bedroom 2 14 sqm and living room 20",
+            "kitchen/12; bedroom 2/14; living room/20",
+        ),
+        (
+            "spaces",
+            "the kitchen is 10x12 and the living room 14 by 20",
+            "Kitchen/10x12; Living room/14 by 20",
+        ),
+        ("goods", "2 chairs, 1 table at $200 and 4 lamps", "chairs/2; table/1/200; lamps/4"),
+        (
+            "allergies",
+            "penicillin gives me a rash and peanuts cause swelling",
+            "penicillin/rash; peanuts/swelling",
+        ),
+    ],
+)
+def test_items_in_one_message(name, said, stored):
+    assert listed(chat_about(name).say(said), name) == stored
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("medications", "omega 3"),
+        ("medications", "lisinopril 10 and metformin 500"),
+        ("medications", "aspirin 81mg with a glass of water"),
+        ("medications", "aspirin 81mg no wait ibuprofen"),
+        ("medications", "i used to take aspirin 81mg but stopped"),
+        ("medications", "my husband takes aspirin 81mg"),
+        ("medications", "i dont take aspirin 81mg anymore"),
+        ("medications", "is aspirin 81mg ok?"),
+        ("children", "tom and sue, 7 and 9"),
+        ("children", "tom 7 he is allergic to nuts"),
+        ("children", "two boys"),
+        ("dependents", "jo ann lee march 5 2010"),
+        ("vehicles", "corolla 2015"),
+        ("jobs", "cashier at marks and spencer for 2 years"),
+        ("jobs", "acme engineer 3 years"),
+        ("rooms", "bedroom 2"),
+        ("books", "pride and prejudice"),
+        ("books", "dune by frank herbert"),
+        ("books", "emma, persuasion"),
+    ],
+)
+def test_a_guess_is_never_stored_unasked(name, said):
+    assert listed(chat_about(name).say(said), name) == ""
+
+
+def test_each_reading_is_offered_in_turn():
+    chat = chat_about("books").say("pride and prejudice").expect(says="Add title “pride”")
+    assert (
+        listed(chat.say("no").expect(says="“pride and prejudice”").say("yes"), "books")
+        == "pride and prejudice"
+    )
+    chat = chat_about("medications").say("lisinopril 10 and metformin 500", "no")
+    assert listed(chat.expect(asks="medications.0.name"), "medications") == ""
+
+
+@pytest.mark.parametrize(
+    ("said", "stored"),
+    [
+        (["remove the second"], "lisinopril/10mg"),
+        (["remvoe the frist one pls"], "metformin/500mg"),
+        (["delete #1"], "metformin/500mg"),
+        (["i stopped taking metfromin"], "lisinopril/10mg"),
+        (["drop the last one and add aspirin 81mg"], "lisinopril/10mg; aspirin/81mg"),
+        (["remove the fifth"], TWO),
+        (["remove aspirin"], TWO),
+        (["dont remove the second"], TWO),
+        (["no, remove the second"], "lisinopril/10mg"),
+        (["can i remove the second later?"], TWO),
+        (["remove both", "no"], TWO),
+        (["add aspirin", "81 mg"], f"{TWO}; aspirin/81 mg"),
+        (["oh and i also take aspirin 81mg"], f"{TWO}; aspirin/81mg"),
+        (["change metformin to 850mg"], "lisinopril/10mg; metformin/850mg"),
+        (["actually the first one is 20mg"], "lisinopril/20mg; metformin/500mg"),
+        (["sorry i meant 850mg"], "lisinopril/10mg; metformin/850mg"),
+        (["change the dose of the first", "5mg"], "lisinopril/5mg; metformin/500mg"),
+        (["replace lisinopril with losartan", "50mg"], "losartan/50mg; metformin/500mg"),
+        (["lisinopril 20mg"], TWO),
+        (["lisinopril 20mg", "yes"], "lisinopril/20mg; metformin/500mg"),
+    ],
+)
+@pytest.mark.parametrize("at_summary", [False, True])
+def test_second_thoughts(said, stored, at_summary):
+    chat = chat_about("medications").say("lisinopril 10mg and metformin 500mg")
+    if at_summary:
+        chat.fill(phone="+12025550143", notes="Thanks").say("no").expect("needs_confirmation")
+        chat.fill(medications=chat.reply.slots["medications"][:1]).say("add metformin 500mg")
+    assert listed(chat.say(*said), "medications") == stored
+    assert (chat.submitted, chat.reply.slots.get("notes", "Thanks")) == (None, "Thanks")
+
+
+@pytest.mark.parametrize(
+    "said", ["none", "nope", "i dont take any", "no im not on anything right now", "n/a"]
+)
+def test_none(said):
+    chat_about("medications").say(said).expect(asks="phone", values={"medications": []})
+
+
+@pytest.mark.parametrize("said", ["not sure", "hang on", "hello", "why do you ask?", "help", "ok"])
+def test_a_remark_is_neither_an_item_nor_none(said):
+    chat = chat_about("medications").say(said).expect(asks="medications", values={"medications": None})
+    assert "open_groups" not in chat.state
+
+
+def test_an_items_details_fill_no_other_slot_unless_it_is_named():
+    chat = chat_about("contacts").say("Tom Lee", "brother", "tom@example.com, and my phone is +12025550143")
+    assert (
+        listed(chat.expect(values={"phone": "+12025550143"}), "contacts") == "Tom Lee/brother/tom@example.com"
+    )
+    chat_about("children").say("Tom 7, +12025550143").expect(values={"phone": None})
+
+
+def test_a_dose_that_is_not_known_can_be_said_so():
+    chat = chat_about("medications").say("aspirin", "dont know", "dont know", "yes")
+    assert listed(chat, "medications") == "aspirin/dont know"
+
+
+@pytest.mark.parametrize(
+    ("locale", "said"),
+    [
+        (
+            "es",
+            [
+                "tomo zinc 5 mg y hierro 9 mg",
+                "añade aspirina",
+                "100 mg",
+                "quita el segundo",
+                "no, eso es todo",
+            ],
+        ),
+        (
+            "fr",
+            [
+                "je prends du zinc 5 mg et du fer 9 mg",
+                "ajoute l'aspirina 100 mg",
+                "supprime le deuxième",
+                "c'est tout",
+            ],
+        ),
+        (
+            "de",
+            [
+                "ich nehme zinc 5 mg und Eisen 9 mg",
+                "füge aspirina 100 mg hinzu",
+                "das zweite entfernen",
+                "das war's",
+            ],
+        ),
+    ],
+)
+def test_other_languages(locale, said):
+    chat = chat_about("medications", locale).say(*said).expect(asks="phone")
+    assert listed(chat, "medications") == "zinc/5 mg; aspirina/100 mg"
+
+
+def test_any_words_at_all_leave_a_form_that_works():
+    words = """lisinopril 10mg and , no wait remove add change the second last it yes none 7 tom sorry not to dose name
+    my phone is all that ? . : undo skip 2015 ford at for 3/4/2012 - ( ) x instead of but later 1. é 💊""".split()
+    rng = random.Random(14)
+    for name in FORMS:
+        chat = chat_about(name)
+        for _ in range(40):  # `Chat` raises whatever the turn does
+            chat.say(" ".join(rng.choices(words, k=rng.randint(1, 7))))
+            assert all(item.keys() <= FORMS[name].keys() for item in chat.reply.slots.get(name, ()))
