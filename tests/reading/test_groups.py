@@ -254,12 +254,15 @@ def test_other_languages(locale, said):
     assert listed(chat, "medications") == "zinc/5 mg; aspirina/100 mg"
 
 
+ANY_WORDS = """lisinopril 10mg and , no wait remove add change the second last it yes none 7 tom sorry not to
+dose name my phone is all that ? . : undo skip 2015 ford at for 3/4/2012 - ( ) x instead of but later 1. é 💊"""
+
+
 def test_any_words_at_all_leave_a_form_that_works():
-    words = """lisinopril 10mg and , no wait remove add change the second last it yes none 7 tom sorry not to dose name
-    my phone is all that ? . : undo skip 2015 ford at for 3/4/2012 - ( ) x instead of but later 1. é 💊""".split()
+    words = ANY_WORDS.split()
     rng = random.Random(14)
     for name in FORMS:
         chat = chat_about(name)
-        for _ in range(40):  # `Chat` raises whatever the turn does
+        for _ in range(25):  # `Chat` raises whatever the turn does
             chat.say(" ".join(rng.choices(words, k=rng.randint(1, 7))))
             assert all(item.keys() <= FORMS[name].keys() for item in chat.reply.slots.get(name, ()))

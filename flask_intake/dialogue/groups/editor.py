@@ -1,24 +1,22 @@
-"""Carrying out edits to repeated groups. Each part passes the same gate as any other answer."""
+"""What a message, a model or a control asks of the groups, as edits. A guess is checked first."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ...errors import Invalid
-from ...reading import Act, Proposal, Reading, read_value
+from ...reading import Act, Reading
 from ...reading.groups import Do, Edit, Item, Listing, Question, Request, as_edits, key_part, read_items
 from ...slots.choices import check_count
 from ...text import MAX_MESSAGE
-from ...wording import N_
 from ..answers import flatten
 from ..changes import Changes
 from ..events import Listed
-from .group import Group, doubt_key, group_of, groups_in, is_blank
-from .wording import incomplete, item_name, needed, part_refusal
-
-NOT_LISTED = N_("I can't find that one in the list.")
-_SENT = ("typed", "prefill", "earlier")  # by a control or the app, and not said in a message
+from .applying import NOT_LISTED, SENT, Applier
+from .group import Group, group_of, groups_in, is_blank
+from .wording import incomplete
 
 
 class Editor:
@@ -26,8 +24,11 @@ class Editor:
 
     def __init__(self, changes: Changes) -> None:
         self.changes, self.form, self.context = changes, changes.form, changes.context
-        self.events: list[Listed] = []
-        self._problems: list[str] = []
+        self._applier = Applier(changes)
+
+    @property
+    def events(self) -> list[Listed]:
+        return self._applier.events
 
     # What was said
 
@@ -39,11 +40,11 @@ class Editor:
                 if not isinstance(request, Request):
                     request = self._proposed(group, request)
                 sure = request.sure and group.name in reading.values
-                self._carry_out(group, Request(**vars(request) | {"sure": sure}), proposal.why, current)
+                self._carry_out(group, replace(request, sure=sure), proposal.why, current)
 
     def _proposed(self, group: Group, raw: Any) -> Request:
         """A model's or an adapter's items are added to those that are there. It can remove none."""
-        listing = group.listing(self._is_asked(group))
+        listing = group.listing(self._applier.is_asked(group))
         if isinstance(raw, str):
             return (
                 read_items(raw[:MAX_MESSAGE], Listing(group.slot, listing.items), self.context) or Request()
@@ -63,16 +64,16 @@ class Editor:
     def obey(self, act: Act, name: str | None) -> bool:
         """A "skip" is about the question that is open, and not about the whole group. True if it was."""
         group = group_of(self.form, name) if act is Act.SKIP else None
-        if not (group and self._is_asked(group) and (group.items or group.checks)):
+        if not (group and self._applier.is_asked(group) and (group.items or group.checks)):
             return False
         listing = group.listing()
         if group.checks or group.focus:
             group.checks, group.focus = [], None
-            self._apply(group, [])
+            self._applier.apply(group, [])
         elif listing.part and listing.items[listing.position]:
-            self._apply(group, [Edit(Do.SET, listing.position, {listing.part: None})])
+            self._applier.apply(group, [Edit(Do.SET, listing.position, {listing.part: None})])
         else:
-            self._apply(group, [Edit(Do.CLOSE)])
+            self._applier.apply(group, [Edit(Do.CLOSE)])
         return True
 
     def _review(self) -> None:
@@ -82,9 +83,6 @@ class Editor:
                 answer, notes = group.divide()
                 if answer != self.form.state.values[group.name]:
                     self.changes.store_group(group.name, answer, notes)
-
-    def _is_asked(self, group: Group) -> bool:
-        return self.context.asked == group.name
 
     # What was sent by a control
 
@@ -169,27 +167,27 @@ class Editor:
     def _carry_out(self, group: Group, request: Request, why: str, current: bool = True) -> None:
         checks, group.checks = group.checks, []
         # Items that are told, or asked for, are followed by "Any others?". One added later is not.
-        told = why not in _SENT and group.name not in self.form.answers
+        told = why not in SENT and group.name not in self.form.answers
         if (
             any(edit.do is Do.ADD for edit in request.edits)
-            and (told or self._is_asked(group))
+            and (told or self._applier.is_asked(group))
             and not checks
         ):
             group.more |= group.listing().question in (Question.FIRST, Question.MORE)
         if request.unknown:
             self.changes.refused[group.name] = Invalid(NOT_LISTED)
         elif request.agrees is None and request.edits and request.sure:
-            self._apply(group, request.edits, why)
+            self._applier.apply(group, request.edits, why)
         elif (
             checks and checks[0] in request.otherwise
         ):  # the same words again, after a no to their first reading
-            self._apply(group, checks[0], why)
+            self._applier.apply(group, checks[0], why)
         elif request.agrees is None and request.edits:
             if amended := _amended(checks, request.edits, key_part(group.slot)):
                 request = Request(amended, sure=False)
             self._offer(group, [request.edits, *request.otherwise], why)
         elif request.agrees and checks and current:
-            self._apply(group, checks[0] + request.edits, "checked")
+            self._applier.apply(group, checks[0] + request.edits, "checked")
         elif request.agrees is False and checks and current:
             self._offer(group, checks[1:], why, rejected=checks[0])
 
@@ -199,8 +197,8 @@ class Editor:
         """Ask about the first. When none is left, or a secret would have to be shown, ask part by part."""
         first = options[0] if options else rejected
         secret = group.slot.sensitive and any(not is_blank(edit.parts) for edit in first)
-        if secret and options and group.listing().literal and self._is_asked(group):
-            return self._apply(group, first, why)
+        if secret and options and group.listing().literal and self._applier.is_asked(group):
+            return self._applier.apply(group, first, why)
         for edits in () if secret else options:
             shown = [edit._replace(parts=self._fit_to_show(group, edit, why)) for edit in edits]
             says_all = all(new.parts or not old.parts for new, old in zip(shown, edits, strict=True))
@@ -208,13 +206,13 @@ class Editor:
                 group.checks.append(shown)
         if group.checks:
             self.changes.unclear.add(group.name)
-            return self._store(group)
+            return self._applier.store(group)
         group.literal = True
         begins = any(edit.do is Do.ADD for edit in first) and not any(map(group.lacks, group.items))
         unanswered = group.more or group.name not in self.form.answers
         if begins and (unanswered or secret):
-            return self._apply(group, [Edit(Do.ADD)], why)
-        return self._store(group) if rejected or group.items else None
+            return self._applier.apply(group, [Edit(Do.ADD)], why)
+        return self._applier.store(group) if rejected or group.items else None
 
     def _fit_to_show(self, group: Group, edit: Edit, why: str) -> Item:
         """The parts that are valid and no secret. The others are asked for afterwards."""
@@ -226,137 +224,10 @@ class Editor:
                 self.changes.gate.offered(group.parts[key].name, raw, self.context)
             else:
                 try:
-                    parts |= {k: v for k, v in self._valid(group, key, raw, why).items() if k == key}
+                    parts |= {k: v for k, v in self._applier.valid(group, key, raw, why).items() if k == key}
                 except Invalid:
                     continue
         return parts
-
-    # Edits
-
-    def _apply(self, group: Group, edits: Sequence[Edit], why: str = "answer") -> None:
-        self._problems, held = [], list(group.items)
-        unfinished = {id(item) for item in held if group.lacks(item)}
-        touched: dict[int, Item] = {}  # by identity, as positions shift
-        before = {id(item): dict(item) for item in held}
-        group.focus, group.held_open = None, False
-        for edit in edits:
-            if edit.do in (Do.SET, Do.REPLACE, Do.REMOVE, Do.ASK) and edit.position >= len(held):
-                self._problems.append(self.context.words(NOT_LISTED))
-            elif item := self._edit(group, edit, held, why):
-                touched[id(item)] = item
-        group.literal &= not touched or any(map(group.lacks, touched.values()))
-        for position, item in enumerate(group.items):
-            if id(item) in touched:
-                group.latest = position
-                if not group.lacks(item) and before.get(id(item)) != item:
-                    new = id(item) in unfinished or id(item) not in before
-                    self.events.append(Listed(group.name, Do.ADD if new else Do.SET, position, dict(item)))
-                    self.changes.may_stop |= id(item) in unfinished  # by a part from an earlier turn
-        if not self._problems or touched:
-            self.changes.settle(group.name)
-        self._store(group)
-        if self._problems:
-            problems = list(dict.fromkeys(self._problems))[:3]
-            self.changes.refused[group.name] = Invalid("{problems}", problems=" ".join(problems))
-
-    def _edit(self, group: Group, edit: Edit, held: list[Item], why: str) -> Item | None:
-        """Returns the item that it has given parts to. `held` are the items to which positions refer."""
-        if edit.do is Do.ADD:
-            return self._add(group, edit.parts, why)
-        if edit.do is Do.CLOSE:
-            return self._close(group)
-        if edit.do is Do.CLEAR:
-            group.items = []
-            return None
-        item = held[edit.position]
-        if edit.do is Do.REMOVE:
-            group.items = [each for each in group.items if each is not item]
-            self.events.append(Listed(group.name, Do.REMOVE, edit.position, dict(item)))
-        elif edit.do is Do.ASK:
-            group.focus = [edit.position, next(iter(edit.parts), "")]
-        else:
-            return self._set(group, item, edit, why)
-        return None
-
-    def _add(self, group: Group, parts: Item, why: str) -> Item | None:
-        if not (group.items and is_blank(group.items[-1])):
-            if len(group.items) >= group.slot.max:
-                self._problems.append(self.context.words("I can take at most {max}.", max=group.slot.max))
-                return None
-            group.items.append({})
-        item = group.items[-1]
-        given = {
-            key: raw for key, raw in parts.items() if raw is not None or not group.needs(group.parts[key])
-        }
-        if why in _SENT and len(given) > 1:  # a form has shown the optional ones
-            item |= {key: None for key, part in group.parts.items() if not (group.needs(part) or part.when)}
-        return self._set(group, item, Edit(Do.SET, len(group.items) - 1, given), why)
-
-    def _set(self, group: Group, item: Item, edit: Edit, why: str) -> Item | None:
-        valid: Item = {}
-        # Secrets go first, so that the gate knows them when it looks at the other parts.
-        for key, raw in sorted(edit.parts.items(), key=lambda pair: not group.parts[pair[0]].sensitive):
-            try:
-                if raw is None and group.needs(group.parts[key]) and key in group.applying(item | edit.parts):
-                    self._problems.append(needed(group, key))
-                else:
-                    valid |= {key: None} if raw is None else self._valid(group, key, raw, why)
-            except Invalid as error:
-                name = item_name(group, edit.position, item | valid)
-                alone = self._is_asked(group) and len(edit.parts) == 1 and why != "typed"
-                self._problems.append(part_refusal(group, "" if alone else name, key, error))
-        if edit.do is Do.REPLACE and valid:
-            item.clear()
-        for key in edit.parts:
-            if key in valid or doubt_key(key) in valid:
-                item.pop(key, None)
-                item.pop(doubt_key(key), None)
-        item |= valid
-        return item if valid else None
-
-    def _valid(self, group: Group, key: str, raw: Any, why: str) -> Item:
-        """The part's JSON form, or the readings to choose between. Raises Invalid."""
-        part, changes = group.parts[key], self.changes
-        if (value := changes.validated(part, Proposal(raw, why=why))) is not None:
-            return {key: part.dump(value)}
-        if changes.faults or not isinstance(raw, str):
-            return {}
-        reading = read_value(part, raw, self.context)
-        possible = [
-            each for each in reading.doubts.get(part.name, ()) if not part.objection(each, self.context)
-        ]
-        if not possible:
-            raise reading.refused.get(part.name) or Invalid("I couldn't read that.")
-        if len(possible) == 1 < len(reading.doubts[part.name]):
-            return self._valid(group, key, possible[0], why)
-        return {doubt_key(key): [part.dump(part.parse(each, self.context)) for each in possible]}
-
-    def _close(self, group: Group) -> None:
-        slot, words = group.slot, self.context.words
-        items = [item for item in group.items if not is_blank(item)]
-        if len(items) >= slot.min or (not items and not self.form.needs(slot)):
-            group.items, group.more = items, False
-        else:
-            self._problems.append(words("I need at least {min}.", min=slot.min))
-
-    def _store(self, group: Group) -> None:
-        answer, notes = group.divide()
-        changes, name = self.changes, group.name
-        if answer is not None and not notes and (error := changes.objection_to(group.slot, answer)):
-            changes.refused[name] = error
-            if (
-                name not in self.form.state.open_groups
-                and name in self.form.answers
-                and not self._is_asked(group)
-            ):
-                self.events = [event for event in self.events if event.slot != name]
-                return  # a bad change must not cost the list that it was made to
-            group.held_open = True
-            answer, notes = group.divide()
-        if answer is None and not notes and not self.form.needs(group.slot):
-            changes.remove(name)
-        else:
-            changes.store_group(name, answer, notes)
 
 
 def _amended(checks: list[list[Edit]], edits: list[Edit], key: str) -> list[Edit] | None:

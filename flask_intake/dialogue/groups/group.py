@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -160,7 +161,9 @@ class Group:
         if not asked:
             return listing
         listing.checking, listing.literal = bool(self.checks), self.literal or self.form.state.misses > 0
-        lacking = ([at, key] for at, item in enumerate(self.items) if (key := self.lacks(item)))
+        lacking: Iterator[list[Any]] = (
+            [at, key] for at, item in enumerate(self.items) if (key := self.lacks(item))
+        )
         focus = (
             self.focus
             if self.focus and self.focus[0] < len(items) and self.focus[1] in ("", *self.parts)

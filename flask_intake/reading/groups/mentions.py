@@ -71,8 +71,8 @@ def read_in_passing(line: Line, situation: Situation, listings: Mapping[str, Lis
     )
     if labelled or situation.awaiting is Awaiting.CANCEL or len(line.all) > LONGEST_ASIDE:
         return reading
-    found = (_claim(Speech(line, listing), situation, reading) for listing in listings.values())
-    if not (claims := sorted(filter(None, found), key=lambda claim: claim.grounds, reverse=True)):
+    possible = (_claim(Speech(line, listing), situation, reading) for listing in listings.values())
+    if not (claims := sorted(filter(None, possible), key=lambda claim: claim.grounds, reverse=True)):
         return reading
     grounds, listing, request = claims[0]
     request.sure &= len(claims) == 1 or grounds > claims[1].grounds
