@@ -255,7 +255,8 @@ def test_other_languages(locale, said):
 
 
 ANY_WORDS = """lisinopril 10mg and , no wait remove add change the second last it yes none 7 tom sorry not to
-dose name my phone is all that ? . : undo skip 2015 ford at for 3/4/2012 - ( ) x instead of but later 1. é 💊"""
+dose name my phone is all that ? . : undo é 💊
+skip 2015 ford at for 3/4/2012 - ( ) x instead of but later 1."""
 
 
 def test_any_words_at_all_leave_a_form_that_works():
