@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 5000
 BIN := .venv/bin
 
-.PHONY: demo test lint test-llm bench faults score train lexicon
+.PHONY: demo test lint test-llm bench faults score train adapt lexicon
 
 demo: .venv/.demo
 	$(BIN)/flask --app demo_app db upgrade
@@ -30,9 +30,14 @@ score: .venv/.dev
 
 train: .venv/.train
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m training.train $(or $(CORPORA),corpora)
+	$(MAKE) adapt
 
-lexicon: .venv/.train
+adapt: .venv/.train
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m training.adapt
+
+lexicon: .venv/.lexicon
 	$(BIN)/python -m training.lexicon
+	$(BIN)/python -m training.glosses
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -45,6 +50,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@ .venv/.demo
 
-.venv/.train: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[train]'
+.venv/.train .venv/.lexicon: .venv/.%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	touch $@

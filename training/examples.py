@@ -16,7 +16,7 @@ from flask_intake.reading.scoring.clues import Clues
 from flask_intake.reading.scoring.trust import right_or_not
 from flask_intake.reading.scoring.worded import WordedScores, next_item
 from flask_intake.reading.utterance import Utterance
-from flask_intake.wording import parse_locale
+from flask_intake.wording import parse_locale, words_for
 
 from .turns import AT_SUMMARY, fits, now_of, plain, slot_of
 
@@ -34,7 +34,8 @@ def utterance_of(turn):
     slots = _slots(json.dumps(form["slots"]))
     at_summary = turn["stage"] in AT_SUMMARY
     asked = None if at_summary else turn["asked"] or next(iter(slots))
-    context = Context(now_of(turn), locale=parse_locale(form.get("locale")), asked=asked)
+    locale, pack = parse_locale(form.get("locale")), turn.get("pack")
+    context = Context(now_of(turn), locale=locale, words=words_for(None, pack and str(pack)), asked=asked)
     # In a real conversation a slot has just been answered. A prefilled one has none.
     recent = [name for name in slots if name in known][-1:] if turn.get("recent") else []
     if turn.get("reordered") and asked:
@@ -114,7 +115,7 @@ def _fullest(message, guesses):
 
 def _with_whole_name(said, values):
     """The reader finds a whole name for the first-name slot, and parts it afterwards."""
-    first, last = said.about("forename"), said.about("surname")
+    first, last = said.name_parts or (None, None)
     if first and last and first.name in values and last.name in values:
         one, other = values[first.name][0], values[last.name][0]
         for whole in (f"{one} {other}", f"{other}, {one}"):

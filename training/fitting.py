@@ -18,9 +18,13 @@ ROUNDS = 70
 
 
 class Examples:
-    """Its `score` stands in for the scorer, and returns a list that says which call this was."""
+    """Its `score` stands in for the scorer, and returns a list that says which call this was.
 
-    def __init__(self):
+    With a `start`, which is a scorer, the weights that are fitted are changes to its own.
+    """
+
+    def __init__(self, start=None):
+        self.start, self.start_scores = start, array("f")
         self.features, self.traits = defaultdict(count().__next__), defaultdict(count().__next__)
         self.trait_sets, self.call_sets = defaultdict(count().__next__), array("i")
         self.calls, self.guesses = _Rows(), _Rows()
@@ -36,6 +40,7 @@ class Examples:
         self.calls.add(map(self.features.__getitem__, features))
         self.call_sets.append(self.trait_sets[traits])
         self.call_forms.append(self.form)
+        self.start_scores.append(self.start(features, traits) / SCALE if self.start else 0)
         return [len(self.call_forms) - 1]
 
     def add(self, guesses, right, importance):
@@ -100,6 +105,7 @@ class Problem:
         self.pairs, index = np.unique(pairs, return_inverse=True)
         self.spread = sparse.csr_matrix((np.ones(len(index), np.float32), (columns, index)))
         self.guesses = examples.guesses.matrix(len(order))
+        self.start = self.guesses @ np.array(examples.start_scores)
         self.guesses.indices = np.argsort(order).astype(np.int32)[self.guesses.indices]
         self.right, self.sizes = np.array(examples.right, bool), np.array(examples.sizes)
         self.starts, self.importance = np.cumsum(self.sizes) - self.sizes, np.array(examples.importance)
@@ -135,7 +141,7 @@ class Problem:
 
     def _errors(self, weights):
         """The loss, and for each guess its probability and how far that is from what it should be."""
-        scores = self.guesses @ (self.calls @ (self.spread @ weights.astype(np.float32)))
+        scores = self.start + self.guesses @ (self.calls @ (self.spread @ weights.astype(np.float32)))
         odds = np.exp(np.maximum(scores - self._each(np.maximum.reduceat(scores, self.starts)), -60))
         total, right = np.add.reduceat(odds, self.starts), np.add.reduceat(odds * self.right, self.starts)
         probabilities = odds / self._each(total)

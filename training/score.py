@@ -8,7 +8,7 @@ from pathlib import Path
 from flask_intake import Conversation
 
 from .corpora import CORPORA, is_held_out
-from .turns import FOLDER, fits, intake_of, load, now_of, plain
+from .turns import FOLDER, LANGUAGES, fits, intake_of, load, now_of, plain
 
 
 class Model:
@@ -74,6 +74,9 @@ def main():
         if "reply" in turn:
             groups["intake, with a strong model"].append(play(turn, recorded=True))
     groups["doubts"] = [play(turn) for turn in load(FOLDER, "doubts")]
+    for code in LANGUAGES:
+        groups[code] = [play(turn) for turn in load(FOLDER / code, "held-out")]
+        groups[f"{code}, doubts"] = [play(turn) for turn in load(FOLDER / code, "doubts")]
     for name in CORPORA if folder else ():
         groups[name] = [play(turn) for turn in load(folder, name) if is_held_out(name, turn)]
     for name, results in sorted(groups.items()):

@@ -1,4 +1,4 @@
-"""Fits the reader's weights: `make train CORPORA=folder`. The same turns always give the same file."""
+"""Fits the reader's weights: `make train CORPORA=folder`. The same turns always give the same files."""
 
 import argparse
 import json
@@ -9,7 +9,7 @@ import zlib
 from functools import partial
 from pathlib import Path
 
-from flask_intake.reading.scoring.contest import WEIGHTS, linear_scorer
+from flask_intake.reading.scoring.contest import WEIGHTS, added, linear_scorer
 
 from .corpora import CORPORA, is_held_out
 from .examples import examples_of, verdicts_of
@@ -29,13 +29,31 @@ def is_new(form):
     return form % 100 < 100 * NEW_FORMS
 
 
-def examples_from(turns, source):
-    examples = Examples()
+def examples_from(turns, source, start=None):
+    examples = Examples(start and linear_scorer(start))
     for turn in turns:
         examples.form = form_number(turn)
         for guesses, right in source(turn, scorer=examples.score):
             examples.add(guesses, right, turn.get("importance", 1))
     return examples
+
+
+def fit(turns, most_weights, start=None):
+    """Weights for these turns, or with weights to `start` from, the changes to those."""
+    rng = random.Random(0)
+    made = [turn for make in (restated, bare_answers, wishes, longer_yeses) for turn in make(turns, rng)]
+    turns = [varied(turn, rng) for turn in turns + made]
+    problem = Problem(examples_from(turns, examples_of, start))
+    # The second look has to learn from the first's mistakes on forms that are new to it.
+    fitted = linear_scorer(added(start or {}, problem.fit(without=is_new)))
+    unseen = [turn for turn in turns if is_new(form_number(turn)) and not turn.get("only_agreement")]
+    verdicts = Problem(examples_from(unseen, partial(verdicts_of, fitted=fitted), start))
+    return problem.fit(most_weights=most_weights) | verdicts.fit()
+
+
+def save(weights, path):
+    path.write_bytes(lzma.compress(json.dumps(weights, sort_keys=True, separators=",:").encode(), preset=9))
+    print(f"{path.name}: {sum(map(len, weights.values())):,} weights, in {path.stat().st_size:,} bytes.")
 
 
 def main():
@@ -50,20 +68,7 @@ def main():
     for name, corpus in CORPORA.items():
         own = (turn for turn in load(folder, name) if not is_held_out(name, turn))
         turns += [turn | {"importance": corpus.importance} for turn in own]
-    rng = random.Random(0)
-    made = [turn for make in (restated, bare_answers, wishes, longer_yeses) for turn in make(turns, rng)]
-    turns = [varied(turn, rng) for turn in turns + made]
-    problem = Problem(examples_from(turns, examples_of))
-    # The second look has to learn from the first's mistakes on forms that are new to it.
-    fitted = linear_scorer(problem.fit(without=is_new))
-    unseen = [turn for turn in turns if is_new(form_number(turn)) and not turn.get("only_agreement")]
-    verdicts = Problem(examples_from(unseen, partial(verdicts_of, fitted=fitted)))
-    weights = problem.fit(most_weights=MOST_WEIGHTS) | verdicts.fit()
-    WEIGHTS.write_bytes(
-        lzma.compress(json.dumps(weights, sort_keys=True, separators=",:").encode(), preset=9)
-    )
-    count = sum(map(len, weights.values()))
-    print(f"{len(turns):,} turns gave {count:,} weights, in {WEIGHTS.stat().st_size:,} bytes.")
+    save(fit(turns, MOST_WEIGHTS), WEIGHTS)
 
 
 if __name__ == "__main__":

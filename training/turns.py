@@ -8,6 +8,7 @@ from pathlib import Path
 from flask_intake import Intake, slots
 
 FOLDER = Path(__file__).parent / "turns"
+LANGUAGES = ("es", "fr", "de")  # each has a folder of its own in FOLDER
 AT_SUMMARY = ("confirm", "correct")
 
 
@@ -28,6 +29,10 @@ def load(folder, name):
             )
             turn["known"] = {name: form["sample"][name] for name in given}
         yield turn
+
+
+def language_of(turn):
+    return (turn["declared"].get("locale") or "en").split("-")[0]
 
 
 def now_of(turn):

@@ -1,40 +1,21 @@
 """More turns, made from the labelled ones: what is true of any form, and writers seldom repeat."""
 
+import tomllib
 from itertools import takewhile
+from pathlib import Path
 
 from flask_intake.reading.acts.questions import find_questions
 from flask_intake.reading.language import language_named
 from flask_intake.reading.message import Message
 
-_NAMING = ("{label} is {new}", "the {label} is {new}", "my {label} is {new}", "{label} {new}")
-_CORRECTING = (
-    *_NAMING,
-    *("change the {label} to {new}", "{label} should be {new}", "wrong {label}, its {new}"),
-    *("{new} not {old}", "its {new}, not {old}", "not {old}, {new}", "{new} instead of {old}"),
-    "change {old} to {new}",
-)
-_TAKING_BACK = (
-    "sorry, I meant {new}",
-    "oops {new}",
-    "no wait, {new}",
-    "actually make that {new}",
-    "no, make it {new}",
-)
-_UNNAMED = (
-    "make it {new}",
-    "yes, but make it {new}",
-    "no, {new}",
-    "actually {new}",
-    "can we do {new} instead?",
-)
-_WISHES = (
-    "I want a {}",
-    "i need {}",
-    "looking for a {} one",
-    "{} please",
-    "Can I have the {}?",
-    "I'd like a {}",
-)
+from .turns import language_of
+
+_WORDINGS = tomllib.loads((Path(__file__).parent / "wordings.toml").read_text("utf-8"))
+
+
+def _wordings(turn):
+    """Those of its language, if there are any."""
+    return _WORDINGS.get(language_of(turn))
 
 
 def varied(turn, rng):
@@ -45,8 +26,9 @@ def varied(turn, rng):
 
 def restated(turns, rng):
     """Values with their slots' names, and as corrections."""
-    for turn in turns:
-        slots, sample = turn["declared"]["slots"], turn["declared"].get("sample", {})
+    for turn in filter(_wordings, turns):
+        slots, sample, shapes = turn["declared"]["slots"], turn["declared"].get("sample", {}), _wordings(turn)
+        correcting = shapes["naming"] + shapes["correcting"]
         for name, (new, *_) in turn["values"].items():
             names, kind = list(slots), slots[name]["type"]
             if (
@@ -61,16 +43,16 @@ def restated(turns, rng):
                 "old": sample[name],
             }
             at = names.index(name)
-            ways = [(rng.choice(names[: at + 1]), rng.choice(_NAMING))]
+            ways = [(rng.choice(names[: at + 1]), rng.choice(shapes["naming"]))]
             ways += [
-                (None, rng.choice(_CORRECTING)),
-                (rng.choice([*names[at + 1 :], None]), rng.choice(_CORRECTING)),
+                (None, rng.choice(correcting)),
+                (rng.choice([*names[at + 1 :], None]), rng.choice(correcting)),
             ]
-            ways += [(following, rng.choice(_TAKING_BACK)) for following in names[at + 1 : at + 2]]
+            ways += [(following, rng.choice(shapes["taking_back"])) for following in names[at + 1 : at + 2]]
             if kind == "Choice" or [slot["type"] for slot in slots.values()].count(kind) == (
                 kind == "Integer"
             ):
-                ways += [(None, rng.choice(_UNNAMED))] * 3  # no other slot could be meant
+                ways += [(None, rng.choice(shapes["unnamed"]))] * 3  # no other slot could be meant
             asked, wording = rng.choice(ways)
             known = {each: sample[each] for each in (names[: names.index(asked)] if asked else names)}
             if known.get(name) != new:
@@ -81,7 +63,7 @@ def restated(turns, rng):
                     "values": {name: [new]},
                 }
                 made |= {"stage": "answer" if asked else "correct", "may": {}}
-                yield turn | made | ({"recent": True} if wording in _TAKING_BACK else {})
+                yield turn | made | ({"recent": True} if wording in shapes["taking_back"] else {})
 
 
 def bare_answers(turns, rng):
@@ -117,6 +99,18 @@ def bare_answers(turns, rng):
                 yield turn | {"stage": "answer", "may": {}, "known": known} | answer
 
 
+def bare_names(turns, rng):
+    """A name by itself, or one word of it. The English corpora have many of these, and other turns few."""
+    for turn in turns:
+        slots = turn["declared"]["slots"]
+        for name, (*_, whole) in turn["values"].items():
+            if slots[name]["type"] == "Name" and name == turn["asked"] and whole != "*":
+                for text in dict.fromkeys([whole, whole.split()[-1], whole.split()[0]]):
+                    if len(text) > 3 and "." not in text and rng.random() < 0.6:
+                        text = rng.choice([text, text.title(), text.lower()])
+                        yield turn | {"stage": "answer", "text": text, "values": {name: [text]}, "may": {}}
+
+
 def wishes(turns, rng):
     """A first message that names an option or two. Writers mostly mention options in order to mislead."""
     for turn in (turn for turn in turns if turn["stage"] == "open" and rng.random() < 0.2):
@@ -127,8 +121,8 @@ def wishes(turns, rng):
         picks = {
             name: option for name, option in list(picks.items())[:3] if " " not in option and len(option) > 2
         }
-        if picks and "sample" in turn["declared"]:
-            text = rng.choice(_WISHES).format(" ".join(picks.values()).lower())
+        if picks and "sample" in turn["declared"] and _wordings(turn):
+            text = rng.choice(_wordings(turn)["wishes"]).format(" ".join(picks.values()).lower())
             yield turn | {
                 "text": text,
                 "values": {name: [option] for name, option in picks.items()},
@@ -143,7 +137,7 @@ def longer_yeses(turns, rng):
         turn["text"].rstrip(".!") for turn in agreed if "?" not in turn["text"] and len(turn["text"]) < 25
     ]
     for turn in turns:
-        message = Message(turn["text"], language_named("en"))
+        message = Message(turn["text"], language_named(language_of(turn), turn.get("pack"), None))
         changes = (turn["values"] or turn["stage"] == "correct") and 1 < len(message.all) < 14
         statement = changes and not (find_questions(message) or message.has("yes"))
         made = {

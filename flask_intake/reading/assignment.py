@@ -12,7 +12,7 @@ from .fields import Field
 from .meaning import values_of
 from .scoring import contests_for
 from .scoring.clues import Clues
-from .scoring.contest import Contest, Guess, Scorer, shipped_scorer, weigh
+from .scoring.contest import Contest, Guess, Scorer, scorer_for, weigh
 from .scoring.trust import right_or_not
 from .scoring.worded import next_item
 from .utterance import Utterance
@@ -33,7 +33,7 @@ class Pick:
 
 class Assignment:
     def __init__(self, said: Utterance, scorer: Scorer | None = None) -> None:
-        self.said, self.clues = said, Clues(said, scorer or shipped_scorer())
+        self.said, self.clues = said, Clues(said, scorer or scorer_for(said.language.weights))
         self.contests = contests_for(self.clues)
         for contest in self.contests:
             weigh(contest.guesses)

@@ -11,7 +11,6 @@ from ..errors import Invalid
 from .assignment import Assignment, Pick
 from .candidates import Candidate
 from .fields import CONTACTS, Cue, Field
-from .lexicon import look_up
 from .meaning import values_of
 from .meaning.lists import edited_list
 from .meaning.parts import part_group, part_name
@@ -92,7 +91,7 @@ def _is_meant(said: Utterance, field: Field, candidate: Candidate) -> bool:
 def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
     """However likely: part of a value, an odd name or option, a mixed answer, an unmarked replacement."""
     message, field, first = said.message, pick.field, pick.candidates[0]
-    words = (look_up(message.keys[at]) for at in first.span)
+    words = map(message.entry, first.span)
     ordinary = all(word and not word.case for word in words) and not message.is_capital(first.span[-1])
     odd = (field.kind == "name" and ordinary) or first.form.startswith("akin")  # "emergency"; silver for Gold
     odd |= field.topic == "self" and bool(message.before(first.span.start, "anothers_name"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -10,8 +11,8 @@ from functools import lru_cache
 from ..context import Context
 from ..slots import List, Option, Slot
 from ..slots.base import humanize
-from .language import Language, Topic, per_language
-from .lexicon import likeness, look_up, meanings
+from .language import Language, Topic, english, per_language
+from .lexicon import likeness
 from .message import Message
 
 NUMERIC = frozenset({"integer", "number", "money"})
@@ -36,11 +37,13 @@ class Cue(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Profile:
+    language: Language
     titles: frozenset[tuple[str, ...]]  # its name and its labels, as stems
     cues: dict[str, Cue]  # by stem
     meanings: tuple[int, ...]
     topics: dict[str, str]  # by family
     unit: str
+    in_english: Profile | None = None  # names in code are mostly English, whatever the visitor speaks
 
 
 class Field:
@@ -78,7 +81,13 @@ def cue_for(profile: Profile, key: str, stem: str) -> Cue:
         return cue
     if len(stem) >= ROOT and any(word[:ROOT] == stem[:ROOT] for title in profile.titles for word in title):
         return Cue.ROOT
-    near = likeness(word.meaning, profile.meanings) if (word := look_up(key)) else 0
+    lexicon = profile.language.lexicon
+    if len(parts := lexicon.parts(key)) > 1:
+        cue = max(cue_for(profile, part, profile.language.stem(part)) for part in parts)
+        return min(cue, Cue.ROOT)
+    if (other := profile.in_english) and (cue := other.cues.get(other.language.stem(lexicon.gloss(key)))):
+        return cue
+    near = likeness(word.meaning, profile.meanings) if (word := lexicon.look_up(key)) else 0
     return Cue.CLOSE if near >= 0.45 else Cue.RELATED if near >= 0.33 else Cue.NONE
 
 
@@ -94,7 +103,7 @@ def fields_called(words: tuple[str, ...], fields: Sequence[Field], filler: froze
     return [field for field, weight in named.items() if weight == best > 1]
 
 
-_NAMING = {Cue.LABEL: 3, Cue.TOPIC: 2, Cue.QUESTION: 1}
+_NAMING = {Cue.LABEL: 3, Cue.ROOT: 2, Cue.TOPIC: 2, Cue.QUESTION: 1}
 
 
 def ends_of_range(fields: Sequence[Field]) -> tuple[Field | None, Field | None]:
@@ -131,29 +140,61 @@ def _profile(
     asked = Message(question, language)
 
     # A question's first words tell something too: "Where...?", "When did...?"
-    topics = _topics(language, kind, labels, [*asked.stems[:2], *described, *asked.stems])
+    in_english = None if language.code == "en" else _english_profile(kind, names, description, question, unit)
+    topics = _topics(language, kind, labels, [*asked.stems[:2], *described, *asked.stems], in_english)
     cues = {stem: Cue.QUESTION for stem in described if stem not in language.words["vague"]}
     cues |= {cue: Cue.TOPIC for topic in topics for cue in topic.cues if cue not in cues}
+    cues |= {language.stem(part): Cue.ROOT for key in titled.values() for part in _parts(language, key)}
     cues |= {stem: Cue.LABEL for stem in titled if not stem.isdigit()}
     cues |= {"".join(word[0] for word in title): Cue.LABEL for title in titles if len(title) > 2}  # "dob"
     telling = (key for stem, key in (described | titled).items() if stem not in language.words["vague"])
     unit = unit or (_unit([*labels, Message(description, language), asked]) if kind in NUMERIC else "")
+    unit = unit or (in_english.unit if in_english else "")
     named = {topic.family: topic.name for topic in topics}
     unit = unit or ("time years" if named.get("subject") == "age" else "")
-    return Profile(titles, cues, tuple(meanings(telling)), named, unit)
+    return Profile(language, titles, cues, tuple(language.lexicon.meanings(telling)), named, unit, in_english)
 
 
-def _topics(language: Language, kind: str, labels: list[Message], described: list[str]) -> list[Topic]:
-    """One of each family. A label's last word counts first: a "company address" is an address."""
-    possible = [topic for topic in language.topics.values() if not topic.kinds or kind in topic.kinds]
-    titled = [stem for label in labels for stem in reversed(label.stems) if stem]
-    plural = [key for label in labels for key in label.keys if key.endswith("s")]
-    telling = sorted(titled, key=lambda stem: stem == "name")
-    ranked = [topic for topic in possible if topic.only and topic.only.issuperset(titled)]
+def _english_profile(
+    kind: str, names: tuple[str, ...], description: str, question: str, unit: str
+) -> Profile:
+    """Of those of a slot's texts that are English."""
+
+    def is_english(text: str) -> bool:
+        words = re.findall(r"[^\W\d_]{2,}", text.lower())
+        return 3 * sum(map(english().lexicon.knows, words)) > 2 * len(words)
+
+    description, question = (text if is_english(text) else "" for text in (description, question))
+    names = (names[0], *filter(is_english, names[1:]))
+    return _profile(english(), kind, names, description, question, unit)
+
+
+def _parts(language: Language, word: str) -> list[str]:
+    """Those of a compound, the last first, since that is the one that says what it is."""
+    parts = language.lexicon.parts(word)
+    return parts[::-1] if len(parts) > 1 else []
+
+
+def _topics(
+    language: Language, kind: str, labels: list[Message], described: list[str], in_english: Profile | None
+) -> list[Topic]:
+    """One of each family. A label's head word counts first: a "company address" is an address."""
+    possible = [topic for topic in language.topics if not topic.kinds or kind in topic.kinds]
+    order = iter if language.data["head_first"] else reversed
+    words = [
+        (label.stems[at], label.keys[at]) for label in labels for at in order(label.all) if label.stems[at]
+    ]
+    titled = [each for stem, key in words for each in (stem, *map(language.stem, _parts(language, key)))]
+    telling = sorted(titled, key=lambda stem: stem in map(language.stem, language.words["weak_heads"]))
+    own = list(filter(None, labels[-1].stems)) if in_english else titled  # without its English name
+    named = set(in_english.topics.values()) if in_english else set()
+    ranked = [topic for topic in possible if topic.only and topic.only.issuperset(own)]
     ranked += [topic for stem in telling for topic in possible if stem in topic.slots]
-    ranked += [topic for topic in possible if not (topic.slots or topic.only)]
+    ranked += [topic for topic in possible if topic.name in named]
+    ranked += [topic for topic in possible if topic.every]
     ranked += [topic for stem in described for topic in possible if stem in topic.slots]
-    if "year" in titled and not plural:  # a "model year" is no length of time
+    years = any(stem in topic.slots for topic in language.topics if topic.name == "year" for stem in titled)
+    if years and not any(label.has("plural") for label in labels):  # a "model year" is no length of time
         ranked = [topic for topic in ranked if topic.name != "length"]
     return list({topic.family: topic for topic in reversed(ranked)}.values())
 
@@ -163,7 +204,7 @@ def _unit(texts: list[Message]) -> str:
     for text in texts:
         for match, span in text.find("units"):
             unit = str(text.language.look_up("units", match[0]))
-            counted = not unit.startswith("time") or match[0].endswith("s")
+            counted = not unit.startswith("time") or text.fullmatch("plural", span[-1:])
             if counted and not text.before(span.stop, "per"):
                 return unit
     return ""

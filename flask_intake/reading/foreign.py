@@ -5,8 +5,6 @@ from __future__ import annotations
 from .assignment import Pick
 from .decision import settle
 from .fields import CONTACTS, WORDED, Field
-from .language import language_named
-from .lexicon import look_up
 from .message import Message
 from .result import Proposal, Reading
 from .utterance import Utterance
@@ -18,21 +16,23 @@ _FIRST_UNSPACED = "\u3040"  # kana, and then Han
 
 
 def is_foreign(message: Message) -> bool:
-    """A browser set to German may well be typed into in English, so the words decide."""
-    known, fluent = language_named("en").words, message.language.fluent
+    language, known = message.language, message.language.words
+    if not language.weights:
+        return True
     # Addresses are in no language, and neither are names, which is what capitals mostly mark.
     spelled = (at for at in message.all if message.kind(at) == "word" or message.tokens[at].spelled)
     words = [message.keys[at] for at in spelled if not message.is_capital(at)]
     others = sum(word in known["other_languages"] or word[0] > _LAST_LATIN for word in words)
     others += sum(word in known["particles"] and word not in known["glue"] for word in words) > 2
     neutral = known["other_languages"], known["in_many_languages"], known["particles"] - known["glue"]
-    words_left = [word for word in words if word[1:] and not any(word in each for each in neutral)]
+    shared = neutral if language.code == "en" else neutral[:1]  # what is rare in English is grammar there
+    words_left = [word for word in words if word[1:] and not any(word in each for each in shared)]
     grammar = sum(word in known["glue"] for word in words_left)
-    english = sum(word.isdigit() or bool((entry := look_up(word)) and entry.case < 2) for word in words_left)
-    if grammar or not fluent:
-        return others > grammar or (not grammar and 2 * english <= len(words))
-    prose = len(words) == len(message.core) > SHORT and 4 * english <= len(words)  # unlike a list of drugs
-    return prose or (others > english and not (message.text.istitle() and message.text.isascii()))
+    own = sum(word.isdigit() or language.lexicon.knows(word) for word in words_left)
+    if grammar or language.calendar:  # the visitor's language has no pack, so English has to be plain
+        return others > grammar or (not grammar and 2 * own <= len(words))
+    prose = len(words) == len(message.core) > SHORT and 4 * own <= len(words)  # unlike a list of drugs
+    return prose or (others > own and not (message.text.istitle() and message.text.isascii()))
 
 
 def read_what_is_safe(said: Utterance, reading: Reading) -> None:

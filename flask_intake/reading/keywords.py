@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from ..context import Context
-from .language import language_of
+from .language import Language
 from .message import Message
 
 
-def keywords(text: str, context: Context) -> set[str]:
+def keywords(text: str, language: Language) -> set[str]:
     """The stems of a text's content words, without the words that only make it a request."""
-    message = Message(text, language_of(context))
+    message = Message(text, language)
     filler = message.covered_by("asking")
     words = (each for at, each in enumerate(message.tokens) if at not in filler and not message.is_glue(at))
     return {token.stem for token in words if token.kind == "word" and len(token.key) > 1}

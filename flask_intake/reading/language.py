@@ -1,53 +1,33 @@
-"""The words and phrases of one language, loaded from `languages/<code>.toml`."""
+"""The words and phrases of one language, from its pack: `languages/<code>.toml`."""
 
 from __future__ import annotations
 
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial, reduce
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from babel import Locale
 
-from ..context import Context
 from ..text import fold
+from .lexicon import GlossedLexicon, Lexicon
+from .stemming import stemmer
 
 P = ParamSpec("P")
 T = TypeVar("T")
 FOLDER = Path(__file__).parent / "languages"
 _REFERENCE = re.compile(r"\{([a-z_]+)\}")
-_STEMMING = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"'s$|(?<=\w\w[^su])s$", ""),
-        (r"(?<=\w\w)(?:ie|ied)$", "y"),
-        (r"^(\w?[^aeiou][aeiou][^aeiouwxy])(?:ing|ed)$", r"\1e"),  # making
-        (r"(?<=\w\w([^aeioulsfz]))\1(?:ing|ed)$", ""),  # getting
-        (r"(?<=\w{3})(?:ing|(?<!e)ed)$", ""),
-        (r"(?<=\w{4})e$|(?<=x)e$|(?<=\w{4}l)l$", ""),  # a short word keeps its "e", or Tim would be a time
-    )
-]
-
-
-@lru_cache(maxsize=4096)
-def stem(word: str) -> str:
-    """A key that a word shares with its plural and its tenses. It need not be a word itself."""
-    if len(word) > 3 and word[-1] in "sedgl":
-        for pattern, replacement in _STEMMING:
-            word = pattern.sub(replacement, word)
-    return word
-
-
-def stems(words: str) -> frozenset[str]:
-    return frozenset(map(stem, words.split()))
+_SURROUNDINGS = re.compile(r"\(\?<?=[^()]*\)")
+_NEVER = ["(?!)"]  # a phrase that a pack leaves out
 
 
 @dataclass(frozen=True)
 class Topic:
-    """Something that a slot can be about. `en.toml` explains the parts."""
+    """Something that a slot can be about. `base.toml` explains the parts."""
 
     name: str
     family: str
@@ -55,6 +35,7 @@ class Topic:
     slots: frozenset[str]
     only: frozenset[str]
     cues: frozenset[str]
+    every: bool
 
 
 def per_language(
@@ -71,21 +52,54 @@ def per_language(
 
 
 class Language:
-    """English, with one other language's file laid over it. Patterns are compiled on first use."""
+    """A pack, laid over the base. Patterns are compiled on first use.
 
-    def __init__(self, code: str) -> None:
-        self.code = code
-        own = _load(code)
-        self.fluent: bool = own.get("fluent", False)
-        self.data = own if code == "en" else _merge(_load("en"), own)
+    An app's pack, in its own `folder`, is laid over the shipped one, if there is one. `calendar` is a
+    language that has no pack, whose names for months and days are read too.
+    """
+
+    def __init__(self, code: str, folder: Path | None = None, calendar: str | None = None) -> None:
+        self.code, self.folder, self.calendar = code, folder, calendar
+        self.data: dict[str, Any] = reduce(_merge, map(_load, [FOLDER / "base.toml", *self.files("toml")]))
+        self.stem = stemmer(self.data["stemmer"])
         self.spellings: dict[str, str] = self.data["spellings"]
-        self.words = {name: frozenset(words.split()) for name, words in self.data["words"].items()}
+        self.words: dict[str, frozenset[str]] = defaultdict(frozenset)
+        self.words |= {name: frozenset(words.split()) for name, words in self.data["words"].items()}
+        self.words["glue"] |= frozenset(_by_word(self.data["grammar_words"]))
         self.glue = self.words["glue"]
-        self.label_filler = stems(self.data["words"]["label_filler"])
-        self.number_languages = ["en", *own.get("number_words", "").split()]
-        self.topics = {name: _topic(name, entry) for name, entry in self.data["topics"].items()}
+        self.label_filler = self._stems(self.data["words"].get("label_filler", ""))
         self.caches: dict[Callable[..., Any], Callable[..., Any]] = {}
         self._compiled: dict[str, re.Pattern[str]] = {}
+
+    def files(self, ending: str) -> list[Path]:
+        """The shipped one, and then the app's."""
+        paths = (folder / f"{self.code}.{ending}" for folder in (FOLDER, self.folder) if folder)
+        return [path for path in paths if path.is_file()]
+
+    @cached_property
+    def weights(self) -> Path | None:
+        """Without any, only short answers are read."""
+        return [None, *self.files("weights.xz")][-1]
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        if self.code == "en":
+            return Lexicon()
+        glosses = _by_word(self.data["glosses"]) | _by_word(self.data["grammar_words"])
+        path = [None, *self.files("lexicon.xz")][-1]
+        return GlossedLexicon(path, glosses, self.stem, self.data["joins_nouns"])
+
+    @cached_property
+    def topics(self) -> list[Topic]:
+        return [self._topic(name, entry) for name, entry in self.data["topics"].items()]
+
+    def _topic(self, name: str, entry: dict[str, Any]) -> Topic:
+        slots, only, cues = (self._stems(entry.get(part, "")) for part in ("slots", "only", "cues"))
+        kinds, every = frozenset(entry.get("kinds", "").split()), entry.get("every", False)
+        return Topic(name, entry.get("family", "subject"), kinds, slots, only, cues, every)
+
+    def _stems(self, words: str) -> frozenset[str]:
+        return frozenset(map(self.stem, words.split()))
 
     def pattern(self, name: str, *, closing: bool = False) -> re.Pattern[str]:
         """A phrase, as whole words. A `closing` one matches only at the end of what is searched."""
@@ -96,7 +110,7 @@ class Language:
 
     def forms(self, name: str) -> list[re.Pattern[str]]:
         """Each way to write a date or a time on its own, since their groups share names."""
-        return [self.expression(source) for source in self.data["forms"][name]]
+        return [self.expression(source) for source in self.data["forms"].get(name, ())]
 
     @cached_property
     def commands(self) -> list[tuple[str, re.Pattern[str]]]:
@@ -107,7 +121,7 @@ class Language:
     def any_command(self) -> re.Pattern[str]:
         """All of them in one, as a quick way to see that a message is none."""
         unnamed = (re.sub(r"\(\?P<\w+>", "(?:", pattern.pattern) for _, pattern in self.commands)
-        return re.compile("|".join(unnamed))
+        return re.compile("|".join(unnamed) or _NEVER[0])
 
     def expression(self, source: str) -> re.Pattern[str]:
         if source not in self._compiled:
@@ -116,15 +130,18 @@ class Language:
 
     @per_language
     def look_up(self, table: str, words: str) -> Any:
-        """The value in a table whose key, a pattern, matches all of `words`."""
-        entries = self.data[table].items()
+        """The value in a table whose key, a pattern, matches all of `words`, whatever stood around them."""
+        entries = ((_SURROUNDINGS.sub("", key), value) for key, value in self.data[table].items())
         return next((value for key, value in entries if self.expression(key).fullmatch(words)), None)
 
     def _compile(self, source: str) -> re.Pattern[str]:
         return re.compile(rf"(?<!\S)(?:{self._expand(source)})(?!\S)")
 
     def _expand(self, source: str) -> str:
-        return _REFERENCE.sub(lambda name: f"(?:{self._expand('|'.join(self._sources[name[1]]))})", source)
+        def alternatives(name: re.Match[str]) -> str:
+            return f"(?:{self._expand('|'.join(self._sources.get(name[1]) or _NEVER))})"
+
+        return _REFERENCE.sub(alternatives, source)
 
     @cached_property
     def _sources(self) -> dict[str, list[str]]:
@@ -141,11 +158,11 @@ class Language:
 
     @cached_property
     def weekdays(self) -> dict[str, int]:
-        # Other languages' short forms are everyday words: "mar", "so", "do".
-        return self._calendar_names("days", ["wide"])
+        # Elsewhere, the short forms are everyday words: "mar", "so", "do".
+        return self._calendar_names("days", ["wide", "abbreviated"][: 1 + (self.code == "en")])
 
     def _calendar_names(self, unit: str, widths: list[str]) -> dict[str, int]:
-        wanted = [(self.code, width) for width in widths] + [("en", "wide"), ("en", "abbreviated")]
+        wanted = [(self.calendar or self.code, "wide"), *((self.code, width) for width in widths)]
         return {
             re.escape(fold(name).rstrip(".")).replace(r"\ ", " ").replace(r"\-", " "): number
             for code, width in wanted
@@ -154,36 +171,38 @@ class Language:
         }
 
 
-def _topic(name: str, entry: dict[str, Any]) -> Topic:
-    slots, only, cues = (stems(entry.get(part, "")) for part in ("slots", "only", "cues"))
-    kinds = frozenset(entry.get("kinds", "").split())
-    return Topic(name, entry.get("family", "subject"), kinds, slots, only, cues)
+def _by_word(table: dict[str, str]) -> dict[str, str]:
+    return {word: gloss for gloss, words in table.items() for word in words.split()}
 
 
 @cache
-def _load(code: str) -> dict[str, Any]:
-    path = FOLDER / f"{code}.toml"
-    if not path.is_file():
-        return {}
-    # Messages are compared without their accents, so a file may be written with them.
-    return tomllib.loads(re.sub(r"[À-ɏ]", lambda letter: fold(letter[0]), path.read_text("utf-8")))
+def _load(path: Path) -> dict[str, Any]:
+    pack = tomllib.loads(path.read_text("utf-8-sig"))
+    return {name: part if name == "number_accents" else _plain(part) for name, part in pack.items()}
+
+
+def _plain(part: Any) -> Any:
+    """Messages are compared without their accents, so a pack may be written with them."""
+    if isinstance(part, dict):
+        return {_plain(key): _plain(value) for key, value in part.items()}
+    if isinstance(part, list):
+        return list(map(_plain, part))
+    return re.sub(r"[À-ɏ]", lambda letter: fold(letter[0]), part) if isinstance(part, str) else part
 
 
 def _merge(base: Any, extra: Any) -> Any:
     if isinstance(base, dict):
         return base | {key: _merge(base.get(key), value) for key, value in extra.items()}
     if isinstance(base, str):
-        return f"{base} {extra}"
-    return extra + base if isinstance(base, list) else extra
+        return " ".join(dict.fromkeys(f"{base} {extra}".split()))
+    return base + extra if isinstance(base, list) else extra
 
 
-@lru_cache(maxsize=8)
-def language_named(code: str) -> Language:
-    return Language(code)
+language_named = lru_cache(maxsize=32)(Language)
 
 
-def language_of(context: Context) -> Language:
-    return language_named(context.locale.language if context.locale else "en")
+def english() -> Language:
+    return language_named("en", None, None)
 
 
 def has_conventions(locale: Locale) -> bool:

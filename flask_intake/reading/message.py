@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, pairwise
 
-from .language import Language, stem
+from .language import Language
+from .lexicon import Word
 from .tokens import tokenize
 
 SENTENCE_ENDS = frozenset(".!?;")
@@ -54,6 +55,10 @@ class Message:
     def is_in(self, words: str, at: int) -> bool:
         return self.key(at) in self.language.words[words]
 
+    def entry(self, at: int) -> Word | None:
+        """What the lexicon knows of a token."""
+        return self.language.lexicon.look_up(self.key(at))
+
     def is_hyphened(self, at: int) -> bool:
         """Whether it is a later part of a word such as "full-size"."""
         return at > 0 and self.text[self.tokens[at - 1].end : self.tokens[at].start] in ("-", "_")
@@ -86,7 +91,8 @@ class Message:
             return False
         contracted = at > 0 and self.tokens[at - 1].start == self.tokens[at].start  # the "is" of "It's"
         explained = contracted or self.opens_sentence(at) or typed.split("'")[0] == "I"
-        return self.capitals_tell and not explained
+        noun = self.language.data["capital_nouns"] and self.language.lexicon.lists(self.keys[at])
+        return self.capitals_tell and not (explained or noun)
 
     @cached_property
     def capitals_tell(self) -> bool:
@@ -104,7 +110,7 @@ class Message:
         """Each token's stem. The words of a compound, such as "pick it up", are one stem and then blanks."""
         stems = [token.stem for token in self.tokens]
         for match, span in self.find("compounds"):
-            compound = stem(self.language.look_up("compounds", match[0]))
+            compound = self.language.stem(self.language.look_up("compounds", match[0]))
             stems[span.start : span.stop] = [compound] + [""] * (len(span) - 1)
         return stems
 

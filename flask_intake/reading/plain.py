@@ -33,6 +33,12 @@ def read_plain_answer(said: Utterance) -> Reading | None:
             return reading
     if not field:
         return None
+    if (
+        field.about("address", "place")
+        and not field.many
+        and message.fullmatch("street_address", message.core)
+    ):
+        return as_typed(field, message.quote(message.core))
     none = field.takes_none and message.fullmatch("nothing_to_say", message.all)
     return as_typed(field, message.text) if none or _is_verbatim(said, field) else None
 

@@ -22,6 +22,7 @@ class Act(StrEnum):
     WAIT = "wait"  # "hang on, let me find it"
     WHY = "why"  # "why do you ask?"
     LATER = "later"  # "ask me later": this question is put off
+    FINISH_LATER = "finish_later"  # "can I finish this tomorrow?"
     CHANGE = "change"  # "change the email", with no new value
     CLEAR = "clear"
     SKIP = "skip"

@@ -6,16 +6,16 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 from text_to_num import find_numbers  # type: ignore[import-untyped]
 
 from ..text import fold
-from .language import Language, per_language, stem
-from .lexicon import look_up
+from .language import Language, per_language
 
 # One character for one, so that a token's place is the same in the text as it was typed.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
-    "’‘´`“”–—−。、…", "''''\"\"---.,."
+    "’‘´`“”„«»–—−。、…¿¡", '\'\'\'\'"""""---.,.,,'
 )
 # With the combining marks, which `\w` leaves out though many scripts need them.
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\u0e31-\u0e4e])"
@@ -55,10 +55,12 @@ class Token:
 
 def tokenize(text: str, language: Language) -> list[Token]:
     tokens = list(_scan(text.translate(_PLAIN), language))
-    for code in language.number_languages:
-        tokens = _join_number_words(tokens, code, language)
+    if language.words["before_ordinals"]:
+        tokens = _join_ordinal_stops(tokens, language)
+    if language.data["number_words"]:
+        tokens = _join_number_words(tokens, language)
     for token in tokens:
-        token.stem = stem(token.key) if token.kind == "word" else token.key
+        token.stem = language.stem(token.key) if token.kind == "word" else token.key
     return tokens
 
 
@@ -72,6 +74,8 @@ def _scan(text: str, language: Language) -> Iterator[Token]:
         letters = kind == "word" and not typed.isalpha() and _BEFORE_DIGITS.match(typed)
         if letters and letters[0].lower() in language.words["before_digits"]:  # "USD250", "june20"
             typed, end = letters[0], start + letters.end()
+        elif kind == "word" and (elided := _elided(typed, language)):
+            typed, end = elided, start + len(elided)
         key = _key(kind, typed)
         if "⁄" in key:  # from "½"
             kind, key = "number", key.replace("⁄", "/")
@@ -89,12 +93,39 @@ def _scan(text: str, language: Language) -> Iterator[Token]:
             yield last
 
 
+def _elided(typed: str, language: Language) -> str:
+    """The "l'" of "l'adresse", but not the "N'" of "N'Diaye"."""
+    head, mark, rest = typed.partition("'")
+    name = head.isupper() and rest.istitle() and head != "L"
+    return head + mark if mark and not name and head.lower() in language.words["elisions"] else ""
+
+
+def _join_ordinal_stops(tokens: list[Token], language: Language) -> list[Token]:
+    """As in "am 3. Mai", where the stop makes an ordinal, and ends no sentence."""
+    joined: list[Token] = []
+    for at, token in enumerate(tokens):
+        last = joined[-1] if joined else token
+        if token.key == "." and last.end == token.start and last.key.isdigit() and len(last.key) < 3:
+            following = tokens[at + 1] if at + 1 < len(tokens) else token
+            leads = at > 1 and tokens[at - 2].key in language.words["before_ordinals"]
+            if leads or following.key in language.months or following.key in language.words["after_ordinals"]:
+                last.key, last.end = last.key + "th", token.end
+                continue
+        joined.append(token)
+    return joined
+
+
 @per_language
 def _respelled(language: Language, key: str) -> str:
     """A contraction in full, and a misspelt number, day or month put right."""
     if known := language.spellings.get(key) or language.spellings.get(key.replace("'", "")):
         return known
-    if len(key) < 5 or key in language.words["spell_checked"] or look_up(key):
+    if two := language.pattern("run_together").fullmatch(key):
+        return f"{two['one']} {two['other']}"
+    plain = reduce(lambda word, pair: word.replace(*pair), language.data["letters"].items(), key)
+    if plain != key and language.lexicon.lists(plain) and not language.lexicon.lists(key):  # "fuer", "Maerz"
+        return plain
+    if len(key) < 5 or key in language.words["spell_checked"] or language.lexicon.look_up(key):
         return key
     from rapidfuzz.distance import OSA
 
@@ -105,7 +136,7 @@ def _respelled(language: Language, key: str) -> str:
 def _key(kind: str, typed: str) -> str:
     if typed == "\n":
         return ";"
-    key = typed.lower() if typed.isascii() else fold(typed).replace(" ", "") or "_"
+    key = typed.lower() if typed.isascii() else fold(typed).replace(" ", "").replace("œ", "oe") or "_"
     if kind == "number" and not key.isascii():
         return "".join(str(unicodedata.decimal(character, character)) for character in key)
     return key.replace(".", "").replace(" ", "") if kind == "word" else key
@@ -132,15 +163,26 @@ class _Word:
         return False
 
 
-def _join_number_words(tokens: list[Token], code: str, language: Language) -> list[Token]:
+@per_language
+def _with_accents(language: Language, key: str) -> str:
+    """As text2num wants a number, however it was typed."""
+    for plain, accented in language.data["number_accents"].items():
+        key = re.sub(plain, accented, key)
+    return key
+
+
+def _join_number_words(tokens: list[Token], language: Language) -> list[Token]:
     never = language.words["never_numbers"]
-    spellings = (t.key if t.typed.isascii() else t.typed.lower() for t in tokens)  # text2num wants accents
     skipped = (token.kind != "word" or token.key in never or token.typed in never for token in tokens)
+    spellings = (_with_accents(language, token.key) for token in tokens)
     words = [_Word(";" if skip else word) for word, skip in zip(spellings, skipped, strict=True)]
     joined: list[Token] = []
     done = 0
-    for number in find_numbers(words, code, 0):
+    for number in find_numbers(words, language.data["number_words"], 0):
         first, last = tokens[number.start], tokens[number.end - 1]
+        month = first.key in language.months and tokens[number.start - 1].typed[0].isdigit()  # "15 sept"
+        if first is last and (month or first.key in language.words["not_numbers_alone"]):
+            continue
         key = f"{number.value:.0f}th" if number.is_ordinal else number.text
         joined += [*tokens[done : number.start], Token("number", key, first.start, last.end, first.typed)]
         done = number.end

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -13,8 +14,8 @@ from .candidates.codes import find_codes
 from .candidates.measures import in_unit
 from .candidates.option_names import OptionNames, option_names
 from .candidates.options import find_options
+from .detection import language_for
 from .fields import CONTACTS, NUMERIC, Cue, Field, content_words, cue_for, fields_called
-from .language import language_of
 from .message import Message
 from .result import Awaiting, Situation
 
@@ -30,7 +31,7 @@ KINDS = {
 class Utterance:
     def __init__(self, text: str, situation: Situation) -> None:
         self.situation, self.context, self.awaiting = situation, situation.context, situation.awaiting
-        self.language = language_of(self.context)
+        self.language = language_for(text, self.context)
         self.message = Message(text, self.language)
         self.fields = [Field(*each, self.context, self.language) for each in situation.slots.items()]
         self.at_summary = self.awaiting in (Awaiting.SUMMARY, Awaiting.CHANGE)
@@ -42,7 +43,10 @@ class Utterance:
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        return find_candidates(self.message, self.context)
+        # A browser's way to write 03/04 and 1.200 says nothing of someone who writes another language.
+        locale = self.context.locale
+        own = self.language.code in ("en", locale and locale.language)
+        return find_candidates(self.message, self.context if own else replace(self.context, locale=None))
 
     def candidates_for(self, field: Field) -> list[Candidate]:
         """Those of its type, in order. Stretches of words are too many to list here."""
@@ -98,8 +102,12 @@ class Utterance:
     def of_kind(self, *kinds: str) -> list[Field]:
         return [field for field in self.fields if field.kind in kinds]
 
-    def about(self, topic: str) -> Field | None:
-        return next((field for field in self.fields if field.topic == topic), None)
+    @property
+    def name_parts(self) -> tuple[Field, Field] | None:
+        """The slots for a first and a last name. Beside "Apellidos", a plain "Nombre" is the first."""
+        by_topic = {field.topic: field for field in reversed(self.fields)}
+        first, last = (by_topic.get(part) or by_topic.get("self") for part in ("forename", "surname"))
+        return (first, last) if first and last and first is not last else None
 
     def called(self, span: range) -> list[Field]:
         """The fields that these words name best. More than one means that they don't say which."""

@@ -10,7 +10,7 @@ from functools import cache
 from babel import Locale
 
 from ..intake import Spec
-from ..reading.lexicon import look_up
+from ..reading.lexicon import english_entry
 from ..registry import Registry
 from ..slots.base import humanize
 from ..wording import CATALOGUES, Words, parse_locale, parse_locales, words_for
@@ -101,7 +101,7 @@ def written_in(spec: Spec, look_closely: bool = True) -> str | None:
     if text.isascii() and not look_closely:  # the lexicon is not worth loading for an English visitor
         return "en"
     said = _words_in([re.sub(r"\{[\w.]+\}|\b[A-Z]{2,}\b", "", text)])
-    english = {word for word in said if (entry := look_up(word)) and entry.case < 2}
+    english = {word for word in said if (entry := english_entry(word)) and entry.case < 2}
     votes = Counter({language: len(said & known - english) for language, known in _vocabularies().items()})
     (language, most), (_, second) = votes.most_common(2)
     if len(english) >= (0.75 if most > 1 else 0.5) * len(said):

@@ -7,14 +7,15 @@ from collections.abc import Collection, Mapping
 
 from ..context import Context
 from ..intake import Spec
-from ..reading import keywords
-from ..reading.lexicon import look_up
+from ..reading import keywords, language_for
+from ..reading.lexicon import english_entry
 
 
 def scores(message: str, texts: Mapping[str, str], context: Context) -> dict[str, float]:
     """A shared word counts for less the more texts have it. Best first; those with nothing are left out."""
-    said = keywords(message, context)
-    shared = {key: said & keywords(text, context) for key, text in texts.items()}
+    language = language_for(message, context)
+    said = keywords(message, language)
+    shared = {key: said & keywords(text, language) for key, text in texts.items()}
     spread = Counter(word for words in shared.values() for word in words)
     found = {key: sum(1 / spread[word] for word in words) for key, words in shared.items() if words}
     return dict(sorted(found.items(), key=lambda item: -item[1]))
@@ -25,8 +26,8 @@ def best_match(question: str, questions: Mapping[str, str], context: Context) ->
     ranked = list(scores(question, questions, context).items())
     if not ranked or (len(ranked) > 1 and ranked[1][1] == ranked[0][1]):
         return None
-    key = ranked[0][0]
-    said, known = keywords(question, context), keywords(questions[key], context)
+    key, language = ranked[0][0], language_for(question, context)
+    said, known = keywords(question, language), keywords(questions[key], language)
     # Each having a word that the other lacks is how "Is Gold refundable?" differs from "Is Gold available?".
     alike = said <= known or known <= said or len(said & known) > len(said ^ known) / 2 + 0.5
     return key if alike and len(said & known) >= len(said) / 2 else None
@@ -35,7 +36,9 @@ def best_match(question: str, questions: Mapping[str, str], context: Context) ->
 def purpose(spec: Spec, context: Context) -> str:
     """What an intake is for. A word as common as "new" says little, unless its title or keywords have it."""
     telling = [
-        word for word in spec.description.split() if not (known := look_up(word.lower())) or known.rarity
+        word
+        for word in spec.description.split()
+        if not (known := english_entry(word.lower())) or known.rarity
     ]
     names = [spec.title, *spec.keywords]
     return " ".join([spec.id, *names, *map(context.words, names), *telling])

@@ -12,7 +12,7 @@ from ..dialogue.controls import quick_replies
 from ..dialogue.phases import Move
 from ..dialogue.result import bare_result
 from ..intake import Spec, spec_of
-from ..reading import Act, Awaiting, Reading, Situation, keywords, read
+from ..reading import Act, Awaiting, Reading, Situation, keywords, language_for, read
 from ..registry import Registry, allows
 from ..text import MAX_MESSAGE, fold
 from .matching import best_intake, purpose
@@ -43,7 +43,8 @@ class Router:
         if spec := self._by_title(message):
             return self._enter(spec, said)
         acts = read(message, Situation({}, context, awaiting=Awaiting.OPENING)).acts
-        cancel, topics = keywords(f"cancel {words('Cancel')}", context), keywords(message, context)
+        language = language_for(message, context)
+        cancel, topics = keywords(f"cancel {words('Cancel')}", language), keywords(message, language)
         if Act.CANCEL in acts and topics <= cancel:
             state.clear_answers()
             return state.move(Move.CANCEL)
@@ -52,7 +53,7 @@ class Router:
             self.gate.for_model(message, context), self.specs, context, may_call
         )
         spec = self.specs.get(id or "")
-        if topics & cancel and not (spec and cancel & keywords(purpose(spec, context), context)):
+        if topics & cancel and not (spec and cancel & keywords(purpose(spec, context), language)):
             # Someone who wants to cancel a booking is not helped by the form that makes one.
             spec, self.remark = None, words("I can't cancel anything from here.")
         elif Act.HANDOFF in acts:
@@ -97,7 +98,8 @@ class Router:
         other = self._by_title(message) or self.specs.get(id or "")
         if not other or other.id == form.spec.id:
             return None
-        only_that = keywords(message, context) <= keywords(purpose(other, context), context)
+        language = language_for(message, context)
+        only_that = keywords(message, language) <= keywords(purpose(other, context), language)
         return other if only_that or not taken else None
 
     def _switch(self, form: Form, spec: Spec, said: list[str]) -> None:

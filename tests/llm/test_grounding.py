@@ -7,8 +7,8 @@ from flask_intake import Intake, slots
 from flask_intake.context import Context
 from flask_intake.intake import spec_of
 from flask_intake.llm.extraction import ModelAdapter
+from flask_intake.reading.detection import language_for
 from flask_intake.reading.foreign import is_foreign
-from flask_intake.reading.language import language_of
 from flask_intake.reading.message import Message
 from flask_intake.slots.numbers import Cents
 from tests.llm.booking import NOW, Booking, dropped
@@ -196,9 +196,9 @@ def test_a_null_is_no_proposal(value):
 @pytest.mark.parametrize(
     ("message", "locale", "foreign"),
     [
-        ("somos cuatro", "en_US", True),
-        ("Wir kommen übermorgen", None, True),
-        ("vendredi", None, True),
+        ("somos cuatro", "en_US", False),
+        ("Wir kommen übermorgen", None, False),
+        ("vendredi", None, False),
         ("am zwanzigsten Juni", None, True),
         ("Ana Domingo", None, False),
         ("six", None, False),
@@ -214,5 +214,5 @@ def test_a_null_is_no_proposal(value):
     ],
 )
 def test_the_message_tells_its_language_and_the_locale_breaks_ties(message, locale, foreign):
-    language = language_of(Context(NOW, locale=locale and Locale.parse(locale)))
+    language = language_for(message, Context(NOW, locale=locale and Locale.parse(locale)))
     assert is_foreign(Message(message, language)) is foreign

@@ -4,18 +4,22 @@ import json
 import lzma
 import random
 
+import pytest
+
 from flask_intake.reading import assignment
 from flask_intake.reading.lexicon import PATH as LEXICON
 from flask_intake.reading.scoring.contest import WEIGHTS, linear_scorer
 from training.score import figures, play
-from training.turns import FOLDER, load
+from training.turns import FOLDER, LANGUAGES, load
 
 HELD_OUT = list(load(FOLDER, "held-out"))
+FOLDERS = [FOLDER, *(FOLDER / code for code in LANGUAGES)]
 
 
-def test_no_held_out_form_is_among_those_fitted_on():
-    fitted = {turn["form"] for turn in load(FOLDER, "training")}
-    assert fitted.isdisjoint(turn["form"] for turn in [*HELD_OUT, *load(FOLDER, "doubts")])
+@pytest.mark.parametrize("folder", FOLDERS, ids=["en", *LANGUAGES])
+def test_no_held_out_form_is_among_those_fitted_on(folder):
+    fitted = {turn["form"] for turn in load(folder, "training")}
+    assert fitted.isdisjoint(turn["form"] for name in ("held-out", "doubts") for turn in load(folder, name))
 
 
 def test_with_no_model():
@@ -31,15 +35,16 @@ def test_with_a_strong_models_recorded_replies():
     assert found["false_submits"] == 0
 
 
-def test_no_doubt_or_change_submits():
-    assert [turn["text"] for turn in load(FOLDER, "doubts") if play(turn)["false_submit"]] == []
+@pytest.mark.parametrize("folder", FOLDERS, ids=["en", *LANGUAGES])
+def test_no_doubt_or_change_submits(folder):
+    assert [turn["text"] for turn in load(folder, "doubts") if play(turn)["false_submit"]] == []
 
 
 def test_it_is_the_weights_that_do_the_reading(monkeypatch):
     rng, shuffled = random.Random(0), {}
     for trait, table in json.loads(lzma.decompress(WEIGHTS.read_bytes())).items():
         shuffled[trait] = dict(zip(table, rng.sample(list(table.values()), len(table)), strict=True))
-    monkeypatch.setattr(assignment, "shipped_scorer", lambda: linear_scorer(shuffled))
+    monkeypatch.setattr(assignment, "scorer_for", lambda path: linear_scorer(shuffled))
     assert figures([play(turn) for turn in HELD_OUT[::3]])["exact"] < 55
 
 

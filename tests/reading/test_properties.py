@@ -3,14 +3,14 @@
 import datetime as dt
 import random
 import re
-import tomllib
 
 import pytest
 
 from flask_intake import slots
 from flask_intake.intake import spec_of
 from flask_intake.reading import Act, Awaiting, Situation, keywords, read, read_value
-from flask_intake.reading.language import FOLDER, language_of
+from flask_intake.reading.detection import language_of
+from flask_intake.reading.language import FOLDER
 from tests.reading.forms import (
     BOOKED,
     Booking,
@@ -119,7 +119,7 @@ def test_any_value_is_read(seed):
         slot = rng.choice(every_slot).resolved(context)
         reading = read_value(slot, text, context)
         assert reading.answered <= {slot.name} and not reading.acts, text
-        assert all(keywords(text, context)), text
+        assert all(keywords(text, language_of(context))), text
 
 
 def test_a_yes_with_any_unlisted_word_does_not_agree():
@@ -146,14 +146,3 @@ def test_dynamic_slots_do_not_fill_the_caches():
         return [cache.cache_info().misses for cache in language_of(context).caches.values()]
 
     assert sizes() == sizes()
-
-
-@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.toml")), ids=lambda path: path.stem)
-def test_a_language_file_is_well_formed(path):
-    english, own = (tomllib.loads(file.read_text("utf-8")) for file in (FOLDER / "en.toml", path))
-    language = language_of(context_for(path.stem))
-    for table in ("words", "phrases", "commands", "forms"):
-        assert own.get(table, {}).keys() <= english[table].keys()
-    assert all(map(language.pattern, english["phrases"]))  # each compiles, so its references exist
-    assert language.forms("date") and language.forms("time")
-    assert {Act(name) for name, _ in language.commands} > {Act.CANCEL}

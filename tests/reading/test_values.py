@@ -4,6 +4,7 @@ import pytest
 
 from flask_intake import slots
 from flask_intake.reading import Awaiting, keywords, read_value
+from flask_intake.reading.language import english
 from tests.reading.forms import BOOKED, REFUSED, Booking, Quote, context_for, heard, outcome, reading_of
 
 
@@ -186,7 +187,7 @@ def test_other_values(slot, text, locale, expected):
         ("es", "event_date", "mañana", {"event_date": "2027-03-11"}),
         ("de", "start_time", "um 18 Uhr", {"start_time": "18:00"}),
         ("fr", "location", "Salle des fêtes", {"location": "Salle des fêtes"}),
-        ("fr", "location", "je ne sais pas encore", {}),
+        ("fr", "location", "je ne sais pas encore", {"UNSURE": None}),
     ],
 )
 def test_other_languages(locale, asked, message, expected):
@@ -195,13 +196,12 @@ def test_other_languages(locale, asked, message, expected):
 
 
 def test_a_foreign_sentence_is_left_for_the_model():
-    assert not reading_of(Booking, "Wir feiern am 20. Juni mit 80 Gästen", "name", locale="de").complete
+    assert not reading_of(Booking, "Festeggiamo il 20 giugno con 80 ospiti", "name", locale="it").complete
     assert reading_of(Quote, "ja", "urgent", locale="de").complete
 
 
 def test_keywords_are_the_same_however_a_thing_is_asked_for():
-    context = context_for()
-    assert keywords("Hi, I'd like to book some Parties, please", context) == keywords(
-        "booking a party", context
+    assert keywords("Hi, I'd like to book some Parties, please", english()) == keywords(
+        "booking a party", english()
     )
-    assert keywords("Is there parking?", context) == {"park"}
+    assert keywords("Is there parking?", english()) == {"park"}

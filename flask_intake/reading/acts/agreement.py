@@ -7,11 +7,10 @@ certain, and never past a negation, a condition, a number or a mention of anythi
 from __future__ import annotations
 
 from ..fields import Cue
-from ..lexicon import look_up
 from ..result import Act
 from ..scoring.agreement import objections
 from ..scoring.clues import Clues
-from ..scoring.contest import shipped_scorer, weigh
+from ..scoring.contest import scorer_for, weigh
 from ..utterance import Utterance
 
 AGREED = 0.85
@@ -28,7 +27,9 @@ def chance_of_yes(said: Utterance) -> float:
     signed = any(map(message.has, ("yes", "no_objection", "assenting")))
     if not signed or _wavers(said) or _may_hold_a_change(said):
         return 0
-    guesses = objections(Clues(said, shipped_scorer()))
+    if not (said.language.data["learned_yeses"] or _is_all_listed(said)):
+        return 0
+    guesses = objections(Clues(said, scorer_for(said.language.weights)))
     weigh(guesses)
     unknown = len(_unvouched(said))  # it has to be surer still for each of these
     return guesses[0].probability ** (1 + unknown) * 0.9**unknown
@@ -36,9 +37,13 @@ def chance_of_yes(said: Utterance) -> float:
 
 def is_listed_yes(said: Utterance) -> bool:
     """With no weights for the language, every word has to be on a list."""
-    message, listed = said.message, said.message.covered_by("yes", "thanks", "assent")
-    beside = all(at in listed or message.keys[at] in ",.!¡" for at in message.all)
-    return beside and bool(message.after(message.keys[0] == "¡", "yes")) and not message.has("objection")
+    opens = said.message.after(said.message.keys[0] == ",", "yes")
+    return bool(opens) and _is_all_listed(said) and not said.message.has("objection")
+
+
+def _is_all_listed(said: Utterance) -> bool:
+    listed = said.message.covered_by("yes", "assenting", "no_objection", "assent", "pleasantry")
+    return listed.issuperset(said.message.all)
 
 
 def _wavers(said: Utterance) -> bool:
@@ -68,7 +73,7 @@ def _may_hold_a_change(said: Utterance) -> bool:
     return (
         any(not harmless.issuperset(each.span) for each in firm)
         or any(message.stems[at] not in said.purpose for at in named)
-        or not all(word and word.rarity < 3 for word in map(look_up, _unvouched(said)))
+        or not all(word and word.rarity < 3 for word in map(said.language.lexicon.look_up, _unvouched(said)))
     )
 
 
@@ -78,7 +83,8 @@ def _unvouched(said: Utterance) -> list[str]:
     known = message.covered_by("no_objection", "yes", "assent", "glue", "thanks").union(said.asking)
     words = (at for at in message.all if message.kind(at) == "word" and at not in known)
     keys = (message.keys[at] for at in words if message.stems[at] not in said.purpose)
-    return [key for key in keys if shipped_scorer()([f"={key}"], ("objects", "objects None")) >= 0]
+    score, gloss = scorer_for(said.language.weights), said.language.lexicon.gloss
+    return [key for key in keys if score([f"={gloss(key)}"], ("objects", "objects None")) >= 0]
 
 
 def attitude(said: Utterance) -> Act | None:

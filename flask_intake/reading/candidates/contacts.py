@@ -7,7 +7,6 @@ import unicodedata
 from collections.abc import Iterator
 
 from ..language import Language
-from ..lexicon import look_up
 from ..message import Message
 from .candidate import Candidate
 
@@ -48,7 +47,7 @@ def _is_cut(message: Message, at: int) -> bool:
         inside_a_word = message.touches(at - 1) and message.kind(at - 2) == "word"
         return inside_a_word and message.keys[at - 1] not in ':,;(<="/'
     start = at - 2 if message.key(at - 1) in (".", "_") and message.touches(at - 1) else at
-    word = look_up(message.key(start))
+    word = message.entry(start)
     stray = start < at and message.kind(start) == "word" and not (word and word.case < 2)
     opens = start == 0 or message.is_glue(start - 1) or message.kind(start - 1) == "mark"
     return stray and opens and not message.is_glue(start) and message.keys[start] not in message.keys[at]
@@ -65,7 +64,7 @@ def _spoken_emails(message: Message) -> Iterator[Candidate]:
         spelled_out = message.has("spoken_marks", span) or "@" in match[0]
         addressed = "." in host and (spelled_out or message.kind(span[-1]) == "url")
         if addressed and not message.is_glue(span.start):
-            before = look_up(message.key(span.start - 1))
+            before = message.entry(span.start - 1)
             whole = message.kind(span.start - 1) != "word" or bool(before and before.case < 2)
             yield Candidate("email", span, (f"{user}@{host}",), "spoken", loose=not spelled_out, whole=whole)
 

@@ -60,7 +60,13 @@ def _with_offsets(message: Message, found: Candidate) -> Candidate:
     language, (start, stop) = message.language, (found.span.start, found.span.stop)
     shifts = []
     if weeks := message.match("week_after_day", stop) if found.form in ("weekday", "from_today") else None:
-        shifts, stop = [relativedelta(days=language.look_up("periods", weeks[0])[1])], stop + 1
+        words = weeks.groupdict().get("length")
+        length = (
+            length_of(words, language)
+            if words
+            else relativedelta(days=language.look_up("periods", weeks[0])[1])
+        )
+        shifts, stop = ([length], message.span_of(weeks).stop) if length else ([], stop)
     phrases = ["date_offset", "week_ahead"][: 1 + found.form.endswith(("weekday", "from_today"))]
     while match := next(filter(None, (message.match_before(start, each) for each in phrases)), None):
         # "For 3 days from Friday" starts on Friday.
@@ -72,11 +78,11 @@ def _with_offsets(message: Message, found: Candidate) -> Candidate:
 
 
 def _offset(language: Language, parts: Parts) -> relativedelta | None:
-    sign = -1 if parts["back"] else 1
+    sign = -1 if parts.get("back") else 1
     if name := parts.get("weekday"):
-        nth = weekday(language.weekdays[name], sign * _number(parts["nth"] or "1"))
+        nth = weekday(language.weekdays[name], sign * _number(parts.get("nth") or "1"))
         return relativedelta(days=sign, weekday=nth)
-    length = length_of(parts["length"] or "1 day", language)
+    length = length_of(parts["length"], language) if parts.get("length") else relativedelta(days=1)
     return length * sign if length and not (length.hours or length.minutes) else None
 
 
@@ -94,6 +100,8 @@ def _days(language: Language, context: Context, parts: Parts) -> list[Day]:
     if "which" in parts and day.weekday is not None:
         weeks = language.look_up("weeks", parts["which"])
         return [Day.of(_in_week(today, day.weekday, weeks, "week" in parts))]
+    if "coming" in parts and day.weekday is not None:  # people differ on which week "vendredi prochain" is in
+        return [Day.of(date) for date in {*day.dates(today, False), _in_week(today, day.weekday, 1, True)}]
     if "first" in parts:
         return [replace(day, month=m, day=d) for m, d in _month_and_day(context, parts)]
     if "month" in parts:

@@ -13,7 +13,7 @@ def length_of(words: str, language: Language) -> relativedelta | None:
     for part in language.pattern("counted_period").finditer(words):
         unit, size = language.look_up("periods", part["period"])
         named = language.look_up("fractions" if part["part"] else "amounts", part["part"] or part["count"])
-        count = named or float(part["count"])
+        count = named or float(part["count"].replace(",", "."))
         totals[unit] += (count + 0.5 * bool(part["half"] or part["half_after"])) * size
     if totals["months"] % 1 or totals["days"] % 1:
         return None

@@ -12,7 +12,6 @@ from babel.numbers import get_decimal_symbol, is_currency
 
 from ...context import Context
 from ..language import has_conventions
-from ..lexicon import look_up
 from ..message import Message
 from .candidate import Candidate
 
@@ -55,7 +54,7 @@ def _number(message: Message, context: Context, match: re.Match[str]) -> Candida
         return Candidate("number", range(span.start, span.start), (Decimal(0),), "fraction", loose=True)
     if match["amount"]:
         amount = Decimal(str(message.language.look_up("amounts", match[0])))
-        form = "article" if message.fullmatch("articles", span) else "none" if not amount else "phrase"
+        form = "article" if message.fullmatch("indefinite", span) else "none" if not amount else "phrase"
         return Candidate("number", span, (amount,), form, loose=True)
     if not token.spelled:
         span = span[:1] if message.tokens[span[-1]].spelled else span  # "3 hundred" is not 3 100
@@ -142,7 +141,7 @@ def _currency_codes(message: Message, sign: range) -> tuple[str, ...]:
     if len(typed) != 3 or not typed.isalpha():
         return ()
     familiar = any(typed.upper() in codes for codes in language.data["currencies"].values())
-    word = look_up(typed.lower())  # "ALL", "TOP" and "TRY" are codes
+    word = language.lexicon.look_up(typed.lower())  # "ALL", "TOP" and "TRY" are codes
     return (typed.upper(),) if (is_currency(typed) or familiar) and not (word and word.case < 3) else ()
 
 

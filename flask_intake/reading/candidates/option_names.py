@@ -13,11 +13,11 @@ from ...slots import Option
 from ...slots.choices import MAX_LISTED
 from ...wording import Words
 from ..language import Language, per_language
-from ..lexicon import meanings
 from ..message import Message
 
 Name = tuple[str, ...]
 _CLOCK = re.compile(r"(\d\d?)(:\d\d)? ?([ap]m)?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"(?<=\d)[,.' ](?=\d{3}\b)")
 _ENDLESS = Decimal("Infinity")
 
 
@@ -92,7 +92,9 @@ class OptionNames:
             return []
         labels = (Message(" ".join((each.label, *each.synonyms)), self.language) for each in self.options)
         return [
-            meanings(token.key for token in label.tokens if len(self.words.get(token.stem, ())) == 1)
+            self.language.lexicon.meanings(
+                token.key for token in label.tokens if len(self.words.get(token.stem, ())) == 1
+            )
             for label in labels
         ]
 
@@ -102,8 +104,8 @@ class OptionNames:
         brackets = []
         for option in self.options[: MAX_LISTED + 1]:
             label = Message(option.label, self.language)
-            numbers = re.findall(r"(\d[\d,]*)( k\b)?", label.line)
-            ends = [Decimal(digits.replace(",", "")) * (1000 if k else 1) for digits, k in numbers]
+            numbers = re.findall(r"(\d+)( k\b)?", _THOUSANDS.sub("", label.line))
+            ends = [Decimal(digits) * (1000 if k else 1) for digits, k in numbers]
             if len(ends) == 1 and label.has("or_more"):
                 ends.append(_ENDLESS)
             elif len(ends) == 1 and label.has("or_less"):

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from ...slots.choices import MAX_LISTED
-from ..lexicon import likeness, look_up
+from ..lexicon import likeness
 from ..message import Message
 from .candidate import Candidate
 from .option_names import OptionNames, significant
@@ -67,7 +67,7 @@ def _hinted(message: Message, names: OptionNames, covered: set[int]) -> Iterator
                 places[hit].append(at)
         elif hits := names.spellings.get(key) or (names.begun(key) if terse or len(key) > 2 else []):
             yield from _options(range(at, at + 1), hits, f"short{len(hits) > 1:d}")
-        elif guesses < MOST_GUESSES and not look_up(key):  # a real word is no slip: "Iraq" is not "Iran"
+        elif guesses < MOST_GUESSES and not message.entry(at):  # a real word is no slip: "Iraq" is not "Iran"
             guesses += 1
             yield from _options(range(at, at + 1), names.near(key), "slip")
     most = max(map(len, places.values()), default=0)
@@ -80,7 +80,7 @@ def _hinted(message: Message, names: OptionNames, covered: set[int]) -> Iterator
 
 def _akin(message: Message, names: OptionNames, covered: set[int]) -> Iterator[Candidate]:
     """By a word of like meaning: "ache" for "Tooth pain"."""
-    words = [(at, look_up(message.keys[at])) for at in message.all if not message.is_glue(at)]
+    words = [(at, message.entry(at)) for at in message.all if not message.is_glue(at)]
     # Names are all alike: "Iraq" is no way to say "Iran", nor "Sunday" to say "Friday".
     known = [(at, word) for at, word in words if word and word.case < 3 and at not in covered]
     nearest = [

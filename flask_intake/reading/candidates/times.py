@@ -26,7 +26,7 @@ _HOURS = {
     "evening": range(12, 24),
     "night": (*range(17, 24), *range(5)),
 }
-_MARKS = {"before", "after", "meridiem", "oclock", "offset", "half", "named_time"}
+_MARKS = {"before", "after", "meridiem", "oclock", "sharp", "offset", "half", "named_time"}
 
 
 def minutes_between(start: dt.time, end: dt.time) -> int:
@@ -145,18 +145,26 @@ def _times(language: Language, parts: Parts) -> list[dt.time]:
     if "named_time" in parts:
         times = [dt.time(language.look_up("named_times", parts["named_time"]))]
     else:
-        hour, minute = int(parts["hour"]), int(parts.get("minute") or parts.get("spoken") or 0)
+        hour = language.look_up("amounts", parts["hour"]) or int(parts["hour"])  # "la una"
+        minute = int(parts.get("minute") or parts.get("spoken") or 0)
         if hour > 24 or minute > 59:
             return []
-        padded = "minute" in parts and len(parts["hour"]) == 2 and (hour < 10 or not language.fluent)
+        padded = (
+            "minute" in parts
+            and len(parts["hour"]) == 2
+            and (hour < 10 or language.code != "en" or language.calendar)
+        )
         either = 1 <= hour <= 12 and (parts.keys() & {"meridiem", "after", "before"} or not padded)
         hours = [hour % 12, hour % 12 + 12] if either else [hour % 24]
         times = [dt.time(hour, minute) for hour in hours]
-    if part := parts.get("meridiem") or parts.get("after") or parts.get("before"):
-        fitting = [time for time in times if in_part_of_day(time, language.look_up("parts_of_day", part))]
-        times = fitting if "meridiem" in parts else fitting or times  # there is no "0:45 pm"
+    if part := parts.get("meridiem"):  # there is no "0:45 pm"
+        times = [time for time in times if in_part_of_day(time, language.look_up("parts_of_day", part))]
     if offset := parts.get("offset") or parts.get("half"):
         minutes = language.look_up("minutes", offset) or int(offset.split()[0])
         backwards = language.pattern("minutes_to").fullmatch(parts.get("way", ""))
-        times = [shifted(time, -minutes if backwards else minutes) for time in times]
+        minutes = (-minutes if backwards else minutes) - 30 * ("from_half" in parts)  # "fünf vor halb acht"
+        times = [shifted(time, minutes) for time in times]
+    if part := parts.get("after") or parts.get("before"):
+        fitting = [time for time in times if in_part_of_day(time, language.look_up("parts_of_day", part))]
+        return fitting or times
     return times

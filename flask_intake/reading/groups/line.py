@@ -12,7 +12,7 @@ from typing import Any
 
 from ...context import Context
 from ...text import fold
-from ..lexicon import look_up
+from ..lexicon import english_entry
 
 _WORD = r"\d+(?:st|nd|rd|th|er|re|e)\b|\d+(?:[.,:/]\d+)*|[^\W\d_][^\W_]*(?:['’/-][^\W_]+)*|\n|\S"
 _WORDS = re.compile(_WORD, re.IGNORECASE)
@@ -75,7 +75,7 @@ class Vocabulary:
 
         among = self._verbs if verb else self._checked
         alike = (word for word in among if word[0] == key[0] and OSA.distance(key, word) == 1)
-        return found if (found := next(alike, None)) and not look_up(key) else key
+        return found if (found := next(alike, None)) and not english_entry(key) else key
 
 
 _vocabulary = lru_cache(maxsize=16)(Vocabulary)

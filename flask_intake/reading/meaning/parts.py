@@ -2,34 +2,46 @@
 
 from __future__ import annotations
 
+from ...text import fold
+from ..language import Language
 from ..result import Proposal, Reading
 from ..utterance import Utterance
 
 
 def part_name(said: Utterance, reading: Reading) -> None:
     """As in "I'm Mina Park", where the form has a first name and a last name."""
-    first, last = said.about("forename"), said.about("surname")
-    if not (first and last) or last.name in reading.values or said.message.has("first_name"):
+    if not said.name_parts or said.message.has("first_name"):
+        return
+    first, last = said.name_parts
+    if last.name in reading.values:
         return
     found = reading.values if first.name in reading.values else reading.checks
     whole = found.get(first.name)
     if whole and " " in whole.value and (said.asked is not first or said.is_open(last)):
-        *parts, plain = _split(said.language.words, found.pop(first.name).value)
+        *parts, plain = _split(said.language, found.pop(first.name).value)
         for field, part in zip((first, last), parts, strict=True):
             (found if plain else reading.checks)[field.name] = Proposal(part, part, whole.why, sure=False)
 
 
-def _split(known: dict[str, frozenset[str]], text: str) -> tuple[str, str, bool]:
+def _split(language: Language, text: str) -> tuple[str, str, bool]:
     """A first and a last name, and whether that is the only likely way to part them."""
+    known = language.words
     last, comma, first = (part.strip() for part in text.partition(","))
     if comma and first.lower().strip(".") not in known["name_suffixes"]:  # "Ames, Walter"
         return first, last, True
     words = text.split()
     words = words[len(words) > 2 and words[0].lower().strip(".") in known["honorifics"] :]
-    keys = [word.lower().strip(".,") for word in words]
+    keys = [fold(word).strip(".,") for word in words]
     end = len(words) - (len(words) > 2 and keys[-1] in known["name_suffixes"])
     if keys[0] in known["family_names"] and keys[end - 1] not in known["family_names"]:
         return " ".join(words[1:]), words[0], False
+    if words[0].isupper() and len(words[0]) > 2 and not words[-1].isupper():  # "DUPONT Marie"
+        cut = next(at for at, word in enumerate(words) if not word.isupper())
+        return " ".join(words[cut:]), " ".join(words[:cut]), True
+    if language.data["two_surnames"]:  # they begin after the last of the given names
+        given = [at for at in range(1, end - 1) if keys[at] in known["second_names"]]
+        cut = max(given, default=end == 4 and known["particles"].isdisjoint(keys)) + 1
+        return " ".join(words[:cut]), " ".join(words[cut:]), keys[-1] not in known["second_names"]
     particle = next((at for at in range(1, end - 1) if keys[at] in known["particles"]), None)
     cut, plain = particle or end - 1, bool(particle or end == 2) and keys[-1] not in known["second_names"]
     return " ".join(words[:cut]), " ".join(words[cut:]), plain

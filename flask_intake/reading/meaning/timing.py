@@ -28,7 +28,7 @@ def dates_for(said: Utterance, field: Field, candidate: Candidate) -> list[dt.da
     else:
         lead_up = said.message.lead_up(candidate.span.start)
         past = field.about("birth", "past") or said.message.has("past", lead_up)
-    the = said.message.key(candidate.span.start - 1) == "the"
+    the = said.message.is_in("definite", candidate.span.start - 1)
     if not (dates := {date for day in candidate.values for date in _dates(said, field, day, past, the)}):
         raise Invalid("There is no such day in the calendar.")
     if field.about("birth") and not candidate.values[0].has_year and not said.current(field):
@@ -92,7 +92,10 @@ def times_for(said: Utterance, field: Field, candidate: Candidate) -> list[Any]:
     if elsewhere and field.kind == "time":
         raise Invalid("I need the time where you are, without a time zone.")
     times = list(candidate.values)
-    for fits in _clues(said, field, start, end) if len(times) > 1 else ():
+    clues = _clues(said, field, start, end) if len(times) > 1 else []
+    if said.message.fullmatch("on_the_long_clock", candidate.span):  # "9 h", where 9 pm would be "21 h"
+        clues.append(lambda time: time.hour <= 12)
+    for fits in clues:
         times = list(filter(fits, times)) or times
     return times
 

@@ -16,7 +16,8 @@ def objections(clues: Clues) -> list[Guess]:
     """The first guess is that nothing objects. The second is that there was no yes at all."""
     said, message, words = clues.said, clues.message, clues.words
     signs = [name for name in ("yes_word", *_APPROVING) if message.has(name)]
-    stated = [key for at, key in enumerate(message.keys) if at not in said.asking][:20]
+    glosses = map(said.language.lexicon.gloss, message.keys)
+    stated = [key for at, key in enumerate(glosses) if at not in said.asking][:20]
     overall = [*clues.tone, f"signs={signs}", " ".join(filter(str.isalnum, stated)), *bag_of(stated)]
     guesses = [Guess(NOTHING, clues.score((), ())), Guess(UNREADABLE, clues.score(overall, ("no yes",)))]
 

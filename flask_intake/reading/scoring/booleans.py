@@ -50,7 +50,7 @@ def _mention(clues: Clues, field: Field, at: int) -> list[str]:
     message, cues, around = clues.message, clues.said.cues[field], clues.message.around(range(at, at + 1))
     near = (place - at for place in around if message.is_in("negations", place) and -5 <= place - at <= 3)
     cue, negated = cues.get(at, 0), next(("before" if each < 0 else "after" for each in near), "")
-    negated = "prefix" if message.keys[at].startswith(("un", "dis")) and cue < Cue.ROOT else negated
+    negated = "prefix" if clues.keys[at].startswith(("un", "dis")) and cue < Cue.ROOT else negated
     label = {stem for stem, each in field.profile.cues.items() if each == Cue.LABEL}
     share = bucket(len(label & {message.stems[place] for place in around}) / (len(label) or 1), 0, 0.4, 0.7)
     features = [f"cue{cue}{negated}", f"negated={negated}", f"share{share}{negated}", f"at={clues.keys[at]}"]

@@ -22,6 +22,7 @@ SCALE = 50  # weights are stored as whole fiftieths
 # Features describe some words, and traits a slot; each pair of the two has a weight. The code that calls a
 # scorer only ever adds its results up, so training can pass one that records what it was asked.
 Score = Any
+Weights = dict[str, dict[str, int]]  # by trait, and then by feature
 Scorer = Callable[[Sequence[str], Sequence[str]], Score]
 
 
@@ -54,7 +55,7 @@ def weigh(guesses: Sequence[Guess]) -> None:
         guess.probability = own / total
 
 
-def linear_scorer(weights: dict[str, dict[str, int]]) -> Scorer:
+def linear_scorer(weights: Weights) -> Scorer:
     tables = {trait: table.get for trait, table in weights.items()}
     zeros = repeat(0)
 
@@ -69,5 +70,22 @@ def linear_scorer(weights: dict[str, dict[str, int]]) -> Scorer:
 
 
 @cache
-def shipped_scorer() -> Scorer:
-    return linear_scorer(json.loads(lzma.decompress(WEIGHTS.read_bytes())))
+def load_weights(path: Path) -> Weights:
+    weights: Weights = json.loads(lzma.decompress(path.read_bytes()))
+    return weights
+
+
+def added(base: Weights, changes: Weights) -> Weights:
+    sums = {trait: base.get(trait, {}).copy() for trait in changes}
+    for trait, table in changes.items():
+        sums[trait] |= {feature: sums[trait].get(feature, 0) + change for feature, change in table.items()}
+    return base | sums
+
+
+@cache
+def scorer_for(path: Path | None) -> Scorer:
+    """Another language's file holds how its weights differ from the English ones."""
+    english = load_weights(WEIGHTS)
+    return linear_scorer(
+        added(english, load_weights.__wrapped__(path)) if path and path != WEIGHTS else english
+    )

@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from ..candidates import NOTHING, UNREADABLE, Candidate
 from ..candidates.stretches import find_stretches
 from ..fields import Field
-from ..lexicon import likeness, look_up
+from ..lexicon import likeness
 from ..result import Awaiting
 from .clues import Clues
 from .contest import Contest, Guess, bucket
@@ -112,7 +112,7 @@ class WordedScores:
         clues = self.clues
         cue = clues.said.cues[field].get(at)
         features = [f"own{cue}" if cue else f"other{clues.pointers.other(field, at)}"]
-        if clues.words[at].broad[0] == "b" and (word := look_up(clues.message.keys[at])):
+        if clues.words[at].broad[0] == "b" and (word := clues.message.entry(at)):
             features.append(f"like{bucket(likeness(word.meaning, field.profile.meanings), 0.05, 0.15, 0.25)}")
         return [*features, "echo"] if at in echoes else features
 

@@ -6,12 +6,12 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..lexicon import look_up
+from ..lexicon import Lexicon
 from ..message import Message
 
 
 class Word(NamedTuple):
-    key: str  # with digits and addresses reduced to their shape
+    key: str  # in English, with digits and addresses reduced to their shape
     broad: str  # its classes in the lexicon
     narrow: str
     shape: str  # its case as typed and as usually written, and how rare it is
@@ -33,12 +33,14 @@ def describe(message: Message) -> list[Word]:
         if case == "x" and token.typed[0].isupper():
             case = "U" if token.typed[1:].isupper() else "X" if message.is_capital(at) else "S"
         named = case == "X" or message.is_hyphened(min(at + 1, len(message.all) - 1))  # Will, so-yeon
-        words.append(_word(token.kind, token.key, case, message.is_glue(at) and not named))
+        words.append(
+            _word(message.language.lexicon, token.kind, token.key, case, message.is_glue(at) and not named)
+        )
     return [*words, EDGE, EDGE, EDGE]
 
 
 @lru_cache(maxsize=8192)
-def _word(kind: str, key: str, case: str, glue: bool) -> Word:
+def _word(lexicon: Lexicon, kind: str, key: str, case: str, glue: bool) -> Word:
     if kind == "mark":
         return Word(key, key, key, "mark")
     if kind != "word":
@@ -46,8 +48,9 @@ def _word(kind: str, key: str, case: str, glue: bool) -> Word:
         return Word(shape, kind, shape, f"{kind}{case}")
     if any(map(str.isdigit, key)):
         return Word("#code", "code", f"code{min(len(key), 6)}", "code")
+    gloss = lexicon.gloss(key)
     if glue:
-        return Word(key, "glue", key, f"glue{case}")
-    if word := look_up(key):
-        return Word(key, f"b{word.broad}", f"n{word.narrow}", f"{case}{word.case}{word.rarity // 2}")
+        return Word(gloss, "glue", gloss, f"glue{case}")
+    if word := lexicon.look_up(key):
+        return Word(gloss, f"b{word.broad}", f"n{word.narrow}", f"{case}{word.case}{word.rarity // 2}")
     return Word(key, "rare", f"-{key[-2:]}" if len(key) > 3 else "short", f"{case}rare")

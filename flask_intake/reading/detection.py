@@ -1,0 +1,72 @@
+"""Which language a message is in. The visitor's own is assumed, unless the words show another."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from pathlib import Path
+
+from ..context import Context
+from ..text import fold
+from .language import FOLDER, Language, language_named, per_language
+
+ENOUGH = 400  # characters tell as much as the whole of a long message
+KNOWN = 0.5  # another language must know this share of the words, or all but a few
+UNKNOWN_NAMES = 2
+LEAD = 1.25  # and fit them better by this much
+_ADDRESS = re.compile(r"(?<!\S)\S*(?:@|://|www\.)\S*")
+_WORD = re.compile(r"(?P<opens>(?:^|[.!?¿¡:])\W{0,3})?(?<!\w)(?P<word>[^\W\d_]+)(?!\w)")
+
+
+@lru_cache(maxsize=8)
+def _packs(folder: str | None) -> dict[str, Language]:
+    own = {path.stem for path in Path(folder).glob("*.toml")} if folder else set()
+    codes = sorted({path.stem for path in FOLDER.glob("??.toml")} | own)
+    return {
+        code: language_named(code, Path(folder) if folder and code in own else None, None) for code in codes
+    }
+
+
+def language_of(context: Context) -> Language:
+    """The visitor's, or else that of the replies. With a pack for neither, it is English."""
+    packs, spoken = _packs(context.words.translations), context.words.locale.language
+    code = context.locale.language if context.locale else spoken
+    if code in packs or (spoken != "en" and spoken in packs):
+        return packs.get(code) or packs[spoken]
+    return language_named("en", packs["en"].folder, code)
+
+
+def language_for(text: str, context: Context) -> Language:
+    """A browser set to German may well be typed into in English, so the words decide."""
+    home, words = language_of(context), _plain_words(text)
+    unusual = set(words) - _telling(home)
+    packs = _packs(context.words.translations).values()
+    # This spares most messages the loading of another language's lexicon.
+    rivals = [each for each in packs if each.code != home.code and not unusual.isdisjoint(_telling(each))]
+    if not rivals:
+        return home
+    fits = {language: [_fit(language, word) for word in words] for language in (home, *rivals)}
+    best = max(rivals, key=lambda language: sum(fits[language]))
+    known = sum(map(bool, fits[best])) >= min(KNOWN * len(words), len(words) - UNKNOWN_NAMES)
+    return best if known and sum(fits[best]) >= sum(fits[home]) + LEAD else home
+
+
+def _plain_words(text: str) -> list[str]:
+    """Addresses are in no language, and neither are names, which is what capitals mostly mark."""
+    text = _ADDRESS.sub(" ", text[:ENOUGH])
+    found = _WORD.finditer(text.lower() if text.isupper() else text)
+    return [fold(each["word"]) for each in found if each["word"][0].islower() or each["opens"] is not None]
+
+
+@per_language
+def _telling(language: Language) -> frozenset[str]:
+    return language.glue | language.words["telling"] | language.words["spell_checked"]
+
+
+def _fit(language: Language, word: str) -> float:
+    """2 for the commonest of its words, 0 for one that it lacks, and 1 for a name, which may be anyone's."""
+    if word in _telling(language) or word in language.spellings or word in language.words["elisions"]:
+        return 2
+    if word in language.words["other_languages"] or not (entry := language.lexicon.look_up(word)):
+        return 0
+    return 2 - entry.rarity / 2 if language.lexicon.knows(word) else float(entry.case > 1)
