@@ -43,7 +43,7 @@ def language_for(text: str, context: Context) -> Language:
     packs = _packs(context.words.translations).values()
     # This spares most messages the loading of another language's lexicon.
     rivals = [each for each in packs if each.code != home.code and not unusual.isdisjoint(_telling(each))]
-    if not rivals:
+    if not rivals or any(all(word in each.words["other_languages"] for each in packs) for word in unusual):
         return home
     fits = {language: [_fit(language, word) for word in words] for language in (home, *rivals)}
     best = max(rivals, key=lambda language: sum(fits[language]))

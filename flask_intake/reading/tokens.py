@@ -181,7 +181,9 @@ def _join_number_words(tokens: list[Token], language: Language) -> list[Token]:
     for number in find_numbers(words, language.data["number_words"], 0):
         first, last = tokens[number.start], tokens[number.end - 1]
         month = first.key in language.months and tokens[number.start - 1].typed[0].isdigit()  # "15 sept"
-        if first is last and (month or first.key in language.words["not_numbers_alone"]):
+        unit = number.end < len(tokens) and language.look_up("units", tokens[number.end].key)
+        article = first.key in language.words["not_numbers_alone"] and (unit or "time").startswith("time")
+        if first is last and (month or article):  # "un metro" is 1 m, and "un momento" no number
             continue
         key = f"{number.value:.0f}th" if number.is_ordinal else number.text
         joined += [*tokens[done : number.start], Token("number", key, first.start, last.end, first.typed)]

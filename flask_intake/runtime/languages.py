@@ -32,7 +32,7 @@ def choose_language(
         return parse_locale(known)
     specs = [spec] if spec else [each for each in registry.specs if each.routable]
     lazy = next((text for each in specs for text in own_texts(each) if isinstance(text, Lazy)), None)
-    wanted = parse_locales(tags) or list(filter(None, [lazy and apps_locale(lazy)]))
+    wanted = parse_locales(tags) or list(filter(None, [apps_locale(lazy)] if lazy else []))
     chosen = _best(specs, wanted, translations, registry)
     if tags or not lazy:  # the app's own choice may differ with each request
         if len(registry.languages) >= _REMEMBERED:

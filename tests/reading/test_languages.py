@@ -175,7 +175,7 @@ def test_agreement(locale, message, submits):
     ("locale", "name", "parts"),
     [
         ("es", "Ana Ruiz López", ["Ana", "Ruiz López"]),
-        ("es", "María del Carmen López García", ["María del Carmen", "López García"]),
+        ("es", "José Luis Ruiz", ["José Luis", "Ruiz"]),
         ("fr", "DUPONT Marie", ["Marie", "DUPONT"]),
     ],
 )

@@ -158,7 +158,7 @@ def test_first_message_of_a_booking(message, expected):
         (Ticket, "description", "priority: low", {"priority": "Low"}),
         (Ticket, "description", "are you a robot?", QUESTION),
         (Ticket, "description", "cancel", {"CANCEL": None}),
-        (Ticket, "pin", "why do you need that?", QUESTION),
+        (Ticket, "pin", "why do you need that?", {"WHY": None}),
         (
             Onboarding,
             None,

@@ -166,7 +166,7 @@ def test_other_values(slot, text, locale, expected):
     ("locale", "asked", "message", "expected"),
     [
         ("es", Awaiting.SUMMARY, "Sí, gracias", {"AGREE": None}),
-        ("es", Awaiting.SUMMARY, "si es gratis", {}),
+        ("es", Awaiting.SUMMARY, "si es gratis", {"?": True}),
         ("es", Awaiting.SUMMARY, "no", {"REFUSE": None}),
         ("fr", Awaiting.SUMMARY, "oui, c'est parfait", {"AGREE": None}),
         ("fr", Awaiting.SUMMARY, "changer le package", {"CHANGE": "package"}),

@@ -42,7 +42,7 @@ class OptionNames:
         self.lengths: dict[str, set[int]] = defaultdict(set)  # of the names that begin with a word
         self.sizes: list[int] = []  # how many telling words each has
         for position, option in enumerate(options):
-            labels = {option.label, words(option.label), *option.synonyms}
+            labels = {option.label, words(option.label), *option.synonyms, *map(words, option.synonyms)}
             names = dict(_name(language, label) for label in sorted(labels))
             telling = {word for name in names for word in name if word.isalpha()} - language.glue
             self.sizes.append(len(telling) or 1)
