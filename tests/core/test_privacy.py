@@ -26,11 +26,11 @@ def test_a_sensitive_value_reaches_submit_and_nothing_else(caplog):
 
     talk, shown = talk_to(passport_form(submit=submit), adapter=adapter), []
     said = ["Mina", f"{SECRET} and far too long", SECRET, "what do you have so far?", "Leeds"]
-    for message in [*said, "nun ja xk4 471 902 war doch schon richtig so", "yes", "yes", f"thanks {SECRET}"]:
+    for message in [*said, "nou xk4 471 902 klopte toch echt al niet slecht", "yes", "yes", f"thanks {SECRET}"]:
         reply = talk.step(message)
         shown += [reply.to_dict(), talk.trace.to_dict()]
     assert (seen, reply.executed) == ([SECRET, SECRET], True)
-    assert adapter.calls[-1].message == "nun ja •••• war doch schon richtig so"
+    assert adapter.calls[-1].message == "nou •••• klopte toch echt al niet slecht"
     assert "471" not in f"{shown} {adapter.calls} {caplog.text}".replace(reply.idempotency_key, "")
     assert "RuntimeError" in caplog.text
 
