@@ -39,11 +39,17 @@ function append(list, fresh) {
   else list.replaceChildren(...items);
 }
 
+/** Where the focus goes when the control that had it is gone. */
+function fallBack() {
+  const box = document.querySelector("#standing form") && document.getElementById("reply");
+  return box ?? Object.assign(document.querySelector("main"), { tabIndex: -1 });
+}
+
 function replace(part, fresh) {
   const focused = part.contains(document.activeElement) && document.activeElement;
   part.replaceChildren(...fresh.childNodes);
   const twin = (each) => (focused.id ? each.id === focused.id : each.href === focused.href && each.text === focused.text);
-  if (focused) ([...part.querySelectorAll(focused.tagName)].find(twin) ?? document.getElementById("reply"))?.focus({ preventScroll: true });
+  if (focused) ([...part.querySelectorAll(focused.tagName)].find(twin) ?? fallBack()).focus({ preventScroll: true });
 }
 
 async function look() {

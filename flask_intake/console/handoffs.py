@@ -8,6 +8,7 @@ from contextlib import suppress
 from flask import Blueprint, request, send_from_directory
 from werkzeug.wrappers import Response
 
+from ..dialogue import Phase
 from ..storage.errors import Conflict
 from ..storage.inbox import Inbox
 from ..storage.staffing import HoldsSecret, NotTheirs, Staffing
@@ -40,15 +41,17 @@ def script() -> Response:
 
 
 def inbox_news() -> Response:
-    return _news(Inbox(current_service().store, permitted()).stamp())
+    return _news(Inbox(current_service().store, permitted()).stamp(), at_the_desk=True)
 
 
 def thread_news(id: int) -> Response:
-    return _news(str(find(id)[1].row["version"]))
+    _, found = find(id)
+    return _news(str(found.row["version"]), at_the_desk=found.state.phase is Phase.HANDED_OFF)
 
 
-def _news(stamp: str) -> Response:
-    if "X-Intake-Present" in request.headers:  # the page is on show, and someone has used it lately
+def _news(stamp: str, at_the_desk: bool) -> Response:
+    """Someone who is reading an old submission would not notice a visitor, so they are not online."""
+    if at_the_desk and "X-Intake-Present" in request.headers:  # the page is on show, and was used lately
         _note_presence()
     return json_response({"stamp": stamp})
 

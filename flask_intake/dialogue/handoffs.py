@@ -88,9 +88,9 @@ def hear(
     """Keep a message for staff, and note any contact details in it. With a person there, say nothing."""
     words, gate, taken = context.words, Gate(spec, state), "staff" in state.handoff
     found, maybe = contacts.find(message, spec, context), state.handoff.pop("maybe", None)
-    reply.echo = MASK if state.wary else gate.echo(message, context, found.contact.values())
-    if state.wary or reply.echo == MASK:
-        found = contacts.Found({}, alone=False)
+    reply.echo = MASK if state.wary else gate.echo(message, context, [found.contact.get("email")])
+    if reply.echo != message:  # what looked like a phone number may be a secret
+        found = contacts.find(reply.echo, spec, context)
     state.wary = False
 
     said = [] if desk.keeps_messages else [words("Messages can't be kept here until a person joins.")]

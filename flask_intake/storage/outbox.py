@@ -84,8 +84,10 @@ class Outbox:
 
     def deliver(self, rows: Iterable[sa.Row[Any]]) -> Iterator[tuple[str, str | None]]:
         """Try each that no rival has taken. Yields its target, with any error."""
-        session = self.db.session
+        session, held_up = self.db.session, set()
         for row in rows:
+            if (in_order := row.target.startswith(STAFF_REPLIED)) and row.thread_id in held_up:
+                continue
             session.rollback()
             claimed = self.deliveries.claim(row, time.time() + self.settings.submit_lease)
             thread, event = self.threads.get(row.thread_id), self.deliveries.event(row)
@@ -97,6 +99,8 @@ class Outbox:
                 except GivenUp as reason:
                     log.warning("%s of intake %r. %s.", row.target, thread.state.intake, reason)
                     error, retry_at = str(reason), None
+                if in_order and retry_at:
+                    held_up.add(row.thread_id)
                 self.deliveries.settle(row, error, retry_at)
                 session.commit()
                 yield row.target, error

@@ -272,6 +272,8 @@ def test_the_hook_gets_replies_in_order_after_a_failure(make_office):
     for text in ("One", "Two"):
         office.press("t", "reply", text=text)
     assert sent == [] and office.listed(status="failed") == ["t"]
+    down.append(True)
+    assert "still could not" in office.press("t", "deliver") and sent == []
     deliver_everything(office)
     assert sent == [("t", "One"), ("t", "Two")]
 
@@ -290,6 +292,15 @@ def test_secrets_stay_out_of_the_conversation_and_are_asked_for_again(desk):
     assert office.step("t")["prompt"]["slot"] == "pin"
     office.step("t", values={"pin": "zebra42"})
     assert office.step("t", confirm=True)["executed"] and office.given["submit"]["pin"] == "zebra42"
+
+
+def test_a_secret_is_not_taken_for_a_phone_number(desk):
+    office = desk(account=slots.String(pattern=r"\d{10}", sensitive=True))
+    hand_off(office)
+    office.step("t", message="4155550132")
+    office.step("t", message="mina1985@example.com")
+    stored = str([office.rows(), office.rows("turns")])
+    assert "4155550132" not in stored and "reached at mina1985@" in words(office.get(office.url("t")))
 
 
 def test_an_item_loses_only_its_secret_part(desk):

@@ -17,13 +17,18 @@ export default ({ h }) => {
     }
 
     async run() {
-      for (let failures = 0, wait = 0; !this.ended; ) {
+      for (let failures = 0, wait = 0, quickest = Infinity; !this.ended; ) {
         await new Promise((wake) => setTimeout(wake, wait));
-        const began = performance.now();
         // Nobody reads a hidden tab or a closed popup. It asks for nothing, so a reply goes by email.
         const seen = !document.hidden && this.view.node.isConnected && this.view.node.offsetParent;
-        if (seen && !this.thread.abandoned) failures = await this.ask().then(() => 0, () => failures + 1);
-        wait = seen ? EVERY * Math.min(2 ** failures, 8) - (performance.now() - began) : 250;
+        wait = 250;
+        if (!seen || this.thread.abandoned) continue;
+        const began = performance.now();
+        failures = await this.ask().then(() => 0, () => failures + 1);
+        const took = performance.now() - began;
+        if (!failures) quickest = Math.min(quickest, took);
+        // Time beyond the quickest was spent in a queue. Asking less then leaves a swamped server to the forms.
+        wait = Math.min(Math.max(EVERY * 2 ** failures, 10 * (took - quickest)), 8 * EVERY) - took;
       }
     }
 
