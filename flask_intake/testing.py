@@ -82,12 +82,14 @@ class Chat(Conversation):
         self, intake: type[Intake] | Iterable[type[Intake]], *, submit: bool = True, **options: Any
     ) -> None:
         self.submitted: dict[str, Any] | None = None  # the Python values that `submit` was given
+        self.link_sent_to: str | None = None  # the address of the latest request to finish later
         self.transcript: list[str] = []
         self._faults: list[BaseException] = []
 
         def double(each: type[Intake]) -> type[Intake]:
             return stand_in(each, submit, lambda values: setattr(self, "submitted", values))
 
+        options.setdefault("send_link", lambda address: setattr(self, "link_sent_to", address))
         super().__init__(
             list(map(double, intake)) if isinstance(intake, Iterable) else double(intake), **options
         )

@@ -15,6 +15,7 @@ from ..context import Context
 from ..dialogue import Gate, State
 from ..dialogue.answers import nest
 from ..intake import Spec
+from ..runtime.results import jsonable
 
 TIMEOUT = 15
 
@@ -31,6 +32,7 @@ def submitted(spec: Spec, state: State, context: Context, when: dt.datetime) -> 
             "actor_id": context.actor_id,
             "values": nest(spec, Gate(spec, state).values(state.values)),
             "result": state.result,
+            **({} if state.record is None else {"record": jsonable(context.record)}),
         },
     }
 

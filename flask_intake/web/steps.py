@@ -32,6 +32,17 @@ def permitted_intake(service: Service, intake_id: str, owner: Owner | None = Non
     return intake
 
 
+def intake_for_thread(service: Service, intake_id: str | None, owner: Owner) -> type[Intake] | None:
+    """`check_thread` must follow. Only then is the backend checked, as it names a record just once."""
+    if intake_id is None:
+        return None
+    return (
+        _known_intake(service, intake_id)
+        if owner.kind == "key"
+        else permitted_intake(service, intake_id, owner)
+    )
+
+
 def _known_intake(service: Service, intake_id: str) -> type[Intake]:
     if not (intake := service.registry.get(intake_id)):
         raise Refusal(404, "unknown_intake", "There is no intake with that id.")
@@ -59,9 +70,7 @@ def step_as(service: Service, owner: Owner, intake_id: str | None, asked: StepRe
             message = "Only an API key can name a record, and only to one intake. Others need a signed link."
             raise Refusal(403, "not_allowed", message)
         owner.record = asked.record
-    intake = _known_intake(service, intake_id) if intake_id is not None else None
-    if intake and owner.kind != "key":
-        _require_allowed(service, intake, owner)
+    intake = intake_for_thread(service, intake_id, owner)
     search, blank = ThreadSearch(service.store, owner, intake_id, asked), blank_state(intake, owner)
     resumed = search.resume()
     if owner.kind == "visitor" and asked.step.has_input:
@@ -70,8 +79,6 @@ def step_as(service: Service, owner: Owner, intake_id: str | None, asked: StepRe
     def load() -> Thread:
         thread = search.find() or Thread.begin(search.name, blank)
         check_thread(service, thread, intake, owner)
-        if intake and owner.kind == "key":  # only now, as the backend names a thread's record just once
-            _require_allowed(service, intake, replace(owner, record=thread.state.record))
         if owner.kind == "user" and thread.row["realm_key"] in (None, VISITORS):
             thread.unsaved["topic_key"] = search.topic_key
         if thread.id and owner.kind != "key" and not thread.state.erased:
@@ -122,5 +129,5 @@ def check_thread(service: Service, thread: Thread, wanted: type[Intake] | None, 
         raise Refusal(409, "other_context", message)
     if state.intake and not own:
         raise Refusal(404, "unknown_intake", "This thread's intake no longer exists. Start a new thread.")
-    if own and own is not wanted:
+    if own and (own is not wanted or owner.kind == "key"):
         _require_allowed(service, own, replace(owner, record=state.record))

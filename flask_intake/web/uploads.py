@@ -23,7 +23,7 @@ from .limits import counted_as
 from .refusals import Refusal, json_response
 from .requests import StepRequest
 from .service import Service, current_service
-from .steps import blank_state, check_thread, permitted_intake
+from .steps import blank_state, check_thread, intake_for_thread
 
 NAME_HEADER = "X-File-Name"  # not in the address, which servers log
 _REFUSALS = {TooLarge: (413, "file_too_large"), NoRoom: (413, "no_room"), WrongType: (415, "wrong_file_type")}
@@ -74,7 +74,7 @@ def _thread(
     service: Service, intake_id: str | None, name: str, owner: Owner, locale: str | None = None
 ) -> Thread:
     asked = StepRequest.parse({"thread_id": name, "locale": locale})
-    intake = permitted_intake(service, intake_id, owner) if intake_id else None
+    intake = intake_for_thread(service, intake_id, owner)
     name = asked.thread_id or ""
     thread = service.store.threads.find(name, owner) or Thread.begin(name, blank_state(intake, owner))
     check_thread(service, thread, intake, owner)

@@ -107,6 +107,14 @@ def test_allow_sees_the_record(make_sqlite_site):
     assert site.step(confirm=True)["executed"] and site.contexts[0].record == "b"
 
 
+def test_staff_see_the_record_and_what_changed(site):
+    site.intakes.staff(lambda: True)
+    call(site, "step", "edit", thread_id="t", record=7, values={"name": "Mina Lee"})
+    with site.app.app_context():
+        page = site.client.get(site.store.links.url_for(".console.thread", id=1)).text
+    assert "Was: Mina Park" in page and "<dt>Record</dt><dd><code>7<" in page
+
+
 def test_every_altered_token_is_refused(site):
     token = link_to(site).partition("#")[2]
     altered = [token[:at] + "AB"[token[at] == "A"] + token[at + 1 :] for at in range(0, len(token), 5)]
