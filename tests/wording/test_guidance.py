@@ -3,8 +3,10 @@
 import re
 
 import pytest
+from babel import Locale
 
 from flask_intake import Conversation, Invalid, slots
+from flask_intake.wording import words_for
 from tests.core.forms import form, talk_to
 
 HELP = "We use it to find your records."
@@ -119,3 +121,23 @@ def test_no_reply_repeats_a_sentence_an_example_or_the_reply_before(slot):
         sentences = re.split(r"(?<=[.?]) ", reply)
         assert len(set(sentences)) == len(sentences) and reply != before
         assert all(reply.count(text) <= 1 for text in ("A-1042", "name@example.com", "Low"))
+
+
+@pytest.mark.parametrize(
+    ("locale", "why", "wait", "unsure"),
+    [
+        ("es", "¿por qué lo preguntas?", "un momento", "no lo sé"),
+        ("fr", "pourquoi cette question ?", "un instant", "je ne sais pas"),
+        ("de", "warum fragen Sie das?", "einen Moment", "weiß ich nicht"),
+    ],
+)
+def test_the_same_in_each_language_and_the_word_that_is_offered_works(locale, why, wait, unsure):
+    talk = talk_to(
+        form(meta={"language": locale}, name=slots.Name(help="§."), email=slots.Email()), locale=locale
+    )
+    reason, patience, offer = replies(talk, why, wait, unsure)
+    assert reason.startswith("§. ") and patience.startswith(
+        words_for(Locale(locale))("No rush. Take your time.")
+    )
+    [later] = re.findall(r"[«„]\s?(.*?)\s?[»“]", offer)
+    assert talk.step(later).prompt["slot"] == "email"
