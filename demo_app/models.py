@@ -6,7 +6,7 @@ import datetime as dt
 from decimal import Decimal
 
 from flask_sqlalchemy import SQLAlchemy
-from sqlalchemy import JSON, DateTime, Numeric, String, Text
+from sqlalchemy import JSON, DateTime, Numeric, String, Text, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, registry, validates
 
 
@@ -90,6 +90,27 @@ class Patient(Submitted):
     card: Mapped[list[str]]
     agreed_at: Mapped[dt.datetime] = mapped_column(DateTime(timezone=True))
     answers: Mapped[dict[str, str]]
+
+
+class Visit(Submitted):
+    # SQLite would give a cancelled visit's id to the next one, which the old links would then open.
+    __table_args__ = (UniqueConstraint("starts_at", "dentist"), {"sqlite_autoincrement": True})
+
+    starts_at: Mapped[dt.datetime]  # in UTC
+    dentist: Mapped[str] = mapped_column(String(100))
+    name: Mapped[str]
+    email: Mapped[str]
+
+    @staticmethod
+    def utc(moment: dt.datetime) -> dt.datetime:
+        return moment.astimezone(dt.UTC).replace(tzinfo=None)
+
+    @validates("starts_at")
+    def _in_utc(self, name: str, value: dt.datetime) -> dt.datetime:
+        return self.utc(value)
+
+    def opening(self, zone: dt.tzinfo) -> tuple[dt.datetime, str]:
+        return self.starts_at.replace(tzinfo=dt.UTC).astimezone(zone), self.dentist
 
 
 class Toy(Submitted):

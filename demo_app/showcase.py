@@ -13,7 +13,16 @@ from flask_intake import Conversation
 
 from . import mailbox, models
 from .chat import STAFF_COOKIE
-from .intakes import booking_lead, car_claim, dental_patient, onboarding, quote_request, support_ticket, toy
+from .intakes import (
+    booking_lead,
+    car_claim,
+    clinic,
+    dental_patient,
+    onboarding,
+    quote_request,
+    support_ticket,
+    toy,
+)
 from .languages import FOLDER
 
 pages = Blueprint("showcase", __name__)
@@ -41,6 +50,13 @@ EXAMPLES = {
         "An address on one line, a weight in any unit, medications, an insurance card and consent.",
         dental_patient,
         models.Patient,
+    ),
+    "clinic_booking": Example(
+        "Appointment",
+        "Book a check-up",
+        "Free times by typing or by chips, a calendar file, and links that move or cancel the visit.",
+        clinic,
+        models.Visit,
     ),
     "booking_lead": Example(
         "Booking",

@@ -51,6 +51,7 @@ class Spec(Options):
     fields: dict[str, Slot] = field(default_factory=dict)  # with each Object as its parts: `address.city`
     groups: dict[str, Object] = field(default_factory=dict)  # the Objects themselves
     repeated: dict[str, List] = field(default_factory=dict)  # the fields that are repeated groups
+    appointments: list[str] = field(default_factory=list)  # the names of its Appointments
     has_sections: bool = False
 
     @property
@@ -171,6 +172,8 @@ def _add_fields(spec: Spec, slot: Slot) -> None:
         spec.fields[slot.name] = slot
         if isinstance(slot, List) and slot.parts:
             spec.repeated[slot.name] = slot
+        if slot.kind == "appointment":
+            spec.appointments.append(slot.name)
         spec.has_sections |= bool(slot.section)
         return
     spec.groups[slot.name] = slot

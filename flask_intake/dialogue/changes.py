@@ -9,7 +9,7 @@ from typing import Any
 from ..errors import Invalid, Stop
 from ..intake import hook, validator_name
 from ..reading import Proposal, Reading, read_value
-from ..slots import Slot
+from ..slots import Appointment, Slot
 from ..text import MAX_MESSAGE
 from ..wording.lazy import is_lazy
 from .answers import flatten, nest
@@ -128,6 +128,13 @@ class Changes:
 
     def _parse(self, slot: Slot, raw: Any) -> Any:
         """The value of `raw`, which may be as a person types it. None if it needs a further question."""
+        if isinstance(slot, Appointment):
+            from .appointments import choose
+
+            if (value := choose(self.form, slot, raw)) is None:
+                self.unclear.add(slot.name)
+                self.ask_again(slot.name)
+            return value
         if not isinstance(raw, str) or len(raw) > MAX_MESSAGE:
             return slot.parse(raw, self.context)
         if not slot.localized:
@@ -215,7 +222,7 @@ class Changes:
         """Stop asking about a slot, and leave its value as it is."""
         state = self.state
         self.settled.add(name)
-        for pending in (state.doubts, state.halves, state.checks):
+        for pending in (state.doubts, state.halves, state.searches, state.checks):
             pending.pop(name, None)
         state.revisit = [each for each in state.revisit if each != name]
 
@@ -355,6 +362,12 @@ class Changes:
             self.form.drop_default(name)
         if name in self.form.spec.repeated and name in self.state.values:
             self._reopen(name)
+        elif isinstance(slot := self.form.slots.get(name), Appointment):
+            from .appointments import note_loss
+
+            lost = self.state.values.get(name)
+            self._put(name, None)
+            error = note_loss(self.form, slot, lost, error, self.before.keys())
         else:
             self._put(name, None)
         self.refuse(name, error)

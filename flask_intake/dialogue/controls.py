@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..links import plain
-from ..slots import Slot
+from ..slots import Appointment, Slot
 from ..slots.address.parts import Street
 from .form import Form
 from .sections import in_order
 
 
-def describe(form: Form, slot: Slot) -> dict[str, Any]:
+def describe(form: Form, slot: Slot, asking: bool = False) -> dict[str, Any]:
     """A slot's control, and its answer if it has one."""
     words, name = form.context.words, slot.name
     field: dict[str, Any] = {
@@ -24,6 +24,10 @@ def describe(form: Form, slot: Slot) -> dict[str, Any]:
         **slot.hints,
         **slot.control_details(form.context),
     }
+    if isinstance(slot, Appointment):
+        from . import appointments
+
+        field |= appointments.details(form, slot, asking)
     if slot.description:
         field["description"] = plain(words(slot.description))
     if slot.section:
@@ -53,7 +57,7 @@ def prompt(form: Form, slot: Slot, question: str) -> dict[str, Any]:
         from .groups import controls
 
         return controls.prompt(controls.Group(form, slot), question)
-    field = describe(form, slot) | {"question": question}
+    field = describe(form, slot, asking=True) | {"question": question}
     field["skippable"] = not field["required"] and slot.name not in form.answers
     if (candidates := form.candidates(slot.name)) and not slot.sensitive:
         words = form.context.words

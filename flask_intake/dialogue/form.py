@@ -15,7 +15,7 @@ from ..context import Context, holds, is_dynamic, resolve
 from ..errors import Invalid
 from ..intake import Intake, spec_of
 from ..reading import Awaiting, Situation
-from ..slots import List, Slot
+from ..slots import Appointment, List, Slot
 from ..wording import Words, words_for
 from .answers import Watched, nest
 from .phases import Phase
@@ -117,10 +117,17 @@ class Form:
         applies = all(self._call(name, partial(holds, when))[0] for when in self._conditions(declared))
         if applies and not slot:
             slot, _ = self._call(name, declared.resolved)
+        if isinstance(slot, Appointment) and (loaded := self.state.loaded.get("values")):
+            same = all(self.state.values.get(read) == loaded.get(read) for read in self.depends_on(name))
+            slot.booked = loaded.get(name) if same else None
         (self.dormant.discard if applies and slot else self.dormant.add)(name)
         if slot:
             self._load(slot)
         self._publish()
+
+    def depends_on(self, name: str) -> set[str]:
+        """The answers that a slot's functions have read."""
+        return set(self._reads.get(name) or ())
 
     def _publish(self) -> None:
         defaults = {name: value for name, value in self._defaults.items() if self._in_use(name)}

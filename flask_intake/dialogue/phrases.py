@@ -9,7 +9,7 @@ from typing import Any
 
 from ..links import plain
 from ..reading.candidates.measures import is_converted
-from ..slots import Number, Slot
+from ..slots import Appointment, Number, Slot
 from ..slots.choices import MAX_LISTED
 from ..text import MAX_MESSAGE
 from ..wording import N_
@@ -99,6 +99,10 @@ def typed(form: Form, step: Step, asked: Slot | None, echo: Callable[[str], str]
             text = words("Skip") if slot is asked else words("Remove")
         elif slot.sensitive or (name in form.answers and name not in form.state.revisit):
             text = slot.show(form.answers.get(name), words)
+        elif isinstance(slot, Appointment):
+            from . import appointments
+
+            text = appointments.echo(form, slot, raw) or brief(echo(str(raw)[:MAX_MESSAGE]))
         elif isinstance(raw, bool):
             text = words("Yes") if raw else words("No")
         else:
@@ -127,6 +131,10 @@ def question(form: Form, slot: Slot) -> str:
         from .groups import group, wording
 
         return wording.question(group.Group(form, slot))
+    if isinstance(slot, Appointment):
+        from . import appointments
+
+        return appointments.question(form, slot)
     words = form.context.words
     if (candidates := form.candidates(slot.name)) and not slot.sensitive:
         options = words.join([slot.format(value, words) for value in candidates], "or")

@@ -65,6 +65,7 @@ class State:
     doubts: dict[str, list[Any]] = field(default_factory=dict)
     halves: dict[str, str] = field(default_factory=dict)
     open_groups: dict[str, dict[str, Any]] = field(default_factory=dict)  # see `groups/`
+    searches: dict[str, dict[str, Any]] = field(default_factory=dict)  # see `appointments/`
     skipped: list[str] = field(default_factory=list)
     postponed: list[str] = field(default_factory=list)  # slots to ask for after all others
     defaults: dict[str, Any] = field(default_factory=dict)  # computed once, so that the summary holds still
@@ -117,7 +118,9 @@ class State:
             setattr(self, name, _shallow(_BLANK[name]))
 
     def clear_questions(self) -> None:
-        self.clear("asked", "revisit", "checks", "checking", "doubts", "halves", "opening", "offered")
+        self.clear(
+            "asked", "revisit", "checks", "checking", "doubts", "halves", "searches", "opening", "offered"
+        )
 
     def clear_answers(self) -> None:
         self.clear_questions()

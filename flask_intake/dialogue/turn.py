@@ -8,7 +8,7 @@ from typing import Any
 from ..errors import Invalid
 from ..intake import hook
 from ..reading import Act, Proposal, Reading
-from ..slots import Slot
+from ..slots import Appointment, Slot
 from . import addresses, commands, consents
 from .changes import Changes
 from .events import Answered, Changed, Event, Failed, Missed, Note, Noted, Refused
@@ -32,6 +32,7 @@ class Turn:
         self.asked = form.slots.get(form.context.asked or "")  # what the visitor is replying to
         self._events: list[Event] = []
         self._strays: set[str] = set()
+        self._looking = False  # if so, nothing of this turn is stored
         self._groups = None
         if form.spec.repeated:
             from .groups.editor import Editor
@@ -77,7 +78,7 @@ class Turn:
 
     def look(self) -> list[Event]:
         """No input: the prompt as things stand."""
-        state = self.state
+        state, self._looking = self.state, True
         self.changes.drop_lapsed()
         if state.phase == Phase.OPENING:
             self.note(Note.GREETING)
@@ -353,6 +354,10 @@ class Turn:
             state.move(Move.SHOW_SUMMARY)
         state.revision += revised
         state.asked = slot.name if slot else None
+        if isinstance(slot, Appointment) and not checking:
+            from .appointments import note_offers
+
+            note_offers(form, slot, anew=not self._looking)
         if self.gate.needed:
             touched = [*changes.settled, *changes.refused, state.asked or ""]
             state.wary = (

@@ -154,6 +154,13 @@ class Exchange:
         with self.context.trace.span("tool", name):
             return getattr(form.intake, name)(nest(form.spec, form.values), self.context)
 
+    def lost_time(self) -> Invalid | None:
+        """Ask the app for its openings once more. The refusal, if an Appointment's time has gone."""
+        assert self._turn
+        form = Form(self._turn.form.intake, self._turn.state.copy(), replace(self.context))
+        lost = (name for name in form.spec.appointments if name in form.lapsed)
+        return next((Invalid(form.lapsed[name].message, name) for name in lost), None)
+
     def succeeded(self, returned: Any) -> Outcome:
         assert self._turn
         self.state = state = self._turn.state.copy()

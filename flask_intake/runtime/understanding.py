@@ -15,7 +15,7 @@ from ..dialogue.consents import read_consents
 from ..errors import SetupError
 from ..intake import Intake, Spec, hook
 from ..reading import Act, Proposal, Reading, Situation, read
-from ..slots import List, Slot
+from ..slots import Appointment, List, Slot
 from ..slots.files import file_slots
 from ..text import MASK, fold, leaves
 from ..wording import Words
@@ -97,6 +97,8 @@ class Listener:
                 heard.fault = fault
         if reading.question:
             heard.answer = self._answer(form, gate.text(reading.question), allowed)
+            if not (heard.answer or reading.answered.isdisjoint(form.spec.appointments)):
+                reading.question = None  # the times on offer are its answer
         elif Act.WHY in reading.acts and not _has_help(form, reading.acts[Act.WHY]):
             # The app may have given its reason among its questions and answers instead.
             heard.answer = self._answer(form, gate.text(message), allowed)
@@ -154,6 +156,7 @@ class Listener:
         asked = slots.get(context.asked or "")
         question = phrases.check(form) if form.state.checking else asked and phrases.question(form, asked)
         values = nest(form.spec, {name: value for name, value in form.values.items() if name in slots})
+        slots |= {name: slot.as_datetime() for name, slot in slots.items() if isinstance(slot, Appointment)}
         return replace(context, slots=slots, values=values, question=question or None)
 
     def _consult(self, form: Form, message: str, reading: Reading) -> None:
@@ -198,6 +201,14 @@ def _with_addresses(form: Form) -> Callable[[str, Situation], Reading]:
 
 
 def _reader(form: Form) -> Callable[[str, Situation], Reading]:
+    if not form.spec.appointments:
+        return _reader_of_groups(form)
+    from ..dialogue.appointments import reader_for
+
+    return reader_for(form, _reader_of_groups(form))
+
+
+def _reader_of_groups(form: Form) -> Callable[[str, Situation], Reading]:
     if not form.spec.repeated:
         return read
     from ..dialogue.groups.group import groups_in

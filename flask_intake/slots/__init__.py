@@ -1,17 +1,20 @@
 """The types of answer that an intake can ask for."""
 
 from .address import Address
+from .appointment import Appointment
 from .base import Slot
 from .choices import Boolean, Choice, MultiChoice, Option
 from .composite import List, Object
 from .consent import Consent
 from .files import File
 from .numbers import Cents, Integer, Money, Number
+from .openings import Opening
 from .strings import Email, Name, Phone, String, Text, Url
 from .temporal import Date, DateTime, Time
 
 __all__ = [
     "Address",
+    "Appointment",
     "Boolean",
     "Cents",
     "Choice",
@@ -27,6 +30,7 @@ __all__ = [
     "Name",
     "Number",
     "Object",
+    "Opening",
     "Option",
     "Phone",
     "Slot",

@@ -12,6 +12,7 @@ from ..context import Context, resolve
 from ..errors import Invalid, SetupError
 from ..wording import Words
 from . import items
+from .appointment import Appointment
 from .base import Slot
 from .choices import check_count
 from .paths import Path
@@ -53,6 +54,8 @@ class List(Slot):
         parts = self.item.parts.values() if isinstance(self.item, Object) else ()
         if any(slot.visitor_only for slot in (self.item, *parts)):
             raise SetupError("A Consent is given once, so it can't be in a List. Declare it beside the List.")
+        if any(isinstance(each, Appointment) for each in (item, *getattr(item, "parts", {}).values())):
+            raise SetupError("An Appointment can't be in a List. Declare one slot for each.")
         if self.item.kind == "file":
             raise SetupError("A File is a list already. Write slots.File(max=10) in place of the List.")
         is_group = isinstance(self.item, Object) and self.item.repeats_by_parts

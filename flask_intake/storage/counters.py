@@ -38,6 +38,20 @@ class Counters(Repository):
         one_more = self.table.update().where(mine, calls < cap).values(model_calls=calls + 1)
         return bool(self.execute(one_more).rowcount)
 
+    def prepare(self, scopes: Collection[str]) -> None:
+        """Make sure that these have rows to lock, and commit."""
+        for scope in scopes:
+            try:
+                if not self.execute(sa.select(self.table.c.scope).where(self.table.c.scope == scope)).first():
+                    self.execute(self._insert, {"scope": scope, "model_calls": 0})
+                self.session.commit()
+            except sa.exc.IntegrityError:  # a rival made it
+                self.session.rollback()
+
+    def lock(self, scope: str) -> None:
+        """Hold a row until the transaction ends."""
+        self.execute(self.table.update().where(self.table.c.scope == scope).values(model_calls=0))
+
     def delete_between(self, first: str, before: str) -> None:
         scope = self.table.c.scope
         # Found first, as MySQL would lock the gap in which today's counters are being made.

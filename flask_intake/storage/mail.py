@@ -25,6 +25,7 @@ from ..registry import Registry
 from ..settings import Settings
 from ..slots import Consent
 from ..text import MASK
+from .bookings import calendar_files
 from .counters import Counters
 from .deliveries import Deliveries, GivenUp
 from .mentions import salts
@@ -218,7 +219,12 @@ class Mail:
             "language": str(words.locale).replace("_", "-"),
             "url_for": self.links.url_for,  # Flask's own would use the Host of any request that is under way
         }
+        attachments = event.get("attachments", [])
         if kind == "receipt":
+            if spec.appointments:
+                parties = {"sender": sender_of(self.app.config).addr_spec, "to": to[0].addr_spec}
+                outcome = _with_outcome(context, spec, thread)
+                attachments = [*attachments, *calendar_files(spec, outcome, event["written_at"], **parties)]
             variables["receipt_links"] = self._receipt_links(thread, spec, context)
         message = compose(
             self.app.jinja_env,
@@ -228,7 +234,7 @@ class Mail:
             to=to,
             id=digest(thread.state.key, target),
             written_at=event["written_at"],
-            attachments=event.get("attachments", ()),
+            attachments=attachments,
         )
         self.counters.session.rollback()  # a slow server must hold no connection
         try:

@@ -10,9 +10,10 @@ from zoneinfo import ZoneInfo
 
 from ..context import Context
 from ..dialogue import State, record
+from ..errors import Invalid
 from ..intake import Spec
 from ..settings import Settings
-from ..slots import Consent
+from ..slots import Appointment, Consent
 from ..text import MASK
 from ..wording import words_for
 from .threads import Thread
@@ -32,6 +33,9 @@ def staff_rows(spec: Spec | None, thread: Thread, state: State, settings: Settin
         if spec and isinstance(spec.fields.get(row["slot"]), Consent) and isinstance(raw, dict):
             moment = dt.datetime.fromisoformat(raw["time"]).astimezone(ZoneInfo(settings.timezone))
             row["text"] += f" (version {raw['version']}, agreed {moment.day} {moment:%b %Y, %H:%M %Z})"
+        if spec and isinstance(slot := spec.fields.get(row["slot"]), Appointment) and row["text"] != MASK:
+            with suppress(Invalid):  # stored before a deploy made it one
+                row["text"] = slot.at_home(raw, context)
     if not spec or zone == settings.timezone:
         return rows
     for row in rows:

@@ -29,7 +29,7 @@ from ..registry import Registry
 from ..runtime.exchange import Exchange, Outcome
 from ..runtime.understanding import Listener
 from ..settings import Settings
-from . import replies, transaction
+from . import bookings, replies, transaction
 from .counters import Counters
 from .deliveries import Deliveries
 from .errors import Busy, Conflict, TooManyTurns, is_passing
@@ -236,8 +236,11 @@ class Store:
                 entry.tell(outcome.reply, keep=keep_reply)
             self.handoffs.tell_staff(claimed, self.journal.record(claimed, outcome.state, entry))
 
+        locks = bookings.locks_for(exchange)
         try:
+            self.counters.prepare(locks)
             with transaction.one_transaction(self.db):
+                bookings.claim_times(exchange, self.counters, locks)
                 returned = exchange.perform()
                 self.session.flush()  # so that a returned model has its key, and a broken one fails here
                 outcome = exchange.succeeded(returned)
@@ -252,6 +255,7 @@ class Store:
                 self.threads.write(claimed, claimed.state, lease_until=0)
                 self.session.commit()
                 raise Busy from fault
+            fault = bookings.cause_of(fault, exchange) if locks else fault
             outcome = exchange.failed(fault)
             failed = outcome.state.failure is not claimed.state.failure or not isinstance(fault, Invalid)
             self.session.rollback()

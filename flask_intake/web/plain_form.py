@@ -7,7 +7,7 @@ from typing import Any
 from werkzeug.datastructures import MultiDict
 
 from ..dialogue import Form, controls, phrases, sections
-from ..slots import Slot
+from ..slots import Appointment, Slot
 from ..slots.files import file_slots
 from .plain_notes import notes_on
 
@@ -32,6 +32,12 @@ def _field(form: Form, slot: Slot) -> Field:
         field = controls.prompt(form, slot, question) | {"problem": question}
     else:
         field = controls.describe(form, slot)
+    if isinstance(slot, Appointment):
+        from ..dialogue import appointments
+
+        field["options"] = appointments.listing(form, slot)
+        if not field["options"] or "wish" in form.state.searches.get(slot.name, {}):
+            field["note"] = appointments.question(form, slot)
     value: Any = field.get("value", [])
     if field["control"] == "file":  # each has a box, to untick
         field["options"] = [{"value": file["id"], "label": file["name"]} for file in value]
@@ -62,7 +68,7 @@ def values(form: Form, posted: MultiDict[str, str]) -> dict[str, Any]:
             # A form posts an option as text, which would be read again as if it had been typed.
             options = {str(option["value"]): option["value"] for option in field.get("options", ())}
             picked = [options.get(text, text) for text in entered]
-            given[name] = picked if field["control"] in ("multichoice", "file") else picked[0]
+            given[name] = picked if field["control"] in ("multichoice", "file") else picked[-1]
     return given
 
 

@@ -1,0 +1,119 @@
+"""The question that offers times."""
+
+from __future__ import annotations
+
+import datetime as dt
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import Any
+
+from babel import Locale, dates
+
+from ...errors import Invalid
+from ...reading.appointments import Search, Wish
+from ...slots import Appointment
+from ...slots.appointment import clock, foreign_zone
+from ...slots.openings import FreeTime
+from ...wording import Words
+from ..form import Form
+from .search import day_in, search_for
+
+
+def question(form: Form, slot: Appointment) -> str:
+    search, words = search_for(form, slot), form.context.words
+    offered, wish = search.offered, search.wish
+    if not offered and search.held:
+        return words("Sorry, there are no other free times.")
+    if not offered:
+        return words("Sorry, there are no free times at the moment.")
+    fits = not wish or (not wish.near and any(map(wish.fits, offered)))
+    times = _in_a_sentence(offered, form.context.now.date(), words)
+    said = [
+        slot.own_question(words)
+        if not wish
+        else ""
+        if fits or wish.near
+        else _nothing_fits(search, wish, words),
+        words("I have {times}.", times=times)
+        if fits
+        else words("The nearest I have is {times}.", times=times),
+    ]
+    if len(offered) == 1:
+        said.append(words("Would you like it?"))
+    elif form.context.plain_text:  # a numbered list follows
+        said[1] = words("Pick one of these, or name another day or time.")
+    else:
+        said.append(
+            words("Which would you like?") if wish else words("You can also name another day or time.")
+        )
+    return " ".join(filter(None, said))
+
+
+def _nothing_fits(search: Search, wish: Wish, words: Words) -> str:
+    known = search.slot.free.labels
+    if known and all(each.labels and not set(each.labels) & set(known) for each in wish.wanted):
+        names = words.join([words(label) for label in known[:6]], "or")
+        return (
+            words("I only have times for {names}.", names=names)
+            if len(known) <= 6
+            else words("I have no times for that name.")
+        )
+    if wish.after is not None:
+        return words("I have nothing later.")
+    if wish.before is not None:
+        return words("I have nothing earlier.")
+    return words("That time isn't free.") if wish.wanted[0].is_exact else words("I have nothing free then.")
+
+
+def _in_a_sentence(times: Sequence[FreeTime], today: dt.date, words: Words) -> str:
+    """Each day is named once, and so are the zone and a label that all of them have."""
+    names = {time.name for time in times}
+
+    def entry(time: FreeTime) -> str:
+        return (
+            f"{clock(time, words)} ({words(time.name)})"
+            if time.name and len(names) > 1
+            else clock(time, words)
+        )
+
+    days = [
+        words(
+            "{date} at {time}", date=day_name(day, today, words), time=words.join([*map(entry, same)], "or")
+        )
+        for day, same in groupby(times, key=lambda time: time.day)
+    ]
+    zone = next(filter(None, (foreign_zone(time, words) for time in times)), "")
+    notes = ", ".join(filter(None, [zone, words(times[0].name) if len(names) == 1 and times[0].name else ""]))
+    text = days[0] if len(days) == 1 else words("{some}, or {last}", some="; ".join(days[:-1]), last=days[-1])
+    return f"{text} ({notes})" if notes else text
+
+
+def day_name(day: dt.date, today: dt.date, words: Words, short: bool = False) -> str:
+    if (day - today).days > 300:
+        return words.date(day)
+    return _without_year(day, words.locale, short)
+
+
+@lru_cache(maxsize=1024)
+def _without_year(day: dt.date, locale: Locale, short: bool) -> str:
+    pattern = locale.datetime_skeletons["MMMEd"].pattern
+    return dates.format_date(
+        day, pattern if short else pattern.replace("MMM", "MMMM").replace("E", "EEEE"), locale
+    )
+
+
+def echo(form: Form, slot: Appointment, raw: Any) -> str | None:
+    """What a chip sent, for the transcript. None for anything else."""
+    words = form.context.words
+    if day := day_in(raw):
+        return words("More times") if day.start else words.date(day.first)
+    try:
+        opening = slot.unpack(raw, form.context)
+    except Invalid:
+        return None
+    return (
+        slot.format(opening, words)
+        if opening and slot.seen(opening).name in ("", *slot.free.labels)
+        else None
+    )

@@ -1,0 +1,189 @@
+"""Sharing a message between an appointment and the form's other slots."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from ...context import Context
+from ...errors import Invalid
+from ...text import fold
+from ..result import Act, Awaiting, Proposal, Reading, Situation
+from .clauses import Clause, clauses_of
+from .terms import Term, find_terms
+from .windows import Search, Window, Wish
+from .wishes import wish_from
+from .words import Said
+
+Read = Callable[[str, Situation], Reading]
+_NOT_BESIDE_A_WISH = (
+    Act.AGREE,
+    Act.REFUSE,
+    Act.CHANGE,
+    Act.CHAT,
+    Act.OPTIONS,
+    Act.LATER,
+    Act.UNSURE,
+    Act.WAIT,
+)
+
+
+def read_wish(text: str, search: Search, context: Context) -> Wish | str | None:
+    """Text that is all meant for the slot: a wish, or the JSON form of a time on offer. Raises Invalid."""
+    said = Said(text, context)
+    clauses = clauses_of(said, _terms(said, search))
+    return _meaning(said, clauses, search) if any(clause.terms for clause in clauses) else None
+
+
+def read_with_appointments(
+    message: str, situation: Situation, *, read: Read, searches: Mapping[str, Search], asked: str | None
+) -> Reading:
+    """`read` is the reader, to which each appointment is a DateTime. `asked` names one, if any is."""
+    held = {name: search.held.local for name, search in searches.items() if search.held}
+    situation = replace(
+        situation,
+        slots={**situation.slots, **{name: search.slot.as_datetime() for name, search in searches.items()}},
+        values={**situation.values, **held},
+    )
+    said = Said(message, situation.context)
+    if asked and (reply := _plain_reply(said, asked, searches[asked])):
+        return reply
+    names = [name for name in searches if name not in situation.dormant]
+    whole = None if asked else read(message, situation)
+    name = asked or _addressed(names, whole, situation)
+    terms = _terms(said, searches[name]) if name else []
+    clauses = clauses_of(said, terms)
+    if name and asked and terms and all(clause.understood for clause in clauses):
+        return _proposed(Reading(complete=True), name, said, clauses, searches[name])
+
+    whole = whole or read(message, situation)
+    meant = bool(asked) or name in whole.answered
+    whole.drop(searches)
+    if asked and not (terms or whole.acts) and all(each.understood and each.hedged for each in clauses):
+        return Reading(acts={Act.REPEAT: None}, complete=True)  # "what times are free?"
+    if not (name and terms) or situation.awaiting == Awaiting.CANCEL:
+        whole.complete &= not meant or bool(whole.has_answers or whole.acts or whole.question)
+        return whole
+    clauses = clauses_of(said, [term for term in terms if not _is_anothers(said, term, whole, situation)])
+    own = [each for each in clauses if each.terms and (meant or _is_plain(each, whole, situation))]
+    if not own or whole.acts.keys() & {Act.CANCEL, Act.HANDOFF, Act.RESTART, Act.UNDO}:
+        return whole
+    # A doubt or a denial elsewhere in the message may be about the time: "Tuesday at 2, if I'm not ill".
+    own += [
+        each
+        for each in clauses
+        if not each.terms and each.hedged and (each.understood or _denies(said, each))
+    ]
+    reading = _read_the_rest(said, clauses, own, whole, situation, read)
+    reading.drop(searches)
+    reading.acts = {act: slot for act, slot in reading.acts.items() if act not in _NOT_BESIDE_A_WISH}
+    return _proposed(reading, name, said, own, searches[name])
+
+
+def _terms(said: Said, search: Search) -> list[Term]:
+    return find_terms(said, {label: said.context.words(label) for label in search.slot.free.labels})
+
+
+def _meaning(said: Said, clauses: Sequence[Clause], search: Search) -> Wish | str:
+    found = wish_from(said, clauses, search)
+    return found if isinstance(found, Wish) else found.json
+
+
+def _proposed(reading: Reading, name: str, said: Said, clauses: Sequence[Clause], search: Search) -> Reading:
+    words = " … ".join(said.message.quote(term.span) for clause in clauses for term in clause.terms)
+    try:
+        reading.values[name] = Proposal(_meaning(said, clauses, search), words, "answer")
+    except Invalid as error:
+        reading.refused[name] = error
+    return reading
+
+
+def _plain_reply(said: Said, name: str, search: Search) -> Reading | None:
+    """A yes to the one time on offer, or a wish to keep the time that is held."""
+    message = said.message
+
+    def says_only(phrase: str) -> bool:
+        found = said.covered_by(phrase)
+        rest = (at for at in message.all if at not in found and message.keys[at] not in ".,!")
+        return bool(found) and all(
+            said.is_a("filler", at) and not message.is_in("negations", at) for at in rest
+        )
+
+    if search.held and says_only("keep"):
+        return Reading(acts={Act.SKIP: name}, complete=True)
+    if len(search.offered) == 1 and says_only("yes") and not _terms(said, search):
+        [time] = search.offered
+        value = time.json if search.certain else Wish((Window.at(time),))
+        return Reading({name: Proposal(value, message.text, "answer")}, complete=True)
+    return None
+
+
+def _addressed(names: Sequence[str], whole: Reading | None, situation: Situation) -> str | None:
+    """The appointment that a message may be about, when none was asked for."""
+    named = [name for name in names if whole and (name in whole.answered or name in whole.acts.values())]
+    unanswered = [name for name in names if name not in situation.values]
+    return next(iter(named or (names if len(names) == 1 else unanswered)), None)
+
+
+def _is_anothers(said: Said, term: Term, whole: Reading, situation: Situation) -> bool:
+    """Whether the reader has taken these words for another slot's date, time or number."""
+    words = fold(said.message.quote(term.span))
+    asked = situation.context.asked
+    for name, proposal in (whole.checks | whole.values).items():
+        slot, theirs = situation.slots[name], fold(proposal.words)
+        typed = not slot.free_form and (name in whole.values or name == asked)
+        if (
+            theirs
+            and (typed or (term.weak and name in whole.values))
+            and (theirs in words or words in theirs)
+        ):
+            return True
+    pending = (whole.doubts.keys() | whole.halves.keys() | whole.refused.keys()) & {asked}
+    return any(situation.slots[name].kind in ("date", "time", "datetime") for name in pending if name)
+
+
+def _is_plain(clause: Clause, whole: Reading, situation: Situation) -> bool:
+    """Whether a clause that nobody asked for is clearly about the appointment."""
+    asked = situation.slots.get(situation.context.asked or "")
+    if not clause.understood:  # "I need a check-up next week", but not "it hurts in the morning"
+        telling = [t for t in clause.terms if t.aspect == "label" or t.name in ("week", "month", "earliest")]
+        return bool(telling) and (situation.awaiting != Awaiting.ANSWER or not (asked and asked.free_form))
+    if not asked or situation.awaiting == Awaiting.CHECK:
+        return any(
+            term.name not in ("position", "whenever", "another") or len(term.span) > 1
+            for term in clause.terms
+        )
+    firm = [term for term in clause.terms if not term.weak]
+    if asked.free_form and asked.name in whole.answered and not clause.corrects and asked.kind != "name":
+        return len(firm) > 1 and situation.awaiting == Awaiting.OPENING
+    return bool(firm) or (clause.corrects and bool(clause.terms))
+
+
+def _denies(said: Said, clause: Clause) -> bool:
+    return not said.covered_by("not").isdisjoint(clause.span)
+
+
+def _read_the_rest(
+    said: Said,
+    clauses: Sequence[Clause],
+    own: Sequence[Clause],
+    whole: Reading,
+    situation: Situation,
+    read: Read,
+) -> Reading:
+    """What the message holds for other slots. Without the wish in it, "Dr Lee" is not taken for a name."""
+    if all(clause.understood for clause in clauses):
+        others = [clause for clause in clauses if clause not in own]
+        if not (others and whole.has_answers):
+            return Reading(complete=True)
+    asked = situation.slots.get(situation.context.asked or "")
+    if asked and asked.long:  # a story is kept whole
+        return whole
+    spans = [s for each in own for s in ([each.span] if each.understood else [t.span for t in each.terms])]
+    if asked and asked.kind == "datetime":  # that question has been answered
+        situation = replace(
+            situation, context=replace(situation.context, asked=None), awaiting=Awaiting.OPENING
+        )
+    reading = read(said.without(spans), situation)
+    reading.question = whole.question  # the app may have an answer to "is there parking on Saturdays?"
+    return reading
