@@ -14,6 +14,7 @@ MINA = {
     "address": "12 Elm St, Springfield, IL 62704",
 }
 ANSWERS = {
+    "clinic_booking": {"visit": "the earliest", "name": "Mina Park", "email": "mina@example.com"},
     "car_claim": MINA
     | {
         "story": "It was gone in the morning.",
