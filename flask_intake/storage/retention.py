@@ -109,7 +109,10 @@ def _told(thread: Thread, turns: list[sa.Row[Any]]) -> Iterator[str]:
     yield from leaves(state.handoff.get("contact"))
     yield from leaves([row["name"], row["actor_id"], row["about"].get("client")])
     for turn in turns:
-        yield from (message.text for message in messages_of(turn) if message.author in ("visitor", "staff"))
+        for message in messages_of(turn):
+            # What the system tells a visitor includes the answers that staff gave for them.
+            if message.author in ("visitor", "staff") or (message.author == "system" and not message.note):
+                yield message.text
         yield from leaves(answers_in(turn.reply))
 
 

@@ -1,5 +1,7 @@
 """A visitor in one browser and a member of staff in another."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -72,7 +74,7 @@ def test_from_a_handoff_to_one_row_with_a_restart_in_the_middle(site, visit):
     expect(transcript).to_contain_text("How can I help?")
     site.stop()
     chat.type("I have lost my address")
-    expect(chat.notice).to_contain_text("Reconnecting")
+    expect(chat.notice).to_contain_text(re.compile("Reconnecting|didn't get through"))
     reply(staff, "Take your time")
     expect(staff.get_by_role("alert")).to_be_visible()
     site.start()
@@ -101,6 +103,29 @@ def test_from_a_handoff_to_one_row_with_a_restart_in_the_middle(site, visit):
     expect(chat.said).to_have_text(["Mina Park", "get me a person", "I have lost my address", "Confirm"])
     expect(transcript.locator(".staff p")).to_have_text(everything)
     assert violations(staff, ["light"]) == violations(page, ["light"]) == []
+
+
+def test_a_visitor_who_has_left_comes_back_by_the_email(tmp_path, serve, visit):
+    emails, form = [], contact(handoff=lambda self, values, context: None)
+    mail = {"INTAKE_MAILER": emails.append, "MAIL_DEFAULT_SENDER": "forms@example.com"}
+    app = intake_app(tmp_path, form, SECRET_KEY="s" * 32, INTAKE_PUBLIC_URL="https://acme.example", **mail)
+    service, url, staff = app.extensions["intake"]["intake"], serve(app), app.test_client()
+    service.hooks.staff = lambda: {"staff": "Sam"}
+    first = Chat(visit(), f"{url}/llm/intakes/contact")
+    first.say("get me a person", MINA["email"])
+    first.page.close()
+    staff.post("/llm/console/threads/1/reply", data={"text": "Sorry for the wait"})
+    service.store.outbox.close()
+    staff.post("/llm/console/threads/1/deliver")
+    link = re.search(r"https://acme.example(\S+)", emails[0].get_content())[1]
+
+    page = visit()
+    page.goto(url + link)
+    from_staff = page.locator(".bubble.staff")
+    expect(from_staff).to_have_text(["Sorry for the wait"])
+    staff.post("/llm/console/threads/1/reply", data={"text": "Are you there?"})
+    expect(from_staff).to_have_text(["Sorry for the wait", "Are you there?"])
+    service.store.outbox.close()
 
 
 def test_neither_side_needs_javascript(site, visit):

@@ -28,7 +28,7 @@ export default ({ h }) => {
         const took = performance.now() - began;
         if (!failures) quickest = Math.min(quickest, took);
         // Time beyond the quickest was spent in a queue. Asking less then leaves a swamped server to the forms.
-        wait = Math.min(Math.max(EVERY * 2 ** failures, 10 * (took - quickest)), 8 * EVERY) - took;
+        wait = Math.min(Math.max(EVERY * 2 ** failures, 10 * (took - quickest)), 4 * EVERY) - took;
       }
     }
 
