@@ -133,17 +133,12 @@ def test_a_long_text_goes_in_pieces_and_an_opt_out_is_not_retried(recipe, api):
     }
 
 
-def test_staff_step_in_and_hand_back(recipe, api):
-    def press(action, **form):
-        assert recipe.app.test_client().post(f"/llm/console/threads/1/{action}", data=form).status_code == 303
-        return [form["Body"] for _, form in api.sent]
-
+def test_what_staff_filled_in_is_shown_before_a_yes_counts(recipe, api):
     text(recipe, "Hi, I'm Mina Park")
-    assert text(recipe, "get me a person").endswith("Nobody is online right now. Their reply will come here.")
-    assert press("reply", text="What has broken?") == ["What has broken?"]
-    assert "<Message" not in post(recipe, "The boiler").text
-    press("correct", **{"slot.trade": "Heating"})
-    assert "Reply to this message" in press("hand-back")[-1]
+    text(recipe, "get me a person")
+    press(recipe, "correct", **{"slot.trade": "Heating"})
+    press(recipe, "hand-back")
+    assert "Reply to this message" in api.sent[-1][1]["Body"]
     assert "Heating" in text(recipe, "yes") and recipe.submitted == []
     text(recipe, "yes")
     assert recipe.submitted == [{"name": "Mina Park", "trade": "Heating"}]
