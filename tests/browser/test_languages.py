@@ -19,7 +19,7 @@ from tests.pages.apps import contact
 @pytest.mark.parametrize("answer", ["abort", "refuse"])
 def test_an_error_before_the_first_reply_is_in_the_pages_language(host, page, answer):
     source = "/llm/intakes/contact" if answer == "abort" else "/llm/intakes/gone"
-    body = f'<div lang="de"><script src="/llm/widget.js"></script><intake-chat src="{source}"></intake-chat></div>'
+    body = f'<script src="/llm/widget.js"></script><div lang="de"><intake-chat src="{source}"></div>'
     site = host(contact(), body=body)
     if answer == "abort":
         page.add_init_script("const wait = setTimeout; window.setTimeout = (then) => wait(then)")  # no pauses
@@ -55,12 +55,12 @@ BOOKINGS = {
         "Ja, bitte absenden",
     ),
 }
-# All that can be seen or heard, inside the widget too. Code and column names are marked as not for translation.
+# All that can be seen or heard, inside the widget too. Code and column names are left out.
 READ_THE_PAGE = """() => {
   const read = (node) => {
     if (node.nodeType === Node.TEXT_NODE) return [node.data];
     if (node.matches?.("[translate=no], code, script, style, noscript, .languages, .code")) return [];
-    const spoken = ["aria-label", "placeholder", "title", "data-who"].map((name) => node.getAttribute?.(name));
+    const spoken = ["aria-label", "placeholder", "title", "data-who"].map((at) => node.getAttribute?.(at));
     return [...spoken, ...[...(node.shadowRoot ?? node).childNodes].flatMap(read)];
   };
   return read(document.documentElement).filter(Boolean).join("\\n");
