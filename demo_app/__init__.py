@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import secrets
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ def create_app(config: Mapping[str, Any] | None = None) -> Flask:
     """`config` takes the place of the environment, so that a test never picks up a key or a database."""
     app = Flask(__name__)
     app.config.update(SQLALCHEMY_DATABASE_URI="sqlite:///demo.db", INTAKE_API_KEYS=["demo-key"])
+    app.config["SECRET_KEY"] = secrets.token_hex()  # so without one of your own, a restart ends every link
     app.config.update(_environment() if config is None else config)
 
     languages.init_app(app)
@@ -36,11 +38,11 @@ def create_app(config: Mapping[str, Any] | None = None) -> Flask:
 
 
 def _environment() -> dict[str, Any]:
-    """DATABASE_URL, any INTAKE_* (as JSON or text) or MAIL_* setting, and a model if one has a key."""
+    """DATABASE_URL, SECRET_KEY, any INTAKE_* (as JSON or text) or MAIL_*, and a model if one has a key."""
     given = Config("")
     given.from_prefixed_env("INTAKE")
     config = {"INTAKE_MODEL": next((model for key, model in MODEL_FOR_KEY.items() if os.getenv(key)), None)}
     if url := os.getenv("DATABASE_URL"):
         config["SQLALCHEMY_DATABASE_URI"] = url
-    config |= {name: value for name, value in os.environ.items() if name.startswith("MAIL_")}
+    config |= {name: value for name, value in os.environ.items() if name.startswith(("MAIL_", "SECRET_KEY"))}
     return config | {f"INTAKE_{name}": value for name, value in given.items()}
