@@ -13,6 +13,7 @@ from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 from .errors import SetupError
+from .reading.packs import check_packs
 from .runtime.understanding import DEFAULT_TIMEOUT
 from .wording.catalogues import catalogues_in, read_catalogue
 
@@ -99,6 +100,7 @@ def _public_url(value: Any) -> Any:
 def _translations(value: Any) -> Any:
     for path in catalogues_in(Path(_require(value, os.path.isdir(value)))):
         read_catalogue(path)  # one that can't be read must stop the app now, and not fail a visitor later
+    check_packs(Path(value))
     return os.fspath(value)
 
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
-from pathlib import Path
 
 from ..context import Context
 from ..text import fold
-from .language import FOLDER, Language, language_named, per_language
+from .language import Language, language_named, per_language
+from .packs import packs_for
 
 ENOUGH = 400  # characters tell as much as the whole of a long message
 KNOWN = 0.5  # another language must know this share of the words, or all but a few
@@ -18,18 +17,9 @@ _ADDRESS = re.compile(r"(?<!\S)\S*(?:@|://|www\.)\S*")
 _WORD = re.compile(r"(?P<opens>(?:^|[.!?¿¡:])\W{0,3})?(?<!\w)(?P<word>[^\W\d_]+)(?!\w)")
 
 
-@lru_cache(maxsize=8)
-def _packs(folder: str | None) -> dict[str, Language]:
-    own = {path.stem for path in Path(folder).glob("*.toml")} if folder else set()
-    codes = sorted({path.stem for path in FOLDER.glob("??.toml")} | own)
-    return {
-        code: language_named(code, Path(folder) if folder and code in own else None, None) for code in codes
-    }
-
-
 def language_of(context: Context) -> Language:
     """The visitor's, or else that of the replies. With a pack for neither, it is English."""
-    packs, spoken = _packs(context.words.translations), context.words.locale.language
+    packs, spoken = packs_for(context.words.translations), context.words.locale.language
     code = context.locale.language if context.locale else spoken
     if code in packs or (spoken != "en" and spoken in packs):
         return packs.get(code) or packs[spoken]
@@ -40,7 +30,7 @@ def language_for(text: str, context: Context) -> Language:
     """A browser set to German may well be typed into in English, so the words decide."""
     home, words = language_of(context), _plain_words(text)
     unusual = set(words) - _telling(home)
-    packs = _packs(context.words.translations).values()
+    packs = packs_for(context.words.translations).values()
     # This spares most messages the loading of another language's lexicon.
     rivals = [each for each in packs if each.code != home.code and not unusual.isdisjoint(_telling(each))]
     if not rivals or any(all(word in each.words["other_languages"] for each in packs) for word in unusual):

@@ -29,8 +29,10 @@ def is_foreign(message: Message) -> bool:
     words_left = [word for word in words if word[1:] and not any(word in each for each in shared)]
     grammar = sum(word in known["glue"] for word in words_left)
     own = sum(word.isdigit() or language.lexicon.knows(word) for word in words_left)
-    if grammar or language.calendar:  # the visitor's language has no pack, so English has to be plain
-        return others > grammar or (not grammar and 2 * own <= len(words))
+    if language.calendar and grammar < 2:  # the visitor's language has no pack, so English has to be plain
+        return bool(others) or own < len(words_left) or (not grammar and 2 * own <= len(words))
+    if grammar:
+        return others > grammar
     prose = len(words) == len(message.core) > SHORT and 4 * own <= len(words)  # unlike a list of drugs
     return prose or (others > own and not (message.text.istitle() and message.text.isascii()))
 
@@ -53,6 +55,8 @@ def read_what_is_safe(said: Utterance, reading: Reading) -> None:
             text = message.quote(span)
             reading.values[asked.name] = Proposal(text, text, "answer", sure=text.istitle())
             reading.complete = text.istitle()
+        elif not asked.many and not asked.is_person and len(span) <= 2 * SHORT:
+            reading.checks[asked.name] = Proposal(message.text, message.text, "answer", sure=False)
 
 
 def _is_plain(message: Message, span: range, field: Field) -> bool:

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial, reduce
+from itertools import chain
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -110,7 +111,8 @@ class Language:
 
     def forms(self, name: str) -> list[re.Pattern[str]]:
         """Each way to write a date or a time on its own, since their groups share names."""
-        return [self.expression(source) for source in self.data["forms"].get(name, ())]
+        sources = self.data["forms"].get(name) or self.data["plain_forms"].get(name, ())
+        return [self.expression(source) for source in sources]
 
     @cached_property
     def commands(self) -> list[tuple[str, re.Pattern[str]]]:
@@ -133,6 +135,11 @@ class Language:
         """The value in a table whose key, a pattern, matches all of `words`, whatever stood around them."""
         entries = ((_SURROUNDINGS.sub("", key), value) for key, value in self.data[table].items())
         return next((value for key, value in entries if self.expression(key).fullmatch(words)), None)
+
+    def compile_all(self) -> None:
+        lists = (*self.data["forms"].values(), *self.data["commands"].values())
+        for source in (*(f"{{{name}}}" for name in self._sources), *chain.from_iterable(lists)):
+            self.expression(source)
 
     def _compile(self, source: str) -> re.Pattern[str]:
         return re.compile(rf"(?<!\S)(?:{self._expand(source)})(?!\S)")

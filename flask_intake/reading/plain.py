@@ -63,7 +63,10 @@ def _only_taker(said: Utterance) -> Pick | None:
 
 
 def _covering(said: Utterance, field: Field) -> list[Candidate]:
-    """The candidate that is all of the message. A list may take several, and a DateTime two."""
+    """The candidate that is all of the message. A list may take several, and a DateTime two.
+
+    Several options for one choice are for the person to choose between.
+    """
     message = said.message
     spoken = message.trim(message.all, None, "closer")
     rest = range(message.after(0, "denying_label").stop, spoken.stop)  # "it's not urgent", "no kids"
@@ -85,7 +88,11 @@ def _covering(said: Utterance, field: Field) -> list[Candidate]:
     parts = [each for each in found if not each.loose or each.form in ("position", "bare")]
     covered = [at for each in parts for at in each.span]
     joined = all(at in covered or message.is_in("joints", at) for at in message.core)
-    fits = field.many or sorted(each.kind for each in parts) == ["date", "time"]
+    fits = (
+        field.many
+        or (field.options and len(parts) > 1)
+        or sorted(each.kind for each in parts) == ["date", "time"]
+    )
     return parts if joined and fits and len(covered) == len(set(covered)) else []
 
 

@@ -5,10 +5,11 @@ import tomllib
 
 import pytest
 
-from flask_intake import slots
+from flask_intake import SetupError, slots
 from flask_intake.reading import Act
 from flask_intake.reading.language import FOLDER, english, language_named
-from tests.reading.forms import BOOKED, Booking
+from flask_intake.settings import Settings
+from tests.reading.forms import BOOKED, Booking, heard
 from tests.reading.test_cases import answer, form_of, say, talk_to
 
 SERVICES = ["Logo", "Branding", "Web"]
@@ -115,7 +116,10 @@ def test_an_answer(slot, locale, message, expected):
 @pytest.mark.parametrize("case", [str, str.lower])
 def test_an_address_is_never_cut(locale, address, case):
     reply = say(talk_to(form_of(address=slots.String(), email=slots.Email()), locale=locale), case(address))
-    assert reply["slots"].get("address") in ([case(address)] + [None] * (locale in ("it", "nl", "pt")))
+    if locale in ("es", "fr", "de") or reply["slots"]:
+        assert reply["slots"] == {"address": case(address)}
+    else:
+        assert case(address) in reply["short_message"]  # it is checked
 
 
 @pytest.mark.parametrize("locale", ["es", "fr", "de", "en"])
@@ -124,8 +128,7 @@ def test_an_address_is_never_cut(locale, address, case):
     ["quiero hablar con una persona", "je veux parler à quelqu'un", "Ich möchte mit einem Menschen sprechen"],
 )
 def test_asking_for_a_person(locale, message):
-    form = form_of(name=slots.Name(), handoff=lambda self, values, context: None)
-    assert say(talk_to(form, {"name": "Ana"}, locale=locale), message)["status"] != "awaiting_confirmation"
+    assert heard(Booking, message, "name", locale=locale) == {"HANDOFF": None}
 
 
 @pytest.mark.parametrize("locale", [None, "en-US", "es", "fr-CA", "de", "nl"])
@@ -191,6 +194,19 @@ def test_an_app_adds_words_to_a_shipped_pack(tmp_path):
     assert stored(slots.Date(), "morgen", "de", translations=str(tmp_path)) == "2027-03-11"
 
 
+@pytest.mark.parametrize("text", ["[phrases", "[phrases]\nno = ['(nee']", "stemmer = 'elvish'"])
+def test_a_broken_pack_stops_the_app_from_starting(tmp_path, text):
+    (tmp_path / "nl.toml").write_text(text)
+    with pytest.raises(SetupError, match=r"nl\.toml"):
+        Settings.from_config({"INTAKE_TRANSLATIONS": tmp_path})
+
+
+@pytest.mark.parametrize("message", ["1 2", "1 and 2", "logo branding"])
+def test_two_options_for_one_choice_are_asked_about(message):
+    reply = answer(slots.Choice(SERVICES), message)
+    assert reply["slots"] == {} and "Logo or Branding" in reply["short_message"]
+
+
 @pytest.mark.parametrize("code", ["en", "es", "fr", "de"])
 def test_a_pack_is_whole_and_well_formed(code):
     language, known = language_named(code, None, None), english().data
@@ -199,6 +215,6 @@ def test_a_pack_is_whole_and_well_formed(code):
     referred_to = set(re.findall(r"\{([a-z_]+)\}", str(language.data)))
     tables = {*language.data, *language.words, *language.data["phrases"], "any_month", "any_weekday"}
     assert referred_to <= tables
-    assert all(map(language.pattern, language.data["phrases"]))
+    language.compile_all()
     assert all(map(language.forms, known["forms"]))
     assert {Act(name) for name, _ in language.commands} == set(map(Act, known["commands"]))
