@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import zlib
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -20,7 +19,7 @@ from . import record
 from .answers import flatten
 from .changes import Changes
 from .form import Form
-from .phases import Move, Phase
+from .phases import Move
 from .privacy import Gate
 from .state import State
 
@@ -104,21 +103,6 @@ def _secret_slots(intake: Intake, state: State) -> list[str]:
     return [name for name in state.values if name in fields and fields[name].sensitive]
 
 
-def open_at_card(form: Form, gate: Gate, seen: int | None, has_input: bool) -> None:
-    """A record that lacks nothing opens at its card, which a client shows without anything being stored.
-
-    So the first revision stands for the card's content: a yes that names it was given to this very card.
-    """
-    state = form.state
-    if state.phase != Phase.OPENING or form.to_ask() or form.lapsed:
-        return
-    content = json.dumps([state.record, gate.values(form.dumped())])
-    state.revision = zlib.crc32(content.encode()) >> 4
-    state.move(Move.SHOW_SUMMARY)
-    if seen == state.revision or not has_input:
-        state.shown = form.digest()
-
-
 def start_over(changes: Changes) -> None:
     """After the answers have been cleared, the record's own come back."""
     values = changes.state.loaded.get("values", {})
@@ -136,7 +120,7 @@ def changed(form: Form) -> dict[str, dict[str, str]]:
 
 def changed_slots(form: Form) -> set[str]:
     """For `submit`. An answer that `load` did not give is a change too, and an Object counts as one slot."""
-    new = form.values.keys() - form.state.loaded.get("values", {}).keys()
+    new = (form.answers.keys() & form.values.keys()) - form.state.loaded.get("values", {}).keys()
     return {str(form.spec.fields[name].path[0]) for name in (*changed(form), *new)}
 
 

@@ -19,7 +19,6 @@ from . import controls
 from .form import Form
 from .phases import Move, Phase
 
-FINISH_LATER: Any = "finish_later"
 MayMail = Callable[[str], bool]  # whether the caps on email allow one more to that address
 
 
@@ -40,6 +39,11 @@ def offer(form: Form, pause: Pause | None) -> dict[str, Any]:
     """A reply's `finish_later`."""
     asking, message = form.state.phase == Phase.PAUSING, pause.message if pause else ""
     return {"label": form.context.words("Finish later"), "asking": asking, "message": message}
+
+
+def is_reply(form: Form, message: str) -> bool:
+    """Whether a message answers the question about the address. Asking for a person never does."""
+    return bool(message) and Act.HANDOFF not in _acts_in(form, message)
 
 
 def request(form: Form, said: str, may_mail: MayMail | None) -> Pause:

@@ -24,8 +24,8 @@ from ..dialogue import (
     record,
 )
 from ..dialogue.answers import flatten, nest
-from ..dialogue.events import Answered, Event, Failed, Missed, Refused, Trouble, trouble_in
-from ..dialogue.loading import changed_slots, load, open_at_card
+from ..dialogue.events import Answered, Event, Failed, Missed, Note, Noted, Refused, Trouble, trouble_in
+from ..dialogue.loading import changed_slots, load
 from ..dialogue.phases import Move
 from ..dialogue.plain_text import pick, spell_out
 from ..dialogue.result import bare_result, closed_result, reasons, render
@@ -37,6 +37,7 @@ from ..reading import Act, Awaiting, Situation, read
 from ..registry import Registry
 from ..text import MASK
 from ..wording import words_for
+from .editing import open_at_card, reinterpret
 from .languages import choose_language
 from .results import jsonable
 from .routing import Router
@@ -310,7 +311,7 @@ class Exchange:
             return self._ended_by_load()
         turn = self._open(step.prefill)
         if state.loaded and not step.prefill:
-            open_at_card(turn.form, turn.gate, step.revision, step.has_input)
+            open_at_card(turn, step)
         asked_for_address = self._began_at and self._began_at[0] == Phase.PAUSING
         if not step.has_input or (self._overtaken and step.message and asked_for_address):
             return self._render(turn, [] if state.phase == Phase.PAUSING else turn.look())
@@ -319,7 +320,7 @@ class Exchange:
             return self._render(turn, turn.look())
         if handoffs.may_be_unseen(step, state):
             state.clear("shown")
-        if asked_for_address and step.message:
+        if asked_for_address and pausing.is_reply(turn.form, step.message):
             step = replace(step, message="", finish_later=step.message)
         if state.phase == Phase.OPENING:
             turn.open()
@@ -380,15 +381,16 @@ class Exchange:
 
     def _play(self, turn: Turn, step: Step, heard: Heard) -> Outcome:
         if step.finish_later:
-            heard.reading.acts[pausing.FINISH_LATER] = None
-        events = turn.play(step, heard.reading, heard.answer)
+            heard.reading.acts[Act.FINISH_LATER] = None
+        remarks = reinterpret(turn.form, step.message, heard.reading)
+        events = turn.play(step, heard.reading, heard.answer) + remarks
         # What has become an ordinary answer is no secret.
         kept = turn.gate.values(self.state.values | self.state.checks)
         explained = [kept, plain_words(turn.form, heard.reading, kept.keys() - turn.changes.refused.keys())]
         echo = partial(turn.gate.echo, context=self.context, explained=explained)
         lines = [echo(self.step.message), *phrases.typed(turn.form, self.step, turn.asked, echo)]
         self._echo = "\n".join(filter(None, lines))
-        if pausing.FINISH_LATER in heard.reading.acts and self.state.phase.open:
+        if Act.FINISH_LATER in heard.reading.acts and self.state.phase.open:
             return self._pause(turn, events, step.finish_later if isinstance(step.finish_later, str) else "")
         return self._render(turn, events)
 
@@ -402,7 +404,7 @@ class Exchange:
         elif not self.step.message:
             asked = gate.text(pause.address or self.context.words("Finish later"))
             self._echo = f"{self._echo}\n{asked}".strip()
-        outcome = self._render(turn, events)
+        outcome = self._render(turn, [each for each in events if each != Noted(Note.NOTHING_CHANGED)])
         reply, outcome.link_to = outcome.reply, pause.address
         reply.short_message = f"{pause.message} {reply.short_message}".strip()
         reply.assistant_message = f"{pause.message} {reply.assistant_message}".strip()

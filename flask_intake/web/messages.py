@@ -8,7 +8,7 @@ from . import callers
 from .refusals import Refusal, json_response
 from .requests import StepRequest, json_body
 from .service import current_service
-from .steps import check_thread, permitted_intake
+from .steps import check_thread, intake_for_thread
 
 
 def register(blueprint: Blueprint) -> None:
@@ -25,7 +25,7 @@ def messages(intake_id: str | None = None) -> Response:
         message = "Send a thread_id, with after as a whole number, and read as true or false."
         raise Refusal(400, "bad_request", message)
     owner, store = callers.identify(service, asked.context), service.store
-    intake = permitted_intake(service, intake_id, owner) if intake_id else None
+    intake = intake_for_thread(service, intake_id, owner)
     if not (thread := store.threads.find(asked.thread_id, owner)):
         raise Refusal(404, "unknown_thread", "There is no such thread. It may have been deleted.")
     check_thread(service, thread, intake, owner)

@@ -80,6 +80,14 @@ def test_where_no_link_can_be_sent_the_visitor_is_told():
         assert "can't email a link" in reply.assistant_message and reply.prompt["slot"] == "policy"
 
 
+def test_a_person_can_still_be_asked_for():
+    class Staffed(Claim):
+        def handoff(self, values, context):
+            pass
+
+    Chat(Staffed).say("Mina Park", "finish later", "talk to a person").expect("handed_off")
+
+
 def test_a_late_secret_is_not_kept_as_an_address():
     class Lock(Claim):
         pin = slots.String(sensitive=True)

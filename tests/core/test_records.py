@@ -102,6 +102,25 @@ def test_cancel_never_sounds_as_if_the_booking_were_cancelled(edit):
     chat.say("yes").expect("cancelled", says="Nothing was sent or changed")
 
 
+@pytest.mark.parametrize("said", ["cancel", "yes, cancel it", "I want to cancel my booking"])
+def test_in_an_intake_for_cancelling_the_word_does_not_end_the_chat(edit, said):
+    chat = Chat(type("CancelBooking", (edit,), {}), record=7).say(said)
+    assert chat.reply.executed or "cancel it, say" in chat.reply.short_message
+    chat.say("yes").expect("executed")
+
+
+@pytest.mark.parametrize("said", ["hi", "I'd like to reschedule"])
+def test_a_wish_is_asked_what_to_change(edit, said):
+    assert Chat(edit, record=7).say(said).reply.short_message == "What would you like to change?"
+
+
+def test_a_default_is_no_change(edit):
+    class WithDefault(edit):
+        seats = slots.Integer(default=1)
+
+    assert Chat(WithDefault, record=7).confirm().reply.execution_result["changed"] == []
+
+
 def test_without_a_record_nothing_is_loaded(edit):
     Chat(edit).expect(asks="name")
 
