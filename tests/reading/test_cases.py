@@ -252,3 +252,8 @@ def test_a_toy_from_start_to_finish():
     reply = say(talk, "make it lego", "yes")
     assert reply["executed"]
     assert reply["slots"] == {"name": "Supra", "category": "lego", "price": 12, "color": "red"}
+
+
+def test_no_at_the_summary_names_no_slot():
+    talk = talk_to(form_of(policy_no=slots.String()), {"policy_no": "A-1042"})
+    assert "What would you like to change?" in talk.step("no").short_message

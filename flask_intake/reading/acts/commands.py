@@ -127,7 +127,7 @@ def _evaded(said: Utterance) -> Command | None:
 
 def _bare_label(said: Utterance) -> Command | None:
     """As in "the email", in reply to "What would you like to change?"."""
-    if not said.at_summary:
+    if not said.at_summary or said.message.fullmatch("no", said.message.core):  # it is no "number" here
         return None
     match = said.message.fullmatch("slot", said.message.trim(said.message.all, "opener", "command_tail"))
     fields = said.called(said.message.span_of(match, "slot")) if match else []
