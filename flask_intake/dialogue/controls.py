@@ -44,9 +44,9 @@ def card(form: Form, names: Iterable[str]) -> list[dict[str, Any]]:
     rows = []
     for name in in_order(form.spec, names):
         if name in form.spec.repeated:
-            from .groups import controls
+            from .groups import controls, group
 
-            rows += controls.rows(controls.Group(form, form.slots[name]))
+            rows += controls.rows(group.Group(form, form.slots[name]))
         else:
             rows.append(describe(form, form.slots[name]))
     return rows
@@ -54,9 +54,9 @@ def card(form: Form, names: Iterable[str]) -> list[dict[str, Any]]:
 
 def prompt(form: Form, slot: Slot, question: str) -> dict[str, Any]:
     if slot.name in form.spec.repeated:
-        from .groups import controls
+        from .groups import controls, group
 
-        return controls.prompt(controls.Group(form, slot), question)
+        return controls.prompt(group.Group(form, slot), question)
     field = describe(form, slot, asking=True) | {"question": question}
     field["skippable"] = not field["required"] and slot.name not in form.answers
     if (candidates := form.candidates(slot.name)) and not slot.sensitive:

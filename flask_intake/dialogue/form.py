@@ -15,7 +15,7 @@ from ..context import Context, holds, is_dynamic, resolve
 from ..errors import Invalid
 from ..intake import Intake, spec_of
 from ..reading import Awaiting, Situation
-from ..slots import Appointment, List, Slot
+from ..slots import Appointment, Slot
 from ..wording import Words, words_for
 from .answers import Watched, nest
 from .phases import Phase
@@ -164,12 +164,6 @@ class Form:
     @property
     def active(self) -> list[Slot]:
         return [slot for name, slot in self.slots.items() if name not in self.dormant]
-
-    def slot_at(self, key: str) -> Slot | None:
-        """A slot by its name, or a part of an item by its place: `parties.0.photo`."""
-        name, position, part = [*key.rsplit(".", 2), "", ""][:3]
-        group = self.slots.get(name) if position.isdecimal() else None
-        return self.slots.get(key) or (group.parts.get(part) if isinstance(group, List) else None)
 
     def applies(self, name: str) -> bool:
         return name in self.slots and name not in self.dormant

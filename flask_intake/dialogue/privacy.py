@@ -10,6 +10,7 @@ import logging
 import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -59,6 +60,8 @@ class Gate:
         self._suspect: set[str] = set()  # what it may have meant as one
         self._names: set[str] = set()  # what it may call a sensitive slot
         self._message = ""
+        self._steady: set[str] | None = None
+        self._mentioned: dict[frozenset[str], bool] = {}  # whether the message has any of these names
 
     def hides(self, name: str) -> bool:
         declared = name in self._parts or (name in self.fields and self.fields[name].sensitive)
@@ -109,11 +112,22 @@ class Gate:
 
     def _to_mask(self) -> set[str]:
         """To mask a PIN that is also the house number would give it away, so that is left as it is."""
+        if self._steady is not None:
+            return set(self._steady)
         if not (secrets := self.needed and self.secrets()):
             return set()
         shown = [name for name, slot in self.fields.items() if not (slot.long or self.hides(name))]
         answers = _as_text([self._shown(name, self.state.values.get(name)) for name in shown])
         return secrets - {key for key, _ in occurrences(answers, secrets)}
+
+    @contextmanager
+    def steady(self) -> Iterator[None]:
+        """For admitting many values while the state stands still, so that its secrets are found only once."""
+        self._steady = self._to_mask()
+        try:
+            yield
+        finally:
+            self._steady = None
 
     # On the way out
 
@@ -158,7 +172,7 @@ class Gate:
         """Note the secrets that a message may hold, and take from its reading what a secret would explain."""
         if not (self.needed and message):
             return
-        state, self._message = self.state, message
+        state, self._message, self._mentioned = self.state, message, {}
         for name, proposal in (reading.checks | reading.values).items():
             if name in self._groups:
                 edits = getattr(proposal.value, "edits", proposal.value)
@@ -218,8 +232,10 @@ class Gate:
 
     def _is_named(self, name: str, context: Context) -> bool:
         label = self.fields[name].label if name in self.fields else name
-        names = {*names_in(label), *names_in(context.words(label))}
-        return any(occurrences(self._message, names - self._names))
+        names = frozenset({*names_in(label), *names_in(context.words(label))} - self._names)
+        if names not in self._mentioned:
+            self._mentioned[names] = any(occurrences(self._message, set(names)))
+        return self._mentioned[names]
 
     def admit(
         self, slot: Slot, raw: Any, context: Context, named: bool = False, deliberate: bool = False

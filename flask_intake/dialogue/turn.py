@@ -238,7 +238,7 @@ class Turn:
 
     def _cancel(self) -> None:
         state = self.state
-        if self.form.answers and state.phase != Phase.CANCELLING:
+        if (self.form.answers or state.open_groups) and state.phase != Phase.CANCELLING:
             state.wary = state.wary or self.gate.asks_secret
             state.clear("asked", "checks", "checking")
             state.move(Move.ASK_TO_CANCEL)

@@ -201,6 +201,8 @@ class Store:
         if state.phase.running:
             outcome = self._submit(saved, exchange, told=True, keep_reply=bool(request_key))
             self.outbox.hurry()
+        if (reason := outcome.state.ending.get("outcome")) and reason != row.get("outcome"):
+            self._send(signals.ended, exchange, outcome=reason)
         return outcome.reply.to_dict()
 
     def _count_model_call(self, thread: Thread) -> bool:

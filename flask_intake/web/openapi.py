@@ -84,6 +84,8 @@ def _control() -> Schema:
     return {
         "label": text,
         "description": text,
+        "group": _a("string", "In a row for an item: the repeated group that it belongs to."),
+        "part": _a("string", "Its name, if it is one part of an item."),
         "section": _a("string", "The heading that it stands under."),
         "control": _a("string", "How to enter it: `text`, `textarea`, `choice`, `date` and so on."),
         "options": _a("array", items=_record({"value": {}, "label": text})),

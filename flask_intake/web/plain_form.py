@@ -38,6 +38,7 @@ def _field(form: Form, slot: Slot) -> Field:
         field["options"] = appointments.listing(form, slot)
         if not field["options"] or "wish" in form.state.searches.get(slot.name, {}):
             field["note"] = appointments.question(form, slot)
+    field["may_be_blank"] = field["may_be_empty"] = slot.takes_empty and field["required"]
     value: Any = field.get("value", [])
     if field["control"] == "file":  # each has a box, to untick
         field["options"] = [{"value": file["id"], "label": file["name"]} for file in value]
@@ -54,14 +55,17 @@ def values(form: Form, posted: MultiDict[str, str]) -> dict[str, Any]:
         if field["name"] not in posted:  # it has come to apply since the page was drawn
             continue
         if name in form.spec.repeated:
+            from ..dialogue.groups.group import Group
             from . import plain_groups
 
-            given |= plain_groups.values(plain_groups.Group(form, form.slots[name]), field["name"], posted)
+            given |= plain_groups.values(Group(form, form.slots[name]), field["name"], posted)
             continue
         entered, answered = _entered(field, posted), name in form.answers
         untouched = entered == field["entered"]  # as a blank box is for a secret, which is never shown
         if untouched and answered:
             given[name] = form.state.values[name]
+        elif not entered and field.get("may_be_empty"):
+            given[name] = []
         elif not entered and (answered or not field["required"]):
             given[name] = None
         elif entered and not untouched:  # so an untouched default stays a default
@@ -82,9 +86,10 @@ def marked(form: Form, posted: MultiDict[str, str], invalid: dict[str, list[str]
     for field in found:
         name, was_shown = field["slot"], field["name"] in posted
         if name in form.spec.repeated:
+            from ..dialogue.groups.group import Group
             from . import plain_groups
 
-            group = plain_groups.Group(form, form.slots[name])
+            group = Group(form, form.slots[name])
             field |= plain_groups.field(group, field["name"], posted, invalid.get(name))
         elif name in invalid:
             field["problem"] = " ".join(invalid[name])

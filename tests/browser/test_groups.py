@@ -130,3 +130,16 @@ def test_an_ending_can_be_corrected_by_its_button_or_on_the_card(host, page):
     chat.press("Save")
     chat.press("Confirm")
     expect(chat.receipt).to_be_visible()
+
+
+def test_an_ending_in_the_plain_form(host, visit):
+    site, page = host(household(validate_town=too_far)), visit(java_script_enabled=False)
+    page.goto(f"{site.url}/llm/intakes/sample")
+    page.get_by_label("Town").fill("Oslo")
+    page.get_by_role("button", name="Continue").click()
+    expect(page.get_by_text("We only cover Ely.")).to_be_visible()
+    page.get_by_role("link", name="Edit").click()
+    page.get_by_label("Town").fill("Ely")
+    page.get_by_label("No", exact=True).check()
+    page.get_by_role("button", name="Continue").click()
+    expect(page.get_by_role("button", name="Confirm")).to_be_visible()

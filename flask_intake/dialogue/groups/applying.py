@@ -33,11 +33,12 @@ class Applier:
         touched: dict[int, Item] = {}  # by identity, as positions shift
         before = {id(item): dict(item) for item in held}
         group.focus, group.held_open = None, False
-        for edit in edits:
-            if edit.do in (Do.SET, Do.REPLACE, Do.REMOVE, Do.ASK) and edit.position >= len(held):
-                self._problems.append(self.context.words(NOT_LISTED))
-            elif item := self._edit(group, edit, held, why):
-                touched[id(item)] = item
+        with self.changes.gate.steady():
+            for edit in edits:
+                if edit.do in (Do.SET, Do.REPLACE, Do.REMOVE, Do.ASK) and edit.position >= len(held):
+                    self._problems.append(self.context.words(NOT_LISTED))
+                elif item := self._edit(group, edit, held, why):
+                    touched[id(item)] = item
         group.literal &= not touched or any(map(group.lacks, touched.values()))
         for position, item in enumerate(group.items):
             if id(item) in touched:

@@ -196,6 +196,9 @@ class Editor:
     ) -> None:
         """Ask about the first. When none is left, or a secret would have to be shown, ask part by part."""
         first = options[0] if options else rejected
+        if sum(edit.do is Do.ADD for edit in first) > group.slot.max:
+            self.changes.refused[group.name] = Invalid("I can take at most {max}.", max=group.slot.max)
+            return None
         secret = group.slot.sensitive and any(not is_blank(edit.parts) for edit in first)
         if secret and options and group.listing().literal and self._applier.is_asked(group):
             return self._applier.apply(group, first, why)

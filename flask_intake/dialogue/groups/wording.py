@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ...errors import Invalid
 from ...reading.groups import Do, Edit, Item, Listing, Question, key_part
-from ...slots import Slot
+from ...slots import Number, Slot
 from ...slots.items import stored_line
 from ...wording import Words
 from ...wording.grammar import Shape
@@ -73,8 +73,16 @@ def _part_question(group: Group, listing: Listing) -> str:
     elif numbered or listing.part == key_part(group.slot):
         asking = words.about("What is the {label}?", part.label)
     else:
-        return words.about("What is the {label} for {item}?", part.label, item=name)
+        return _with_unit(words.about("What is the {label} for {item}?", part.label, item=name), part, words)
+    asking = asking if listing.offered else _with_unit(asking, part, words)
     return words("{item}. {question}" if numbered else "About {item}: {question}", item=name, question=asking)
+
+
+def _with_unit(question: str, part: Slot, words: Words) -> str:
+    """A bare number is taken to be in the part's own unit, so the question must name it."""
+    if not (isinstance(part, Number) and part.unit) or part.unit.is_named_in(question, words.locale):
+        return question
+    return words("{question} (in {unit})", question=question, unit=part.unit.label(words.locale))
 
 
 def _is_plain(part: Slot, words: Words) -> bool:

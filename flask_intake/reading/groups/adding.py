@@ -77,7 +77,7 @@ def new_items(said: Speech, span: range, added: bool = False) -> Request | None:
     request.sure &= found.sure and not _may_hold_more(said, found)
     if found.at_and:
         request.otherwise.append(_added(split(line, span, said.parts, keep_and=True).items))
-    elif len(found.items) == 1 and not (found.sure or found.shaped) and key in said.parts.worded:
+    elif len(found.items) == 1 and not found.sure and found.cued <= {key} and key in said.parts.worded:
         request.otherwise.append(_added([{key: line.quote(trimmed(line, span, said.parts))}]))
     return request if request.edits else None
 
@@ -101,6 +101,8 @@ def _correction(said: Speech, found: Split, span: range) -> Request:
     if named and not (line.match("negation", span) or "meant" in line.keys or edit.do is Do.SET):
         return Request(_added([item]), False, [[edit]])  # "oh wait, aspirin too"
     fills = item.keys().isdisjoint(said.listing.items[position])
+    if len(item) > 1 and not (fills or found.corrects):
+        return Request(_added([item]), False, [[edit]])
     return Request([edit], found.sure and (fills or (found.corrects and not named)), [_added([item])])
 
 

@@ -62,7 +62,7 @@ def change(said: Speech, span: range) -> Request | None:
         positions, rest, _ = found
         if not part and (named := said.part_at(line.skip(rest, "pointing", "own")))[0]:
             part, rest = named
-    elif listing.items and listing.question and (part or line.has("it", span[:2])):
+    elif listing.items and listing.question and (part or not span or line.has("it", span[:2])):
         positions, rest = [listing.position], rest if part else span[line.match("it", span) :]
     elif listing.items and part:
         positions = list(range(len(listing.items)))

@@ -14,7 +14,10 @@ from ...context import Context
 from ...text import fold
 from ..lexicon import english_entry
 
-_WORD = r"\d+(?:st|nd|rd|th|er|re|e)\b|\d+(?:[.,:/]\d+)*|[^\W\d_][^\W_]*(?:['’/-][^\W_]+)*|\n|\S"
+_BEFORE_DOSE = r"[^\W\d_]{5,}(?=\d[\d.,]*\s?(?:mg|mcg|ml|iu)\b)"  # "lisinopril10mg" is two words
+_WORD = (
+    _BEFORE_DOSE + r"|\d+(?:st|nd|rd|th|er|re|e)\b|\d+(?:[.,:/]\d+)*|[^\W\d_][^\W_]*(?:['’/-][^\W_]+)*|\n|\S"
+)
 _WORDS = re.compile(_WORD, re.IGNORECASE)
 _FRENCH_WORDS = re.compile(rf"\b(?:[cdjlnms]|qu)['’](?=\w)|{_WORD}", re.IGNORECASE)  # l'aspirine is two
 _SPELL_CHECKED = ("add", "remove", "change", "correction", "done", "ordinal", "last")
@@ -62,6 +65,7 @@ class Vocabulary:
             for position, listed in enumerate(table["ordinals"]):
                 self.ordinals |= {word: position for word, *_ in phrases(listed)}
         self.lists["ordinal"] = {(word,) for word in self.ordinals}
+        self.openers = {name: {word for word, *_ in listed} for name, listed in self.lists.items()}
         self.known = {word for listed in self.lists.values() for phrase in listed for word in phrase}
         checked = {word for name in _SPELL_CHECKED for phrase in self.lists[name] for word in phrase}
         self._checked = sorted(word for word in checked if len(word) > 4)
@@ -115,6 +119,8 @@ class Line:
         """Whether it runs on from the word before, as the "runner" of "4runner" does."""
         if not 0 < at < len(self.keys) or self.ends[at - 1] != self.starts[at]:
             return False
+        if re.compile(_BEFORE_DOSE, re.IGNORECASE).match(self.text, self.starts[at - 1]):
+            return False
         return self.typed[at - 1][-1].isalnum() and self.typed[at][0].isalnum()
 
     def is_capital(self, at: int) -> bool:
@@ -124,6 +130,8 @@ class Line:
 
     def match(self, listed: str | Iterable[Phrase], span: range) -> int:
         """The length of the longest of these phrases with which the span begins."""
+        if isinstance(listed, str) and not (span and self.keys[span[0]] in self.vocabulary.openers[listed]):
+            return 0
         among = self.vocabulary.lists[listed] if isinstance(listed, str) else listed
         sizes = range(min(LONGEST_PHRASE, len(span)), 0, -1)
         return next((n for n in sizes if tuple(self.keys[span.start : span.start + n]) in among), 0)

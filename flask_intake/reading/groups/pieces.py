@@ -170,7 +170,8 @@ def _by_role(line: Line, span: range, parts: Parts) -> Iterator[Piece]:
     for key, role in kinds:
         if role.pattern and span and not getattr(parts.slots[key], "pattern", None):
             for match in role.pattern.finditer(line.text, line.starts[span[0]], line.ends[span[-1]]):
-                yield Piece(line.span_at(*match.span()), [key])
+                if line.starts[(place := line.span_at(*match.span()))[0]] == match.start():
+                    yield Piece(place, [key])
         for at in span if role.words else ():
             if size := line.match(role.words, range(at, span.stop)):
                 yield Piece(range(at, at + size), [key])
@@ -268,6 +269,8 @@ def _introduction(line: Line, rest: range, parts: Parts, opens: bool) -> tuple[s
             return key, size + bool(linked), True
     for role in ("employer", "title", "reason"):
         size = line.match(f"before_{role}", rest[:-1])
+        if size and _begins_name(line, rest, parts, opens=True):
+            break
         if size and (key := parts.with_role(role) or ""):
             return key, size, False
         if size and role == "reason" and parts.with_role("dose"):
@@ -293,7 +296,9 @@ def _stretch(line: Line, whole: range, parts: Parts, key: str, labelled: bool) -
     piece = Piece(
         span, [key] if key in parts.slots else [], labelled=labelled, remark=remark and not labelled
     )
-    piece.doubtful = not (labelled or prose) and any(_is_wordy(line, at) for at in span[1:])
+    verb = any(line.match(name, span) for name in ("name_openers", "change", "remove"))
+    odd = (verb and not line.quote(span).istitle()) or any(_is_wordy(line, at) for at in span[1:])
+    piece.doubtful = odd and not (labelled or prose)
     yield piece
 
 
@@ -304,16 +309,30 @@ def _is_wordy(line: Line, at: int) -> bool:
     return not line.is_capital(at) and bool(small or (len(key) > 5 and key.endswith(("ed", "ly"))))
 
 
+def _begins_name(line: Line, span: range, parts: Parts, opens: bool) -> bool:
+    """Whether a small word is the start of a name: "AT&T", "The Mill", "An Nguyen", "de la Cruz"."""
+    at, typed = span[0], line.typed[span[0]]
+    if line.is_mark(at) or line.keys[at] in ("my", "yes", "i"):
+        return False
+    if line.is_capital(at) or (len(typed) > 1 and typed.isupper() and not line.text.isupper()):
+        return True
+    if len(span) == 1 or not opens:
+        return False
+    titled = typed.istitle() and line.is_capital(at + 1) and line.keys[at] in ("the", "an", "la", "el", "le")
+    surname = parts.are_people and line.match("bridges", span) and line.keys[at] not in ("the", "of")
+    return bool(titled or surname or line.match("name_openers", span) or line.keys[at + 1] == "&")
+
+
 def trimmed(line: Line, span: range, parts: Parts) -> range:
     """Without "I take", "my son" or "who is" around it."""
     relations = roles()["relation"].words if parts.are_people and not parts.with_role("relation") else ()
+    start = span.start
     colours = roles()["colour"].words if parts.with_role("make") and not parts.with_role("colour") else ()
     while span:
         size = max(int(line.is_mark(span[0])), *(line.match(each, span) for each in ("lead", "add", colours)))
         owned = span.start and line.match("own", range(span.start - 1, span.start))
         size = size or (line.match(relations, span) if owned else 0)
-        named = len(span) > 1 and line.typed[span[0]] == "The" and line.is_capital(span[1])
-        if not size or named or (line.is_capital(span[0]) and line.keys[span[0]] not in ("my", "yes")):
+        if not size or _begins_name(line, span, parts, opens=span.start == start):
             break
         span = span[size:]
     while span:

@@ -29,6 +29,9 @@ def short_reply(said: Speech, span: range) -> Request | None:
         # A bare "no" or "none" may answer the part, unless it takes back a yes to "Any others?".
         part = said.parts.slots.get(listing.part)
         unbegun = part and part.kind not in ("boolean", "integer") and not listing.items[listing.position]
+        unfinished = part and listing.part not in listing.items[listing.position]
+        if unfinished and line.has("retraction", span) and said.is_only(span, "retraction", "correction"):
+            return Request([Edit(Do.CLOSE if unbegun else Do.REMOVE, listing.position)], sure=bool(unbegun))
         closing = unbegun or any(line.match("done", span[at:]) > 1 for at in range(min(len(span), 4)))
         if closing and said.says_no_more(span):
             # After a wrong guess, a second "no" may be to that guess again.

@@ -13,6 +13,7 @@ from ...slots.items import singular
 from .line import Phrase, data, keys_of, phrases
 
 WORDED = ("string", "name", "text")
+_OPENING = r"(?:(?<![\w.])|(?<=[a-z]{5})(?=\d[\d.,]*\s?(?:mg|mcg|ml|iu)\b))"  # as in "lisinopril10mg" too
 NUMERIC = ("integer", "number", "money")
 
 
@@ -31,7 +32,7 @@ class Role:
 @cache
 def roles() -> dict[str, Role]:
     def role(name: str, labels: str, measure: bool = False, pattern: str = "", **lists: str) -> Role:
-        whole = re.compile(rf"(?<![\w.])(?:{pattern})(?!\w)", re.IGNORECASE | re.VERBOSE) if pattern else None
+        whole = re.compile(rf"{_OPENING}(?:{pattern})(?!\w)", re.IGNORECASE | re.VERBOSE) if pattern else None
         listed = {key: phrases(words) for key, words in lists.items()}
         return Role(name, frozenset(labels.split()), measure, whole, **listed)
 

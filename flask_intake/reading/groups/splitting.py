@@ -241,4 +241,5 @@ class _Splitter:
         numbered = key != asked and not item and any(line.keys[at].isdigit() for at in span)
         found.sure &= not (numbered and len(parts.slots) > 1) and (len(room) == 1 or len(span) < 4)
         found.sure &= key in (parts.key, asked) or len(room) == 1 or parts.roles[parts.key].name == "make"
+        found.sure &= key == asked or not parts.roles[key].endings or not item  # "Habitat for Humanity"
         return {key: line.quote(span)}
