@@ -53,7 +53,11 @@ def smtp_server(ssl=None, **options):
     def session():
         return SMTP(inboxes, hostname="localhost", loop=loop, **options)
 
-    server = loop.run_until_complete(loop.create_server(session, "127.0.0.1", 0, ssl=ssl))
+    # All on its own thread, as Playwright has an event loop running on this one.
+    (thread := threading.Thread(target=loop.run_forever)).start()
+    server = asyncio.run_coroutine_threadsafe(
+        loop.create_server(session, "127.0.0.1", 0, ssl=ssl), loop
+    ).result()
     inboxes.config = {
         "MAIL_SERVER": "127.0.0.1",
         "MAIL_PORT": server.sockets[0].getsockname()[1],
@@ -67,7 +71,6 @@ def smtp_server(ssl=None, **options):
             each.cancel()
         await asyncio.gather(*sessions, return_exceptions=True)
 
-    (thread := threading.Thread(target=loop.run_forever)).start()
     try:
         yield inboxes
     finally:

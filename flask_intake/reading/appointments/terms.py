@@ -42,8 +42,10 @@ class Term:
 
 def find_terms(said: Said, labels: Mapping[str, str]) -> list[Term]:
     """In the message's order. `labels` are the openings', each with its translation."""
-    firm = [each for each in said.candidates if not each.loose]
-    loose = [each for each in said.candidates if each.loose]
+    mornings = {span for _, span in said.find("part.morning")}  # "cualquier mañana" is no tomorrow
+    candidates = [_without_bound(said, each) for each in said.candidates if each.span not in mornings]
+    firm = [each for each in candidates if not each.loose]
+    loose = [each for each in candidates if each.loose]
     terms: list[Term] = []
     taken: set[int] = set()
 
@@ -70,6 +72,14 @@ def find_terms(said: Said, labels: Mapping[str, str]) -> list[Term]:
     add(_labels(said, labels, introduced=False))
     terms.sort(key=lambda term: term.span.start)
     return [_bounded(said, _narrowed(said, term, taken), taken) for term in terms]
+
+
+def _without_bound(said: Said, candidate: Candidate) -> Candidate:
+    """To the reader, "ab 15 Uhr" is a time, with its "ab"."""
+    start = max(said.after(candidate.span.start, phrase).stop for phrase in _BOUNDS)
+    return (
+        candidate._replace(span=range(start, candidate.span.stop)) if start in candidate.span else candidate
+    )
 
 
 def _orders(said: Said, firm: Sequence[Candidate]) -> Iterator[Term]:

@@ -52,7 +52,13 @@ def _respelled(language: Language, word: str) -> str:
     key, known = fold(word), _listed(language, "spell_checked")
     if short := _pack(language)["spellings"].get(key):
         return str(short)
-    if len(key) < 4 or key in known or not key.isalpha() or language.lexicon.look_up(key):
+    if (
+        len(key) < 4
+        or key in known
+        or not key.isalpha()
+        or key in language.spellings
+        or language.lexicon.look_up(key)
+    ):
         return word
     alike = (each for each in sorted(known) if each[0] == key[0] and OSA.distance(key, each) == 1)
     return next(alike, word)
