@@ -85,7 +85,9 @@ def _is_meant(said: Utterance, field: Field, candidate: Candidate) -> bool:
     ruled_out = candidate.kind in ("words", "option") and message.before(start, ruling_out)
     by_degree = candidate.kind == "boolean" and message.has("qualified", message.clause(start))
     rejected = candidate.rejected and not (field.many and message.after(candidate.span.stop, "leaving_out"))
-    return not (rejected or ruled_out or by_degree or said.only_asks_about(start))
+    alone = field.side != "end" and len(said.of_kind(field.kind)) == 1
+    an_end = alone and candidate.kind == "time" and candidate.side == "end"  # "from 5 to 6" is not at 6
+    return not (rejected or ruled_out or by_degree or an_end or said.only_asks_about(start))
 
 
 def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:

@@ -88,7 +88,8 @@ def _scan(text: str, language: Language) -> Iterator[Token]:
                 continue
             if key == "t" and last.kind == "number" and text[end : end + 1].isdigit():  # 2026-06-20T18:00
                 continue
-        for part in (_respelled(language, key) if kind == "word" else key).split():
+        letter = len(typed) == 1 and typed.isupper() and start > 0 and not text.isupper()  # "bâtiment C"
+        for part in (_respelled(language, key) if kind == "word" and not letter else key).split():
             last = Token(kind, part, start, end, typed)
             yield last
 

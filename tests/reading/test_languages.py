@@ -59,6 +59,9 @@ def cases(slot, **by_language):
             de={"halb acht abends": "19:30", "18 Uhr 30": "18:30", "fünf vor halb acht morgens": "07:25"},
         ),
         *cases(slots.Time(), es={"a las 7": None}, fr={"3 heures": None}, de={"halb acht": None}),
+        *cases(slots.Time(), fr={"entre 17h et 18h": None}),
+        *cases(slots.DateTime(), fr={"le 12 à 9h": "2027-03-12T09:00:00+00:00"}),
+        *cases(slots.Integer(), es={"unos cuantos": None, "unos 300": 300}, de={"ein paar": None}),
         *cases(
             slots.Date(),
             es={
