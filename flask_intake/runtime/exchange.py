@@ -267,7 +267,8 @@ class Exchange:
     def _links(self, outcome: Outcome) -> list[Link]:
         """The developer's own: those in the form's wording, and those in what its code has just raised."""
         state, words = outcome.state, self.context.words
-        links = list(linking.declared_links(intake, words)) if (intake := self.intake) else []
+        intake: Any = self.intake  # mypy doesn't see that a class is hashable
+        links = list(linking.declared_links(intake, words)) if intake else []
         raised = [event.error.message for event in outcome.events if isinstance(event, Refused)]
         if raised or state.ending:
             said = [self.step.message, self.step.values, self.step.prefill, state.values, state.checks]

@@ -6,6 +6,7 @@ from demo_app.intakes.booking_lead import BookingLeadIntake
 from demo_app.models import db
 from demo_app.showcase import EXAMPLES
 from flask_intake.testing import Chat
+from tests.pages.test_plain_form import Visitor
 
 MINA = {
     "name": "Mina",
@@ -151,3 +152,11 @@ def test_a_key_in_the_environment_turns_a_model_on_unless_a_config_is_given(monk
 def test_a_booking_is_in_the_future_and_ends_after_it_starts(changed, refused):
     chat = Chat(BookingLeadIntake, submit=False).fill(**ANSWERS["booking_lead"] | changed)
     assert list(chat.reply.invalid_slots) == refused
+
+
+def test_a_patient_with_nothing_to_declare_can_use_the_plain_form(app):
+    visitor = Visitor(app, "dental_patient")
+    given = {"story": "A checkup.", "pain": "False", "born": "1990-04-23", "weight": "150 lbs"}
+    visitor.post(MINA | given | {"address.street": MINA["address"], "insured": "False", "privacy": "True"})
+    visitor.post()
+    assert "You're registered." in visitor.text
