@@ -10,6 +10,7 @@ import time
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from .breaker import Breaker
 from .providers import resolve
 from .result import Json, Message, Outage, Request, Result, ToolCall
 from .schemas import first_object, fits, with_schema
-from .transport import TIMED_OUT, Rejected, post
+from .transport import TIMED_OUT, Rejected, connect, post
 
 TIMEOUT = 60.0
 
@@ -60,6 +61,7 @@ class Model(ABC):
             return Result(error="paused: the provider has been failing")
         history = [{"role": "user", "content": messages}] if isinstance(messages, str) else list(messages)
         functions = [tool.get("function", tool) for tool in tools]
+        self._prepare()
         try:
             result = self._wait_for(Request(history, schema, functions, time.monotonic() + seconds))
         except Outage as outage:
@@ -71,10 +73,14 @@ class Model(ABC):
         return result
 
     @abstractmethod
+    def _prepare(self) -> None:
+        """Load what a call needs before its clock starts. On a busy worker, that could use up all its time."""
+
+    @abstractmethod
     def _send(self, request: Request) -> Result: ...
 
     def _wait_for(self, request: Request) -> Result:
-        """Send from another thread, so that no look-up, import or slow server can hold up the caller."""
+        """Send from another thread, so that no look-up or slow server can hold up the caller."""
         outcomes: queue.SimpleQueue[Result | Outage] = queue.SimpleQueue()
 
         def send() -> None:
@@ -128,6 +134,10 @@ class LLM(Model):
         self._provider, self._model = resolve(name.strip(), api_key, base_url)
         self._headers = dict(extra_headers or {})
 
+    def _prepare(self) -> None:
+        with suppress(Exception):  # `_send` meets the same fault, and reports it
+            connect(self._provider, APIS[self._provider.api])
+
     def _send(self, request: Request) -> Result:
         api, options = APIS[self._provider.api], dict(self.options)
         body = {"model": self._model, **api.write(self._model, request, options)} | options
@@ -146,12 +156,16 @@ class _OwnModel(Model):
 
     def __init__(self, model: Any) -> None:
         super().__init__(str(getattr(model, "name", None) or type(model).__name__))
-        self._invoke = model.invoke
+        self._own = model
         parameters = inspect.signature(model.invoke).parameters
         # A subclass of LLM that passes its keywords on, as a logging wrapper does, takes all that LLM takes.
         passes_on = isinstance(model, Model) and any(p.kind is p.VAR_KEYWORD for p in parameters.values())
         self._takes = {"schema", "tools", "timeout"} if passes_on else set(parameters)
         self.native_tools = "tools" in self._takes
+
+    def _prepare(self) -> None:
+        if isinstance(self._own, Model):
+            self._own._prepare()
 
     def _send(self, request: Request) -> Result:
         messages, extras = request.messages, dict[str, Any]()
@@ -163,7 +177,7 @@ class _OwnModel(Model):
             extras["tools"] = request.tools
         if "timeout" in self._takes:
             extras["timeout"] = request.deadline - time.monotonic()
-        reply = self._invoke(messages, **extras)
+        reply = self._own.invoke(messages, **extras)
         if isinstance(reply, str):
             return Result(reply)
 

@@ -8,12 +8,13 @@ import re
 import threading
 import time
 import weakref
-from collections.abc import Iterator
+from contextlib import closing
 from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any
 
 from .apis import Api
+from .failures import Failure, failure_of, failure_within
 from .providers import Provider
 from .result import Json, Outage
 
@@ -21,8 +22,6 @@ PAUSES = (0.2, 0.6)  # seconds before each retry
 MAX_REPLY_BYTES = 4_000_000
 TIMED_OUT = "timeout: no reply in time"
 
-_KINDS = {401: "auth", 403: "auth", 402: "quota", 404: "not_found", 408: "timeout", 429: "rate_limit"}
-_HINTS = {"auth": "; check the API key", "not_found": "; check the model's name and the base URL"}
 _deadline: ContextVar[float] = ContextVar("deadline")
 _connecting = threading.Lock()
 
@@ -31,53 +30,43 @@ class Rejected(Exception):
     """The provider is up, but would not take this request. Its text is safe to log."""
 
 
-def post(provider: Provider, api: Api, body: Json, headers: Json, deadline: float) -> Any:
+def connect(provider: Provider, api: Api) -> tuple[Any, Any]:
+    """The SDK and its client. The first time, this takes a second or more, though it uses no network."""
     key = provider.key()
     with _connecting:
         # The process id is part of the key because a forked worker must not share its parent's sockets.
-        sdk, client = _connect(api.sdk, provider.address(), key, bool(provider.url_variable), os.getpid())
+        return _connect(api.sdk, provider.address(), key, bool(provider.url_variable), os.getpid())
+
+
+def post(provider: Provider, api: Api, body: Json, headers: Json, deadline: float) -> Any:
+    sdk, client = connect(provider, api)
     _deadline.set(deadline)
     pauses = iter(PAUSES)
     while (left := deadline - time.monotonic()) > 0:
         pause = next(pauses, float("inf"))
         try:
             # The typed resources would import hundreds of models, only for us to turn them back into JSON.
-            return client.post(
+            reply = client.post(
                 api.path, body=body, cast_to=object, options={"timeout": left, "headers": headers}
             )
+            if not (failure := failure_within(reply)):
+                return reply
         except sdk.APITimeoutError:
             break
         except sdk.APIConnectionError as error:
             if isinstance(error.__cause__, Outage):
                 raise error.__cause__ from None
-            cause = f"connection: {type(error.__cause__).__name__}"
+            failure = Failure("connection", type(error.__cause__).__name__)
         except sdk.APIStatusError as error:
-            cause = _describe(error.status_code, error.body)
-            if cause.startswith("rejected"):
-                raise Rejected(cause) from None
-            if not cause.startswith(("timeout", "rate_limit", "server")):
-                raise Outage(cause) from None
+            failure = failure_of(error.status_code, error.body)
             asked = error.response.headers.get("retry-after", "")
             pause = max(pause, float(asked) if re.fullmatch(r"\d+(\.\d+)?", asked) else 0)
-        if time.monotonic() + pause >= deadline:
-            raise Outage(cause)
+        if failure.blames_the_request:
+            raise Rejected(str(failure))
+        if not failure.may_pass or time.monotonic() + pause >= deadline:
+            raise Outage(str(failure))
         time.sleep(pause)
     raise Outage(TIMED_OUT)
-
-
-def _describe(status: int, body: Any) -> str:
-    """A cause made of the error's codes. Its message is left out, as it may quote the key or the visitor."""
-    body = body[0] if isinstance(body, list) and body else body  # Gemini wraps its errors in a list.
-    error = body.get("error", body) if isinstance(body, dict) else {}
-    error = error if isinstance(error, dict) else {}
-    fields = (str(error.get(name) or "") for name in ("type", "code", "status", "param"))
-    codes = [code for code in dict.fromkeys(fields) if re.fullmatch(r"[A-Za-z_.]{1,40}", code)]
-    kind = _KINDS.get(status, "rejected" if 400 <= status < 500 else "server")
-    if "insufficient_quota" in codes:
-        kind = "quota"
-    elif status == 400 and "api key" in str(error.get("message")).lower():  # Gemini's answer to a bad key
-        kind = "auth"
-    return " ".join([f"{kind}: HTTP {status}", *codes]) + _HINTS.get(kind, "")
 
 
 @lru_cache(maxsize=32)
@@ -93,24 +82,29 @@ def _connect(name: str, url: str, key: str, own_server: bool, pid: int) -> tuple
         ambient = ["OpenAI-Organization", "OpenAI-Project", *(line.split(":")[0].strip() for line in custom)]
         headers = dict.fromkeys(ambient, sdk.Omit())
         headers |= {each: f"Bearer {key}" for each in ambient if each.lower() == "authorization"}
-    http = sdk.DefaultHttpxClient(follow_redirects=False, event_hooks={"response": [_bound]})
+
+    class BoundedClient(sdk.DefaultHttpxClient):  # type: ignore[misc, name-defined]
+        def send(self, request: Any, **options: Any) -> Any:
+            return _read_within_bounds(super().send(request, **options | {"stream": True}))
+
+    http = BoundedClient(follow_redirects=False)
     client = sdk.Client(api_key=key, base_url=url, max_retries=0, default_headers=headers, http_client=http)
     weakref.finalize(client, http.close)
     return sdk, client
 
 
-def _bound(response: Any) -> None:
+def _read_within_bounds(response: Any) -> Any:
     """Hang up on a reply that drips or never ends. HTTP time-outs only limit the wait for the next byte."""
-    chunks = response.iter_bytes
-
-    def iter_bytes(*args: Any) -> Iterator[bytes]:
-        size = 0
-        for chunk in chunks(*args):
-            size += len(chunk)
-            if size > MAX_REPLY_BYTES:
+    body = bytearray()
+    with closing(response):
+        for chunk in response.iter_bytes():
+            body += chunk
+            if len(body) > MAX_REPLY_BYTES:
                 raise Outage("malformed: the reply is too large")
             if time.monotonic() > _deadline.get():
                 raise Outage(TIMED_OUT)
-            yield chunk
-
-    response.iter_bytes = iter_bytes
+    headers = response.headers.copy()
+    headers.pop("content-encoding", None)  # it has been decoded
+    return type(response)(
+        response.status_code, headers=headers, content=bytes(body), request=response.request
+    )

@@ -26,7 +26,13 @@ def test_a_sensitive_value_reaches_submit_and_nothing_else(caplog):
 
     talk, shown = talk_to(passport_form(submit=submit), adapter=adapter), []
     said = ["Mina", f"{SECRET} and far too long", SECRET, "what do you have so far?", "Leeds"]
-    for message in [*said, "nou xk4 471 902 klopte toch echt al niet slecht", "yes", "yes", f"thanks {SECRET}"]:
+    for message in [
+        *said,
+        "nou xk4 471 902 klopte toch echt al niet slecht",
+        "yes",
+        "yes",
+        f"thanks {SECRET}",
+    ]:
         reply = talk.step(message)
         shown += [reply.to_dict(), talk.trace.to_dict()]
     assert (seen, reply.executed) == ([SECRET, SECRET], True)

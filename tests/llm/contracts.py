@@ -33,7 +33,12 @@ def check_schema(schema, *, banned, properties=5000, levels=10, unions=5000):
     mixed = [node for node, _ in nodes if "anyOf" in node or isinstance(node.get("type"), list)]
     require(len(mixed) <= unions, "too many unions")
     for node, _ in nodes:
-        require(not node.keys() & {"allOf", "oneOf", "not", "if", *banned}, "unsupported keyword")
+        require(
+            not node.keys() & {"allOf", "oneOf", "not", "if", "prefixItems", *banned}, "unsupported keyword"
+        )
+        require(node.keys() & {"type", "enum", "anyOf", "$ref"}, "a value needs a type")
+        require("$ref" not in node or len(node) == 1, "$ref cannot have keywords beside it")
+        require(node.get("type") != "array" or "items" in node, "an array needs items")
         if node.get("type") == "object":
             require(node.get("additionalProperties") is False, "objects must be closed")
             require(node.get("required") == list(node.get("properties", ())), "every field is required")
@@ -42,6 +47,11 @@ def check_schema(schema, *, banned, properties=5000, levels=10, unions=5000):
 def check_fields(body, allowed):
     require(body["model"] not in RETIRED, "the model is shut down")
     require(body.keys() <= {"model", *allowed.split()}, f"unknown field in {sorted(body)}")
+
+
+def check_sampling(body, effort):
+    reasons = effort != "none" and body["model"].startswith(("gpt-6", "o3"))
+    require(not (reasons and body.keys() & {"temperature", "top_p"}), "sampling needs effort none")
 
 
 def check_name(name):
@@ -53,11 +63,11 @@ class Responses:
     limits = {"banned": ()}
 
     def check(self, body):
-        check_fields(body, "input store max_output_tokens reasoning text tools temperature")
+        check_fields(body, "input store max_output_tokens reasoning text tools temperature top_p")
         require(body.get("store") is False, "visitors' words would be kept")
         effort = body.get("reasoning", {}).get("effort")
         require(effort != "none" or "astra" not in body["model"], "this model always reasons")
-        require("temperature" not in body or effort == "none", "temperature needs effort none")
+        check_sampling(body, effort)
         if wanted := body.get("text", {}).get("format"):
             check_name(wanted["name"])
             require(wanted["type"] == "json_schema" and wanted["strict"], "not strict")
@@ -81,9 +91,12 @@ class Responses:
             {"type": "function_call", "id": f"fc_{n}", "call_id": f"c{n}", "name": name}
             | {"arguments": json.dumps(arguments)}
             for n, (name, arguments) in enumerate(calls)
-        ] or [{"type": "message", "role": "assistant", "content": [part]}]
+        ] or [{"type": "message", "role": "assistant", "phase": "final_answer", "content": [part]}]
+        aside = [{"type": "output_text", "text": "Let me see {what} I have."}]
+        output.insert(0, {"type": "message", "role": "assistant", "phase": "commentary", "content": aside})
         return {
-            "status": "incomplete" if stop == "cut_off" else "completed",
+            "status": {"cut_off": "incomplete", "broken": "failed"}.get(stop, "completed"),
+            "error": None,
             "incomplete_details": {"reason": "max_output_tokens"} if stop == "cut_off" else None,
             "output": [{"type": "reasoning", "summary": [], "encrypted_content": "sealed"}, *output],
             "usage": {"input_tokens": 11, "output_tokens": 7},
@@ -103,6 +116,7 @@ class Chat:
     path = "/chat/completions"
     banned = ()
     signature = {}
+    endings = {"cut_off": "length", "refused": "content_filter", "broken": "error"}
     error = Responses.error
 
     def check(self, body):
@@ -110,6 +124,7 @@ class Chat:
         limit = "max_completion_tokens" if gpt else "max_tokens"
         check_fields(body, f"messages {limit} response_format tools temperature reasoning_effort")
         require(not (gpt and "tools" in body) or body.get("reasoning_effort") == "none", "bad effort")
+        check_sampling(body, body.get("reasoning_effort"))
         if wanted := body.get("response_format"):
             check_name(wanted["json_schema"]["name"])
             check_schema(wanted["json_schema"]["schema"], banned=self.banned)
@@ -129,9 +144,7 @@ class Chat:
             | self.signature
             for n, (name, args) in enumerate(calls)
         ]
-        finish = {"cut_off": "length", "refused": "content_filter"}.get(
-            stop, "tool_calls" if calls else "stop"
-        )
+        finish = self.endings.get(stop, "tool_calls" if calls else "stop")
         message = {"role": "assistant", "content": text or None, "refusal": None, "tool_calls": calls or None}
         usage = {"prompt_tokens": 11, "completion_tokens": 7}
         return {"choices": [{"message": message, "finish_reason": finish}], "usage": usage}
@@ -140,6 +153,18 @@ class Chat:
 class Gemini(Chat):
     banned = ("pattern", "const")
     signature = {"extra_content": {"google": {"thought_signature": "sealed"}}}
+    endings = {
+        "cut_off": "length",
+        "refused": "content_filter: PROHIBITED_CONTENT",
+        "recited": "content_filter: RECITATION",
+        "broken": "function_call_filter: MALFORMED_FUNCTION_CALL",
+    }
+
+    def reply(self, text, calls, stop):
+        reply = super().reply(text, calls, stop)
+        if stop == "refused":
+            del reply["choices"][0]["message"]
+        return reply
 
     def error(self, **fields):
         return [{"error": fields}]
@@ -151,7 +176,11 @@ class Messages:
     def check(self, body):
         check_fields(body, "messages system max_tokens output_config tools")
         require("max_tokens" in body, "max_tokens is required")
+        effort = body.get("output_config", {}).get("effort", "high")
+        require(effort in ("low", "medium", "high", "xhigh", "max"), "no such effort")
         if wanted := body.get("output_config", {}).get("format"):
+            for name, definition in wanted["schema"].get("$defs", {}).items():
+                require(f'"#/$defs/{name}"' not in json.dumps(definition), "the schema is recursive")
             check_schema(wanted["schema"], banned=BOUNDS, unions=16)
         for tool in body.get("tools", ()):
             check_name(tool["name"])
@@ -174,7 +203,7 @@ class Messages:
             {"type": "tool_use", "id": f"toolu_{n}", "name": name, "input": arguments}
             for n, (name, arguments) in enumerate(calls)
         ] or [{"type": "text", "text": text}]
-        reason = {"cut_off": "max_tokens", "refused": "refusal"}.get(
+        reason = {"cut_off": "max_tokens", "refused": "refusal", "broken": "pause_turn"}.get(
             stop, "tool_use" if calls else "end_turn"
         )
         return {

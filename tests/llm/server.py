@@ -17,6 +17,17 @@ def fail(status, headers=(), **fields):
     return lambda handler: handler.send(status, handler.server.contract.error(**fields), headers)
 
 
+def fail_late(**error):
+    """A 200 with half a reply, and the error where OpenAI's Responses API or OpenRouter puts it."""
+
+    def play(handler):
+        reply = handler.server.contract.reply("Your table is", (), "broken")
+        reply.get("choices", [reply])[0]["error"] = error
+        handler.send(200, reply)
+
+    return play
+
+
 def raw(body, content_type="application/json"):
     return lambda handler: handler.send(200, body, {"Content-Type": content_type})
 

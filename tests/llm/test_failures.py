@@ -1,3 +1,5 @@
+import gzip
+import json
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -6,13 +8,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from flask_intake.llm import LLM, as_model
+from flask_intake.llm import LLM, as_model, models, transport
 from tests.llm.conftest import SDK_MODELS, on
-from tests.llm.server import drip_body, drip_headers, fail, hang, hang_up, raw, say
+from tests.llm.server import drip_body, drip_headers, fail, fail_late, hang, hang_up, raw, say
 
 ONE = on("gpt-6-luna")
 EACH_API = on(*SDK_MODELS, "gemini-3.5-flash-lite")
 ECHO = "sk-openai sk-anthropic sk-gemini my secret words"
+FLAGGED = {"code": 403, "message": ECHO, "metadata": {"reasons": ["harassment"], "flagged_input": ECHO}}
 FAULTS = {  # the reply, the kind of error, and the number of attempts
     "bad key": (fail(401, message=ECHO, code="sk-openai"), "auth", 1),
     "bad key as 400": (fail(400, message="API key not valid."), "auth", 1),
@@ -21,6 +24,16 @@ FAULTS = {  # the reply, the kind of error, and the number of attempts
     "rate limit": (fail(429, message=ECHO), "rate_limit", 3),
     "long retry-after": (fail(429, {"Retry-After": "100"}), "rate_limit", 1),
     "no credit": (fail(429, type="insufficient_quota"), "quota", 1),
+    "spend cap": (fail(429, details={"error_code": "enforced_spend_limit_reached"}), "quota", 1),
+    "own spend limit": (fail(400, message="You have reached your specified API usage limits."), "quota", 1),
+    "forbidden": (fail(403, message="Key limit exceeded"), "auth", 1),
+    "moderation": (fail(403, **FLAGGED), "refused", 1),
+    "error as a 200": (raw({"error": {"code": 502, "message": ECHO}}), "server", 3),
+    "no credit as a 200": (raw({"error": {"code": 402, "message": ECHO}}), "quota", 1),
+    "late fault": (fail_late(code="server_error", message=ECHO), "server", 3),
+    "late rate limit": (fail_late(code=429, message=ECHO), "rate_limit", 3),
+    "late moderation": (fail_late(code="bio_policy", message=ECHO), "refused", 1),
+    "half a reply": (say("Your table is", stop="broken"), "malformed", 1),
     "overloaded": (fail(529, message=ECHO), "server", 3),
     "hang-up": (hang_up, "connection", 3),
     "refusal": (say(stop="refused"), "refused", 1),
@@ -49,6 +62,46 @@ def test_a_failure_is_returned_and_logged_without_secrets(provider, fault, caplo
 def test_a_passing_fault_is_retried(provider):
     provider.play(fail(503), fail(429, {"Retry-After": "0.05"}), say("Back."))
     assert provider.llm().invoke("Hi").content == "Back."
+
+
+@on("gemini-3.5-flash-lite")
+def test_a_reply_that_a_filter_cut_short_is_no_answer(provider):
+    provider.play(say("It was the best of", stop="recited"))
+    assert provider.llm().invoke("Hi").error.startswith("refused")
+
+
+@on(*SDK_MODELS)
+def test_a_compressed_reply_is_measured_unpacked(provider):
+    def packed(body):
+        return lambda handler: handler.send(200, gzip.compress(body), {"Content-Encoding": "gzip"})
+
+    provider.play(
+        packed(json.dumps(provider.contract.reply("Hi.", (), None)).encode()), packed(b" " * 5_000_000)
+    )
+    assert provider.llm().invoke("Hi").content == "Hi."
+    assert provider.llm().invoke("Hi").error == "malformed: the reply is too large"
+
+
+class Logged(LLM):
+    def invoke(self, messages, **options):
+        return super().invoke(messages, **options)
+
+
+@ONE
+@pytest.mark.parametrize("kind", [LLM, Logged])
+def test_loading_the_sdk_takes_none_of_a_calls_time(provider, monkeypatch, kind):
+    clock = SimpleNamespace(now=0)
+    clock.monotonic = lambda: clock.now
+
+    def slow_import(name):
+        clock.now += 1000
+        return __import__(name)
+
+    for module in (models, transport):
+        monkeypatch.setattr(module, "time", clock)
+    monkeypatch.setattr(transport, "importlib", SimpleNamespace(import_module=slow_import))
+    model = as_model(kind(provider.name, api_key=f"new for {kind.__name__}"))
+    assert (model.invoke("Hi", timeout=60).content, clock.now) == ("Hello.", 1000)
 
 
 @on(*SDK_MODELS)
@@ -84,8 +137,16 @@ def test_a_failing_provider_is_left_alone_then_tried_again(provider, caplog, mon
     assert [llm.invoke("Hi").content for _ in range(2)] == ["Back."] * 2
 
 
-@ONE
-@pytest.mark.parametrize("reply", [say(stop="refused"), say("x", stop="cut_off"), fail(400)])
+@on("gpt-6-luna", "gemini-3.5-flash-lite")
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *(say("x", stop=stop) for stop in ("refused", "cut_off", "broken")),
+        fail(400),
+        fail(403, **FLAGGED),
+        fail_late(**FLAGGED),
+    ],
+)
 def test_what_one_message_can_provoke_does_not_pause_the_model(provider, reply):
     provider.play(*[reply] * 5, say("Hello."))
     llm = provider.llm()

@@ -2,8 +2,10 @@
 
 import subprocess
 import sys
+from typing import Any
 
 import pytest
+from pydantic import BaseModel, Field, create_model
 
 from flask_intake.llm import LLM, Result
 from flask_intake.llm.providers import resolve
@@ -40,6 +42,74 @@ def test_text_and_tokens(provider):
 def test_temperature_goes_to_the_providers_that_take_it(provider):
     assert provider.llm(temperature=0).invoke("Hi").error is None
     assert provider.requests[0].get("temperature") == (None if "claude" in provider.name else 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "sent"),
+    [
+        ("gpt-6-astra", {}, None),
+        ("o3", {}, None),
+        ("gpt-6-luna", {"reasoning_effort": "low"}, None),
+        ("gpt-6-luna", {"reasoning": {"effort": "low"}}, None),
+        ("gpt-5.4-mini", {"reasoning_effort": "low"}, None),
+        ("gpt-5.4-mini", {}, 0),
+        ("gpt-4.1", {}, 0),
+    ],
+)
+@on("gpt-6-luna")
+def test_temperature_is_left_out_while_a_model_reasons(provider, name, options, sent):
+    assert LLM(name, temperature=0, top_p=1, **options).invoke("Hi").error is None
+    assert provider.requests[0].get("temperature") == sent
+
+
+@on("claude-haiku-5-5")
+@pytest.mark.parametrize(("asked", "sent"), [("medium", "medium"), ("none", "low")])
+def test_reasoning_effort_is_translated_for_anthropic(provider, asked, sent):
+    provider.play(say({"name": "Mina"}))
+    assert provider.llm(reasoning_effort=asked).invoke("Who?", schema=PERSON).error is None
+    output = provider.requests[0]["output_config"]
+    assert (output["effort"], output["format"]["type"]) == (sent, "json_schema")
+
+
+@on("gpt-6-luna")
+def test_nested_options_are_added_to_what_the_call_needs(provider):
+    llm = provider.llm(text={"verbosity": "low"}, reasoning={"summary": "auto"})
+    llm.invoke("Who?", schema=PERSON)
+    llm.invoke("Hi")
+    with_schema, without = provider.requests
+    assert (with_schema["text"].keys(), without["text"]) == ({"verbosity", "format"}, {"verbosity": "low"})
+    assert with_schema["reasoning"] == {"effort": "none", "summary": "auto"}
+
+
+class Pet(BaseModel):
+    name: str
+
+
+class Tree(BaseModel):
+    branches: list["Tree"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "enforced"),
+    [
+        (Pet, {"name": "Rex"}, True),
+        (list[Pet] | None, None, True),
+        (dict[str, int], {"a": 1}, False),
+        (tuple[int, str], [1, "a"], False),
+        (list[Any], [1, "a"], False),
+    ],
+)
+def test_a_pydantic_model_is_enforced_where_it_can_be_and_else_asked_for(provider, kind, value, enforced):
+    schema = create_model("Reply", it=(kind, Field(description="The thing"))).model_json_schema()
+    provider.play(say({"it": value}), say({"it": 5}))
+    assert provider.llm().invoke("What?", schema=schema).data == {"it": value}
+    assert provider.llm().invoke("What?", schema=schema).error.startswith("malformed")
+    assert ("json_schema" if enforced else "fits this schema") in str(provider.requests[0])
+
+
+def test_a_pydantic_model_may_contain_itself(provider):
+    provider.play(say(tree := {"branches": [{"branches": []}]}))
+    assert provider.llm().invoke("What?", schema=Tree.model_json_schema()).data == tree
 
 
 def test_structured_output_is_sent_portably_and_checked_in_full(provider):
