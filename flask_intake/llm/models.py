@@ -74,7 +74,7 @@ class Model(ABC):
 
     @abstractmethod
     def _prepare(self) -> None:
-        """Load what a call needs before its clock starts. On a busy worker, that could use up all its time."""
+        """Load what a call needs before its clock starts. On a busy worker, it could use up the time."""
 
     @abstractmethod
     def _send(self, request: Request) -> Result: ...
