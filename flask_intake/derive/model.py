@@ -71,10 +71,12 @@ def from_model(
         given = dict.fromkeys(key for key in fields if not _has_default(mapper, key, columns[key]))
         given |= {key: _for_column(columns[key], value) for key, value in values.items() if key in columns}
         if context.record is not None:
-            given = {key: given.get(key) for key in context.changed}
+            given = {key: given.get(key) for key in context.changed if key in columns}
             _require_values(columns, given)
         for key in given:  # or the database's refusal would be an error that no retry gets past
             taken = sa.select(columns[key]).where(columns[key] == given.get(key)).limit(1)
+            if context.record is not None:  # a row doesn't clash with itself, where case is ignored
+                taken = taken.where(mapper.primary_key[0] != context.record)
             if key in values and _is_unique(columns[key]) and session.execute(taken).first():
                 raise Invalid("That one is already in use.", key)
         if context.record is not None:

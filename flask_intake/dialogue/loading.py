@@ -63,7 +63,8 @@ def _end(gate: Gate, refusal: Invalid) -> None:
 def _as_stored(intake: Intake, given: Mapping[str, Any], context: Context) -> dict[str, Any]:
     """A value that its slot refuses is kept too. It lapses like any stored answer, and is asked for."""
     form = Form(intake, State(), replace(context))
-    values, flat = {}, dict(flatten(form.spec, given))
+    values: dict[str, Any] = {}
+    flat = dict(flatten(form.spec, given))
     if strays := flat.keys() - form.spec.fields.keys():
         raise SetupError(f"{type(intake).__name__}.load gave {min(strays)!r}, which is no slot's name.")
     for name, declared in form.spec.fields.items():

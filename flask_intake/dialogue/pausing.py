@@ -90,7 +90,7 @@ def _address_in(form: Form, said: str) -> str | None:
         return str(slot.clean(said, context))
     proposal = read(said, Situation({"email": slot}, context, awaiting=Awaiting.ANSWER)).values.get("email")
     with suppress(Invalid):
-        return proposal and str(slot.clean(proposal.value, context))
+        return str(slot.clean(proposal.value, context)) if proposal else None
     return None
 
 

@@ -83,7 +83,8 @@ class Thread:
 
     @property
     def is_a_users(self) -> bool:
-        return self.row["realm_key"] == Owner("user", self.row["tenant_id"], self.row["actor_id"]).realm_key
+        user = Owner("user", self.row["tenant_id"], self.row["actor_id"])
+        return bool(self.row["realm_key"] == user.realm_key)
 
     @property
     def running(self) -> bool:

@@ -31,7 +31,7 @@ class ThreadSearch:
     def topic_key(self) -> str:
         """What a user's thread is about. A page with another record, context or prefill has its own."""
         spec = self.store.registry.spec(self.intake_id)
-        prefill = dict(flatten(spec, self.asked.step.prefill)) if spec else self.asked.step.prefill
+        prefill = dict(flatten(spec, self.asked.step.prefill)) if spec else dict(self.asked.step.prefill)
         gate = Gate(spec, State(), () if spec else self.store.registry.specs)
         # Masked, as a digest would give a PIN away.
         content = json.dumps([self.owner.record, self.asked.context, gate.values(prefill)], sort_keys=True)

@@ -140,3 +140,24 @@ def test_a_dataclass_model(db):
     Base.metadata.create_all(db.engine)
     Chat(from_model(Note, ["title", "due"])).fill(title="Milk", due=None).confirm()
     assert db.session.execute(sa.select(Note.title, Note.due, Note.token)).all() == [("Milk", None, "abc")]
+
+
+def test_a_record_is_edited_only_where_it_changed(app, db, lead):
+    app.config["INTAKE_TIMEZONE"] = "Europe/Oslo"
+    starts = dt.datetime(2027, 6, 20, 18, 0, 30)
+    kept = {"tenant_id": "other", "email": "Mina@Example.com", "starts": starts, "package": Package.GOLD}
+    db.session.add(row := lead(name="Mina Park", budget=Decimal("1200.50"), **kept))
+    db.session.add(lead(tenant_id="other", name="Jo", email="jo@example.com"))
+    db.session.flush()
+
+    class Edit(from_model(lead, ["name", "email", "starts", "package", "guests", "budget"], supply=TENANT)):
+        reason = slots.String(required=False)
+
+    chat = Chat(Edit, record=row.id).expect("needs_confirmation", says="4 pm")  # in the visitor's zone
+    assert "in use" in chat.fill(email="jo@example.com").step(confirm=True).assistant_message
+    assert (
+        "I need this one" in Chat(Edit, record=row.id).fill(guests=None).step(confirm=True).assistant_message
+    )
+    Chat(Edit, record=row.id).fill(guests=5, budget=None, reason="More friends").confirm()
+    assert (row.guests, row.budget) == (5, None) and {key: getattr(row, key) for key in kept} == kept
+    Chat(Edit, record=99).expect("ended")

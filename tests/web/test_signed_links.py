@@ -5,9 +5,10 @@ import html
 import re
 
 import pytest
+import sqlalchemy as sa
 from flask import render_template_string
 
-from flask_intake import Refusal, SetupError
+from flask_intake import Refusal, SetupError, slots
 from flask_intake.derive import from_model
 
 from .conftest import KEY, LEAD
@@ -196,3 +197,25 @@ def test_the_receipt_carries_a_link_to_the_new_row(make_sqlite_site):
     link = re.search(r"Change it:\s+(\S+)", sent[0].get_body(["plain"]).get_content())[1]
     assert "Al Ray" in open_link(site.client, link).text
     assert link[-32:] not in str(site.everything())
+
+
+def test_a_threads_files_need_its_link(make_sqlite_site, tmp_path):
+    site = make_sqlite_site(
+        CONFIG | {"INTAKE_UPLOADS": tmp_path / "files"}, notes=slots.File(accept=[".txt"])
+    )
+    headers, files = by(call(site, "link", "lead", record=7)), "/llm/intakes/lead/files"
+    site.post(headers, values=LEAD)
+    named = headers | {"X-File-Name": "notes.txt"}
+    sent = site.client.post(f"{files}?thread_id=t&slot=notes", data=b"Hello", headers=named)
+    address = f"{files}/{sent.json['file']['id']}?thread_id=t"
+    assert site.client.get(address, headers=headers, buffered=True).data == b"Hello"
+    assert site.client.get(address).status_code == 409
+
+
+def test_a_link_costs_a_step_one_statement(make_sqlite_site):
+    site, statements = make_sqlite_site(CONFIG), []
+    headers = by(call(site, "link", "lead", record=7))
+    site.post(headers, values={"name": "Mina Park"})
+    sa.event.listen(site.engine, "before_cursor_execute", lambda *given: statements.append(given[2]))
+    site.post(headers, values=LEAD)
+    assert len(statements) == 4
