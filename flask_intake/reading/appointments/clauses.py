@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from .terms import Term
+from .windows import Term
 from .words import Said
 
 _BREAKS = frozenset(".!?;,()")
@@ -31,36 +31,43 @@ def clauses_of(said: Said, terms: list[Term]) -> list[Clause]:
     covered = {at for term in terms for at in term.span}
     corrections = said.covered_by("second_thoughts") - covered
     joints = (said.covered_by("but") - covered) | corrections
+    noes = said.covered_by("no") - covered
+    joints |= {0} if 0 in noes and message.key(1) in _BREAKS else set()  # "no, Tuesday" turns down the offers
     denials = said.covered_by("not") - covered - joints
-    known = joints | denials | said.covered_by("or", "that_one", "yes", "with", "every")
+    doubts = said.covered_by("doubt") | (noes - denials)
+    known = covered | joints | denials | doubts | said.covered_by("or", "that_one", "yes", "with", "every")
     breaks = joints | {at for at in message.all if message.keys[at] in _BREAKS and at not in covered}
 
     found: list[Clause] = []
     for span in _split(message.all, breaks):
-        gap = range(found[-1].span.stop if found else 0, span.start)
-        waiting = bool(found and found[-1].corrects and not found[-1].terms)
-        clause = Clause(span, corrects=waiting or not corrections.isdisjoint(gap))
-        rest = [at for at in span if at not in covered and at not in known]
-        rest = [at for at in rest if not (said.is_a("filler", at) or message.keys[at] in _HARMLESS_MARKS)]
-        clause.understood = all(said.is_a("hedge", at) for at in rest)
+        previous = found[-1] if found else Clause(range(0))
+        gap = range(previous.span.stop, span.start)
+        rest = [at for at in span if not (at in known or _is_harmless(said, at))]
+        clause = Clause(span, understood=all(said.is_a("hedge", at) for at in rest))
+        clause.corrects = (previous.corrects and not previous.terms) or not corrections.isdisjoint(gap)
         own = [term for term in terms if term.span.start in span and (clause.understood or not term.weak)]
         denied = [at for at in span if at in denials]
-        clause.hedged = bool(rest or denied)
-        # A "not" is about what follows it, or else about what came before: "Friday doesn't work".
-        turn = denied[0] if denied else span.stop
-        turn = turn if not denied or any(term.span.start > turn for term in own) else span.start
-        listed = bool(found and found[-1].unwanted) and _goes_on_a_list(said, gap, clause, own, found[-1])
-        for term in own:
-            (clause.unwanted if listed or term.span.start >= turn else clause.wanted).append(term)
-        clause.hedged &= bool(rest) or not (clause.unwanted and len(denied) < 3)
+        if previous.unwanted and _goes_on_a_list(said, gap, clause, own, previous):
+            clause.unwanted = own
+        else:
+            clause.wanted, clause.unwanted = _sides(own, denied)
+        clause.hedged = bool(rest or (denied and not own) or not doubts.isdisjoint(span))
         found.append(clause)
-    if (
-        found
-        and not found[-1].corrects
-        and not corrections.isdisjoint(range(found[-1].span.stop, len(message.all)))
-    ):
+    if found and not corrections.isdisjoint(range(found[-1].span.stop, len(message.all))):
         found[-1].hedged = True  # "Tuesday at 2, no wait"
     return found
+
+
+def _is_harmless(said: Said, at: int) -> bool:
+    return said.is_a("filler", at) or said.message.keys[at] in _HARMLESS_MARKS
+
+
+def _sides(terms: list[Term], denied: list[int]) -> tuple[list[Term], list[Term]]:
+    """A "not" is about what follows it, or else about what came before: "Friday doesn't work"."""
+    if not denied:
+        return terms, []
+    later = [term for term in terms if term.span.start > denied[0]]
+    return ([term for term in terms if term not in later], later) if later else ([], terms)
 
 
 def _split(span: range, breaks: set[int]) -> Iterator[range]:

@@ -10,8 +10,8 @@ from ...errors import Invalid
 from ...text import fold
 from ..result import Act, Awaiting, Proposal, Reading, Situation
 from .clauses import Clause, clauses_of
-from .terms import Term, find_terms
-from .windows import Search, Window, Wish
+from .terms import find_terms
+from .windows import Search, Term, Window, Wish
 from .wishes import wish_from
 from .words import Said
 
@@ -68,6 +68,8 @@ def read_with_appointments(
     own = [each for each in clauses if each.terms and (meant or _is_plain(each, whole, situation))]
     if not own or whole.acts.keys() & {Act.CANCEL, Act.HANDOFF, Act.RESTART, Act.UNDO}:
         return whole
+    if not asked and _only_agrees(said, own, searches[name]):
+        return whole
     # A doubt or a denial elsewhere in the message may be about the time: "Tuesday at 2, if I'm not ill".
     own += [
         each
@@ -76,6 +78,8 @@ def read_with_appointments(
     ]
     reading = _read_the_rest(said, clauses, own, whole, situation, read)
     reading.drop(searches)
+    if not reading.has_answers:  # so whatever else was said was said about the time
+        own = [each for each in clauses if each in own or not each.terms]
     reading.acts = {act: slot for act, slot in reading.acts.items() if act not in _NOT_BESIDE_A_WISH}
     return _proposed(reading, name, said, own, searches[name])
 
@@ -157,6 +161,14 @@ def _is_plain(clause: Clause, whole: Reading, situation: Situation) -> bool:
     if asked.free_form and asked.name in whole.answered and not clause.corrects and asked.kind != "name":
         return len(firm) > 1 and situation.awaiting == Awaiting.OPENING
     return bool(firm) or (clause.corrects and bool(clause.terms))
+
+
+def _only_agrees(said: Said, clauses: Sequence[Clause], search: Search) -> bool:
+    """As in "yes, see you on Tuesday", when that is the day of the answer."""
+    terms = [term for clause in clauses for term in clause.terms]
+    if not (search.held and said.after(0, "yes")) or any(clause.unwanted for clause in clauses):
+        return False
+    return all(any(window.has(search.held) for window in term.windows) for term in terms)
 
 
 def _denies(said: Said, clause: Clause) -> bool:

@@ -13,6 +13,8 @@ from ...slots.openings import FreeTime
 
 LAST_MINUTE = 24 * 60 - 1
 MOST_WINDOWS = 24  # in a wish, so that neither a search nor the stored state grows with the conversation
+WEEK = dt.timedelta(days=7)
+NOBODY = ("?",)  # the labels of a name that no opening has
 ASPECTS = {"day": ("first", "last", "weekdays"), "hour": ("start", "end"), "label": ("labels",)}
 
 
@@ -92,6 +94,20 @@ def common(some: Iterable[Window], others: Sequence[Window]) -> tuple[Window, ..
 
 def distinct(windows: Iterable[Window]) -> tuple[Window, ...]:
     return tuple(dict.fromkeys(windows))[-MOST_WINDOWS:]
+
+
+@dataclass(frozen=True)
+class Term:
+    """A stretch of a message that names days, hours or labels, or points among the times on offer."""
+
+    span: range
+    aspect: str  # day, hour, label or order
+    windows: tuple[Window, ...] = ()  # its readings
+    name: str = ""  # of an order, such as "later". A day that is only a weekday is "weekday"
+    number: int = 0  # a position, or minutes to move by
+    weak: bool = False  # it counts only where all the words around it are understood
+    vague: bool = False  # it may have been meant otherwise, so its time is offered, and not taken
+    zone: dt.tzinfo | None = None
 
 
 class Take(Enum):

@@ -1,0 +1,113 @@
+"""What a message means after the last one: "later than that", "the day after", and what it leaves unsaid."""
+
+from __future__ import annotations
+
+import datetime as dt
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from ...slots.openings import DAY, FreeTime
+from .windows import (
+    ANY,
+    ASPECTS,
+    NOBODY,
+    WEEK,
+    Search,
+    Term,
+    Window,
+    Wish,
+    common,
+    distinct,
+)
+
+_MOVES = ("another", "another_day", "later", "earlier")
+# What each order gives up of the wish so far.
+_LETS_GO = {"anyone": ["label"], "someone_else": ["label"], "whenever": ["hour"]} | {
+    name: ["day"] for name in _MOVES
+}
+
+
+def relative_terms(orders: Mapping[str, Term], search: Search) -> Iterator[Term]:
+    """As in "the day after", "same time" and "an hour later"."""
+    if not (times := _spoken_of(search)):
+        return
+    first, last = times[0], times[-1]
+    days = {"same_day": first.day, "next_day": last.day + DAY, "day_before": first.day - DAY}
+    for name, term in orders.items():
+        if name in days:
+            yield Term(term.span, "day", (Window(days[name], days[name]),))
+        elif name == "week_later":
+            monday = first.day + WEEK - first.day.weekday() * DAY
+            yield Term(term.span, "day", (Window(monday, monday + 6 * DAY),))
+        elif name == "same_time":
+            yield Term(term.span, "hour", (Window.at(search.held or first).only("hour"),))
+        elif name == "later_in_day":
+            yield Term(term.span, "hour", (Window(start=max(time.minute for time in times) + 1),))
+        elif name == "earlier_in_day":
+            yield Term(term.span, "hour", (Window(end=min(time.minute for time in times) - 1),))
+        elif name == "moved" and abs(term.number) < 24 * 60:
+            moved = [
+                search.slot.seen(t.local.astimezone(dt.UTC) + dt.timedelta(minutes=term.number))
+                for t in times
+            ]
+            yield from (Term(term.span, "hour", (Window.at(time),)) for time in moved)
+
+
+def with_earlier(wish: Wish, orders: Mapping[str, Term], search: Search) -> Wish:
+    """What the message leaves unsaid stays as it was: "Tuesday", and then "after 3"."""
+    dropped = {aspect for aspect in ASPECTS if any(window.limits(aspect) for window in wish.wanted)}
+    earlier = search.wish.wanted if search.wish else (_kept_of(search.held, dropped, orders),)
+    if any(window.labels == NOBODY for window in earlier):
+        dropped.add("label")
+    if all(window.is_exact for window in earlier) and orders.keys() & {*_MOVES, "earliest", "latest"}:
+        dropped.add("hour")
+    dropped |= {aspect for name in orders for aspect in _LETS_GO.get(name, ())}
+    for aspect in ASPECTS:  # "Friday", and then "not Friday after all"
+        if all(any(covers(out, old.only(aspect)) for out in wish.unwanted) for old in earlier):
+            dropped.add(aspect)
+    kept = distinct(window.only(*ASPECTS.keys() - dropped) for window in earlier)
+    return replace(wish, wanted=common(wish.wanted, kept) or wish.wanted)
+
+
+def _kept_of(held: FreeTime | None, named: set[str], orders: Mapping[str, Term]) -> Window:
+    """Of an answer, "make it 3" keeps the day and the dentist, and "with Dr Patel" the day and the time."""
+    if not held:
+        return ANY
+    whole = Window.at(held)._replace(labels=(held.name,) if held.name else None)
+    if named == {"label"} or "someone_else" in orders:
+        return whole
+    return whole.only("day", "label") if "hour" in named else whole.only("label")
+
+
+def moved(wish: Wish, orders: Mapping[str, Term], search: Search) -> Wish:
+    """As in "later than that" and "none of those"."""
+    if "latest" in orders:
+        return replace(wish, backwards=True)
+    if not (times := _spoken_of(search)):
+        return wish
+    first, last = times[0], times[-1]
+    elsewhere = all(window.limits("day") and not window.has_day(first.day) for window in wish.wanted)
+    if "someone_else" in orders and first.name:
+        return replace(wish, unwanted=(*wish.unwanted, Window(labels=(first.name,))))
+    if orders.keys() & {"later", "earlier"} and elsewhere:  # "later on Friday" is later in the day
+        hours = Window(start=last.minute + 1) if "later" in orders else Window(end=first.minute - 1)
+        return replace(wish, wanted=common(wish.wanted, [hours]) or wish.wanted)
+    if "later" in orders:
+        return replace(wish, after=last.instant)
+    if "earlier" in orders:
+        return replace(wish, before=first.instant, backwards=True)
+    if elsewhere or not orders.keys() & {"another", "another_day"}:
+        return wish
+    if "another_day" in orders or len(times) > 1:
+        return replace(wish, after=last.local.replace(hour=23, minute=59).timestamp())
+    midnight = first.local.replace(hour=0, minute=0).timestamp()
+    return replace(wish, unwanted=distinct([*wish.unwanted, Window.at(first)]), after=midnight - 1)
+
+
+def _spoken_of(search: Search) -> Sequence[FreeTime]:
+    """What "that" stands for."""
+    return [search.held] if search.held and not (search.wish and search.offered) else search.offered
+
+
+def covers(old: Window, new: Window) -> bool:
+    return new != ANY and new.within(old) == new.within(ANY)
