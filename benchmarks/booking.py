@@ -50,27 +50,27 @@ class Booking(Intake):
         pass
 
 
-class Chat(db.Model):
-    id = db.Column(db.String(64), primary_key=True)
-    state = db.Column(db.JSON)
-
-
-class Message(db.Model):
-    id = db.Column(db.Integer, primary_key=True)
-    chat_id = db.Column(db.ForeignKey(Chat.id), index=True)
-    chat = db.relationship(Chat)
-    role = db.Column(db.String(10))
-    text = db.Column(db.Text)
+chats = db.Table("chat", sa.Column("id", sa.String(64), primary_key=True), sa.Column("state", sa.JSON))
+messages = db.Table(
+    "message",
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("chat_id", sa.ForeignKey(chats.c.id), index=True),
+    sa.Column("lines", sa.JSON),
+)
+_THIS_CHAT = chats.c.id == sa.bindparam("chat")
+_FIND, _CHANGE = sa.select(chats.c.state).where(_THIS_CHAT), chats.update().where(_THIS_CHAT)
+_BEGIN, _APPEND = chats.insert(), messages.insert()
 
 
 def floor():
-    """Read one row, write it, insert two messages, commit: the least that any stored chat must do."""
+    """The least that any stored chat must do, in SQLAlchemy Core: read a row, write it, append a turn."""
     thread_id, text, answer = request.json["thread_id"], request.json["message"], "And what else?"
-    chat = db.session.get(Chat, thread_id) or Chat(id=thread_id)
-    chat.state = {"last": text}
-    db.session.add_all(
-        [Message(chat=chat, role="visitor", text=text), Message(chat=chat, role="assistant", text=answer)]
-    )
+    connection, state = db.session.connection(), {"last": text}
+    if connection.execute(_FIND, {"chat": thread_id}).first():
+        connection.execute(_CHANGE, {"chat": thread_id, "state": state})
+    else:
+        connection.execute(_BEGIN, {"id": thread_id, "state": state})
+    connection.execute(_APPEND, {"chat_id": thread_id, "lines": [text, answer]})
     db.session.commit()
     return {"thread_id": thread_id, "assistant_message": answer}
 

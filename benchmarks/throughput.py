@@ -8,7 +8,7 @@ from contextlib import closing
 
 import sqlalchemy as sa
 
-from benchmarks.booking import FLOOR, INTAKE, Lead, Message, bookings
+from benchmarks.booking import FLOOR, INTAKE, Lead, bookings, messages
 from benchmarks.hosting import Host, Visitor
 from tests.servers import PostgreSQL, SQLite
 
@@ -16,16 +16,16 @@ DATABASES = {"sqlite-wal": SQLite("wal"), "postgresql": PostgreSQL(fsync=True)}
 WORKERS, THREADS, CLIENTS = 2, 4, 8
 
 
-def book(port, path, messages):
+def book(port, path, script):
     """One visitor's conversation. Returns how long each step took."""
     times = []
     with closing(Visitor(port)) as visitor:
-        for message in messages:
+        for message in script:
             began = time.perf_counter()
             response = visitor.post(path, message=message)
             times.append(time.perf_counter() - began)
             assert response.status == 200, response.json
-    assert path == FLOOR or response.json["executed"], (messages, response.json)
+    assert path == FLOOR or response.json["executed"], (script, response.json)
     return times
 
 
@@ -57,9 +57,9 @@ def measure(url, rounds, seconds):
 
     with sa.create_engine(url, poolclass=sa.NullPool).connect() as connection:
         leads = connection.scalar(sa.select(sa.func.count()).where(Lead.guest_count > 0, Lead.package != ""))
-        messages = connection.scalar(sa.select(sa.func.count(Message.id)))
+        turns = connection.scalar(sa.select(sa.func.count(messages.c.id)))
     assert leads == len(warm_up[INTAKE] + times[INTAKE]), "Each booking must end in one full row"
-    assert messages == 2 * sum(map(len, warm_up[FLOOR] + times[FLOOR]))
+    assert turns == sum(map(len, warm_up[FLOOR] + times[FLOOR]))
 
     for label, path in (("flask-intake", INTAKE), ("floor", FLOOR)):
         cuts = statistics.quantiles([1000 * step for steps in times[path] for step in steps], n=100)
