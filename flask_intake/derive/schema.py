@@ -50,7 +50,9 @@ def from_schema(
     owners = Counter(validator_name(leaf.name) for leaf in root.leaves())
     for leaf in root.leaves():
         if owners[method := validator_name(leaf.name)] == 1:
-            methods[method] = _validator(document, leaf)
+            methods[method] = _validator(document, leaf, leaf.name)
+        for key, part in leaf.item.parts.items() if leaf.item and getattr(leaf.slot, "parts", None) else ():
+            methods.setdefault(validator_name(f"{leaf.name}.{key}"), _validator(document, part, leaf.name))
     about = {"id": name, "version": version, "description": description or schema.get("description", "")}
     if "title" in schema:
         about["title"] = schema["title"]
@@ -59,11 +61,11 @@ def from_schema(
     )
 
 
-def _validator(document: Document, leaf: Property) -> Callable[..., None]:
+def _validator(document: Document, leaf: Property, name: str) -> Callable[..., None]:
     """Refuses a value as soon as it is given, for the keywords that a slot has no option for."""
 
     def validate(self: Intake, value: Any, context: Context) -> None:
         if errors := document.errors(leaf.to_json(value, context), leaf.schema):
-            raise explain(errors, spec_of(self), context, leaf.name)
+            raise explain(errors, spec_of(self), context, name)
 
     return validate

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..errors import Invalid
-from ..reading import Act, Reading
+from ..reading import Act, Reading, Situation, read
+from ..reading.utterance import Utterance
 from ..slots import Slot
 from ..text import fold
 from .form import Form
+from .phases import Phase
+
+_NO_COMMAND = {Act.CHAT, Act.AGREE, Act.REFUSE, Act.UNSURE, Act.WAIT, Act.CHANGE}
 
 
 def message(form: Form) -> str:
@@ -33,8 +39,24 @@ def buttons(form: Form) -> list[str]:
     return [words("Edit {label}", label=words(slot.label))] if slot else []
 
 
-def read_button(form: Form, text: str) -> Reading | None:
-    """A press of that button, which is known in any language."""
-    slot = cause(form)
-    pressed = slot and fold(text) in map(fold, buttons(form))
-    return Reading(acts={Act.CHANGE: slot.name}, complete=True) if slot and pressed else None
+def reread(form: Form, text: str, reading: Reading) -> Reading:
+    """After an ending, a message that says nothing else may be about the answer that led to it."""
+    if not (slot := cause(form)) or form.state.phase != Phase.ENDED:
+        return reading
+    reopen = Reading(acts={Act.CHANGE: slot.name}, complete=True)
+    if fold(text) in map(fold, buttons(form)):  # in any language, known to the reader or not
+        return reopen
+    if (
+        reading.answered
+        or reading.question
+        or reading.acts.keys() - _NO_COMMAND
+        or reading.acts.get(Act.CHANGE)
+    ):
+        return reading
+    asked = Situation({slot.name: slot}, replace(form.context, asked=slot.name))
+    corrects = Utterance(text, asked).corrects
+    answer = read(text, asked).values.get(slot.name)
+    # A bare "yes" or "ok" takes note of the ending. It doesn't answer the question anew.
+    if answer and (corrects or not (reading.acts or slot.kind == "boolean" or slot.long or " " in text)):
+        return Reading(checks={slot.name: answer}, complete=True)
+    return reopen if corrects else reading

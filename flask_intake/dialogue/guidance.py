@@ -104,7 +104,8 @@ def nudge(form: Form, slot: Slot | None, misses: int, said: str) -> str:
     if slot is None:
         return words(AT_SUMMARY) if misses % 2 == 0 else ""
     if slot.name in form.spec.repeated:
-        return slot.advice(form.context) if misses % 2 == 0 else ""
+        at_part = "unfinished" in form.state.open_groups.get(slot.name, {})
+        return slot.advice(form.context) if misses % 2 == 0 and not at_part else ""
     if misses < 2:
         return "" if form.needs(slot) or slot.name in form.answers else words(MAY_SKIP)
     advice = slot.advice(form.context)

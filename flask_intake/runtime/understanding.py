@@ -142,7 +142,7 @@ class Listener:
             if hook(form.intake, "handoff") and message == words("Talk to a person"):
                 reading = Reading(acts={Act.HANDOFF: None}, complete=True)  # the plain form's button
             if form.state.ending:
-                reading = endings.read_button(form, message) or reading
+                reading = endings.reread(form, message, reading)
             span.output = {"complete": reading.complete, "acts": [act.value for act in reading.acts]}
         for act in reading.acts.keys() & {Act.SKIP, Act.CLEAR}:
             reading.acts[act] = reading.acts[act] or form.context.asked

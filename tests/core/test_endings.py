@@ -62,6 +62,14 @@ def test_a_correction_goes_on_with_the_form(said):
     assert "ending" not in chat.state
 
 
+@pytest.mark.parametrize(
+    "said", [["sorry i meant yes", "yes"], ["i made a mistake", "yes"], ["that's wrong", "yes"]]
+)
+def test_a_yes_or_no_is_corrected_only_on_purpose(said):
+    chat = Chat(Patient).fill(born="1990-03-04").say("no", said[0]).expect(values={"local": False})
+    chat.say(said[1]).expect(asks="email", values={"local": True})
+
+
 @pytest.mark.parametrize("said", ["yes", "ok thanks", "that's a shame", "send it", "mina@example.com", "no"])
 def test_other_words_change_nothing(said):
     chat = Chat(Patient).fill(born="1990-03-04").say("no").expect("ended", says="We only cover Ely.")

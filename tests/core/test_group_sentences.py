@@ -106,6 +106,8 @@ TWO = "lisinopril/10mg; metformin/500mg"
             "Kitchen/10x12; Living room/14 by 20",
         ),
         ("jobs", "AT&T, technician, 4; New York Life, agent, 2", "AT&T/technician/4; New York Life/agent/2"),
+        ("medications", "Medications: lisinopril 10mg, metformin 500mg", TWO),
+        ("medications", "my medications are lisinopril 10mg and metformin 500mg", TWO),
         ("medications", "lisinopril10mg and metformin500mg", TWO),
         ("children", "An Nguyen 4 & D'Angelo 11", "An Nguyen/4; D'Angelo/11"),
         ("goods", "2 chairs, 1 table at $200 and 4 lamps", "chairs/2; table/1/200; lamps/4"),

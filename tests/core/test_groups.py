@@ -9,6 +9,7 @@ import jsonschema
 import pytest
 
 from flask_intake import Conversation, Intake, Invalid, SetupError, Stop, slots
+from flask_intake.intake import spec_of
 from flask_intake.testing import NOW, Chat, ScriptedAdapter
 from tests.llm.scripted import Scripted, found
 
@@ -130,6 +131,23 @@ def test_without_confirmation_it_is_sent_only_after_the_last_item():
     chat = Chat(quick, values={"email": "mina@example.com"}).say(BOTH)
     assert chat.submitted is None
     assert chat.say("that's all").submitted["medications"] == [LISINOPRIL, METFORMIN]
+
+
+def test_words_for_one_group_while_another_is_asked():
+    allergies = slots.List(slots.Object(allergen=slots.String(), severity=slots.Choice(["Mild", "Severe"])))
+    chat = Chat(form(members={"allergies": allergies})).fill(medications=[METFORMIN], email="m@example.com")
+    chat.say("peanuts severe", "add aspirin 81mg", "remove metformin", "add latex, mild", "no")
+    assert items(chat) == [ASPIRIN]
+    assert [item["allergen"] for item in chat.confirm().submitted["allergies"]] == ["peanuts", "latex"]
+
+
+def test_items_that_are_told_among_other_answers_are_checked():
+    later = type(
+        "Later", (Intake,), {"name": slots.Name(), **spec_of(form()).slots, "submit": lambda *_: None}
+    )
+    chat = Chat(later).say(f"I'm Mina Park, and i take {BOTH}").expect(values={"name": "Mina Park"})
+    assert items(chat) is None
+    assert items(chat.say("yes").expect(says="Any others?")) == [LISINOPRIL, METFORMIN]
 
 
 # A part's own options

@@ -371,3 +371,17 @@ def test_a_dependent_property_is_needed_in_any_drafts_words(draft, rule):
 @pytest.mark.parametrize("pattern", ["^([A-Za-z]+ ?)+$", "^(a|aa)+$|^x"])
 def test_a_pattern_that_backtracks_refuses_and_does_not_hang(pattern):
     Chat(tool({"firm": STRING | {"pattern": pattern}})).fill(firm="a" * 80 + " & Co").expect("invalid")
+
+
+def test_an_array_of_objects_is_a_repeated_group_whose_parts_are_checked_as_they_come():
+    parts = {"name": {"type": "string"}, "age": {"type": "integer", "multipleOf": 2}}
+    item = {"type": "object", "required": ["name", "age"], "properties": parts}
+    people = {"type": "array", "minItems": 1, "x-section": "Who", "items": item}
+    schema = {"type": "object", "required": ["people"], "properties": {"people": people}}
+    chat = Chat(from_schema("party", schema=schema, handler=lambda values, context: values))
+    chat.say("tom 7 and sue 8").expect("invalid", asks="people.0.age", says="multiple of 2")
+    assert chat.say("6", "no").reply.summary[0]["section"] == "Who"
+    assert chat.confirm().reply.execution_result["people"] == [
+        {"name": "tom", "age": 6},
+        {"name": "sue", "age": 8},
+    ]

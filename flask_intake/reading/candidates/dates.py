@@ -58,7 +58,7 @@ def _read(message: Message, context: Context, match: re.Match[str], span: range)
 def _with_offsets(message: Message, found: Candidate) -> Candidate:
     """As in "two weeks from April 6", "the Friday before Easter" and "Friday week"."""
     language, (start, stop) = message.language, (found.span.start, found.span.stop)
-    shifts = []
+    shifts: list[relativedelta] = []
     if weeks := message.match("week_after_day", stop) if found.form in ("weekday", "from_today") else None:
         words = weeks.groupdict().get("length")
         length = (

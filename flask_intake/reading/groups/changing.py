@@ -93,7 +93,7 @@ def statement(said: Speech, span: range) -> Request | None:
         return Request([Edit(Do.REMOVE, positions[-1])], sure=False)
     # "2 chairs" and "second bedroom" are new items.
     counted = by_place and line.keys[rest[0]].isdigit() and not line.has("pointing", lead_in)
-    linked = line.match("into", after) or said.part_at(said.to_reference(after))[0]
+    linked = line.match("copula", after) or said.part_at(said.to_reference(after))[0]
     picked = by_place and not said.has_content(after) and said.listing.question is Question.MORE
     return change(said, span) if part or ((linked or picked) and not counted) else None
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..reader import read
 from ..result import Act, Awaiting, Proposal, Reading, Situation
-from .adding import addition
+from .adding import addition, new_items
 from .edits import Do, Edit, Listing, Question, Request
 from .line import Line
 from .requests import answer, command, read_items
@@ -59,6 +59,22 @@ def where_others_begin(said: Speech, situation: Situation) -> int:
     return len(line.all)
 
 
+def for_another_group(said: Speech, unasked: Situation, listings: Mapping[str, Listing]) -> Reading | None:
+    """As in "add aspirin 81mg", in reply to a question about allergies."""
+    line = said.line
+    if len(line.all) > LONGEST_ASIDE or not any(
+        line.has(verb, line.all) for verb in ("add", "remove", "change")
+    ):
+        return None
+    others = (Speech(line, listing) for listing in listings.values() if listing is not said.listing)
+    claims = list(filter(None, (_claim(other, unasked, Reading()) for other in others)))
+    own = _claim(said, unasked, Reading()) if claims else None
+    best = max(claims, key=lambda claim: claim.grounds, default=None)
+    if not best or best.grounds // 2 <= (own.grounds // 2 if own else 0):  # being recent is not enough
+        return None
+    return propose(Reading(complete=True), best.listing, best.request, line.text)
+
+
 def read_in_passing(line: Line, situation: Situation, listings: Mapping[str, Listing]) -> Reading:
     reading = read(line.text, situation)
     proposed = {name: found for name in listings if (found := (reading.values | reading.checks).get(name))}
@@ -66,6 +82,10 @@ def read_in_passing(line: Line, situation: Situation, listings: Mapping[str, Lis
     for name, proposal in proposed.items():
         if request := _as_a_whole(proposal, listings[name], line):
             propose(reading, replace(listings[name], checking=False), request, proposal.words)
+    for name, listing in listings.items():
+        untold = not (listing.items or name in reading.values or name in situation.dormant)
+        if untold and not line.has("add", line.all) and (request := _volunteered(Speech(line, listing))):
+            propose(reading, listing, request, line.text)
     labelled = any(proposal.why == "label" for proposal in reading.values.values()) or any(
         proposal.why == "label" for proposal in proposed.values()
     )
@@ -90,6 +110,19 @@ def _as_a_whole(proposal: Proposal, listing: Listing, line: Line) -> Request | N
     said = Speech(Line(proposal.words, line.context), empty)
     request = None if listing.items else answer(said, said.line.all)
     return replace(request, sure=False) if request and said.shaped and _is_telling(request) else None
+
+
+def _volunteered(said: Speech) -> Request | None:
+    """As in "I'm Mina, and I take aspirin 81mg". Only a dose stands out among other answers."""
+    line, dose = said.line, said.parts.with_role("dose")
+    pattern = dose and said.parts.roles[dose].pattern
+    if not (pattern and (found := pattern.search(line.text))):
+        return None
+    at = line.span_at(*found.span()).start
+    start = next((each for each in line.all[:at][::-1][:8] if line.match("speakers", line.all[each:])), None)
+    stop = next((each for each in line.all[at:] if line.keys[each] in ".;!?"), len(line.all))
+    request = None if start is None else new_items(said, range(start, stop))
+    return replace(request, sure=False) if request and _is_telling(request) else None
 
 
 def _is_telling(request: Request) -> bool:
@@ -144,6 +177,8 @@ def _unasked_items(
         return None
     slots = situation.slots
     taken = any(not slots[name].free_form or slots[name].kind == "list" for name in reading.values)
+    if adds and asked and asked.kind in ("list", "multichoice") and not (named or said.shaped):
+        return None
     if adds:
         # "Add flowers" may be for another list, or answer "What would you like done?".
         rivals = any(

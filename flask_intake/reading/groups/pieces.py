@@ -47,7 +47,7 @@ class Piece:
 
 
 def find_pieces(line: Line, span: range, parts: Parts) -> list[Piece]:
-    span = _without_count(line, span, parts)
+    span = _without_heading(line, span, parts)
     values = _values(line, span, parts)
     pieces: list[Piece] = []
     gap, start, at = Gap.NONE, span.start, span.start
@@ -84,9 +84,12 @@ def values_in(text: str, slot: List, context: Context) -> dict[str, list[Any]]:
     return found
 
 
-def _without_count(line: Line, span: range, parts: Parts) -> range:
-    """As in "I have two kids: Tom and Sue"."""
+def _without_heading(line: Line, span: range, parts: Parts) -> range:
+    """Without "I have two kids:" or "my medications are"."""
     rest = line.skip(span, "lead")
+    size = line.match(parts.own_names, rest)
+    if size and (link := line.match("copula", rest[size:])):
+        return rest[size + link :]
     if not line.match("counts", rest):
         return span
     size = max(line.match("plurals", rest[1:]), line.match(parts.own_names, rest[1:]))
@@ -297,7 +300,11 @@ def _stretch(line: Line, whole: range, parts: Parts, key: str, labelled: bool) -
         span, [key] if key in parts.slots else [], labelled=labelled, remark=remark and not labelled
     )
     verb = any(line.match(name, span) for name in ("name_openers", "change", "remove"))
-    odd = (verb and not line.quote(span).istitle()) or any(_is_wordy(line, at) for at in span[1:])
+    odd = (
+        ":" in line.keys[span.start : span.stop]
+        or (verb and not line.quote(span).istitle())
+        or any(_is_wordy(line, at) for at in span[1:])
+    )
     piece.doubtful = odd and not (labelled or prose)
     yield piece
 

@@ -9,7 +9,7 @@ from ..reader import read
 from ..result import Act, Awaiting, Reading, Situation
 from .edits import Do, Edit, Listing, Request
 from .line import Line
-from .mentions import LONGEST_ASIDE, propose, read_in_passing, where_others_begin
+from .mentions import LONGEST_ASIDE, for_another_group, propose, read_in_passing, where_others_begin
 from .requests import answer, command, short_reply
 from .roles import is_worded
 from .speech import Speech
@@ -24,10 +24,14 @@ def read_with_groups(message: str, situation: Situation, listings: Mapping[str, 
     if not (asked := next((each for each in listings.values() if each.question), None)):
         return read_in_passing(line, situation, listings)
     said = Speech(line, asked)
+    unasked = replace(situation, context=replace(line.context, asked=None), awaiting=Awaiting.CHANGE)
+    if line.keys[(size := line.match(said.parts.own_names, line.all)) : size + 1] == [":"] and size:
+        return read_in_passing(line, unasked, listings)
+    if elsewhere := for_another_group(said, unasked, listings):
+        return elsewhere
     own = range(where_others_begin(said, situation))
     if own == line.all:
         return _reply(said, own, situation, Reading(complete=True))
-    unasked = replace(situation, context=replace(line.context, asked=None), awaiting=Awaiting.CHANGE)
     rest = read_in_passing(Line(line.text[line.starts[own.stop] :], line.context), unasked, listings)
     rest.acts = {act: name for act, name in rest.acts.items() if act not in (Act.AGREE, Act.REFUSE)}
     if line.skip(own, "lead", "and", "correction", "change", "remove", "add"):
@@ -45,7 +49,8 @@ def _reply(said: Speech, span: range, situation: Situation, reading: Reading) ->
     part = listing.slot.parts.get(listing.part)
     request = answer(said, span)
     if part and aside.answered and (listing.offered or not is_worded(part)):  # a date, a number, an option
-        request = request if request and _says_more(request, listing) else _from(aside, listing) or request
+        says_more = request and part.kind != "multichoice" and _says_more(request, listing)
+        request = request if says_more else _from(aside, listing) or request
     elif (aside.acts or aside.question) and not (request and said.shaped and aside.acts.keys() <= _HESITANT):
         if aside.acts.keys() == {Act.CHAT} and not aside.complete and request:
             request.sure = False

@@ -181,7 +181,10 @@ class _Splitter:
             whole_names = after.gap is Gap.COMMA and all(len(p.span) > 1 for p in before.words + after.words)
             told = after.placed or listed or (whole_names and self.parts.are_people)
             named = (
-                after.gap is Gap.COMMA and after.placed and (after.words or self.parts.key in after.placed)
+                after.gap is Gap.COMMA
+                and before.placed
+                and after.placed
+                and (after.words or self.parts.key in after.placed)
             )
             if after.gap < Gap.AND and not ((alike and told) or named):
                 return False
