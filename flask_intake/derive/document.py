@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
@@ -18,10 +19,11 @@ from jsonschema import (
 )
 from referencing import Registry, Resource
 from referencing.exceptions import Unresolvable
-from referencing.jsonschema import DRAFT202012
+from referencing.jsonschema import DRAFT202012, specification_with
 
 from ..errors import SetupError
 from ..patterns import Pattern
+from .ecma import to_python
 
 Schema = dict[str, Any]
 MAX_DEPTH = 20
@@ -35,8 +37,16 @@ def _multiple_of(validator: Any, step: Any, instance: Any, schema: Any) -> Itera
 
 
 def _pattern(validator: Any, pattern: str, instance: Any, schema: Any) -> Iterator[ValidationError]:
-    if validator.is_type(instance, "string") and not Pattern(pattern).search(instance):
+    if validator.is_type(instance, "string") and not Pattern(to_python(pattern)).search(instance):
         yield ValidationError("does not match")
+
+
+_SCHEMA_FORMATS = FormatChecker(())
+
+
+@_SCHEMA_FORMATS.checks("regex", raises=SetupError)
+def _is_pattern(source: object) -> bool:
+    return not isinstance(source, str) or bool(Pattern(to_python(source)))
 
 
 # A keyword from another draft would be ignored, and a schema with no `$schema` may be in any.
@@ -60,14 +70,18 @@ class Document:
         if dialect is Draft3Validator:
             raise SetupError("draft 3 is not supported. Write the schema in draft 4 or later.")
         try:
-            dialect.check_schema(self.root)
+            dialect.check_schema(self.root, format_checker=_SCHEMA_FORMATS)
         except SchemaError as error:
             raise SetupError(f"fix the schema at {error.json_path}: {error.message}.") from None
         resource = Resource.from_contents(self.root, default_specification=DRAFT202012)
         registry: Registry[Any] = Registry()  # an empty one retrieves nothing; the default would fetch URLs
-        self._resolver = registry.resolver_with_root(resource)
-        self._prepare(resource)
-        self.root.pop("$schema", None)  # or jsonschema would go back to that draft's own keywords
+        self._draft = specification_with(self.root.get("$schema", ""), default=DRAFT202012)
+        self._targets: dict[str, Any] = {}
+        prepared: dict[int, Schema] = {}
+        self._prepare(resource, registry.resolver_with_root(resource), prepared)
+        for each in prepared.values():
+            each.pop("$schema", None)  # or jsonschema would go back to that draft's own keywords
+        registry = registry.with_resources((uri, Resource.opaque(to)) for uri, to in self._targets.items())
         exact = validators.extend(dialect, _KEYWORDS)  # type: ignore[no-untyped-call]
         formats = FormatChecker(())  # but for "time": a pattern beside it may ask for a shorter form
         formats.checkers = {
@@ -80,27 +94,28 @@ class Document:
         validator = self._validator if schema is None else self._validator.evolve(schema=schema)
         return list(validator.iter_errors(value))
 
-    def _prepare(self, resource: Resource[Any]) -> None:
-        """Check each reference, and spell out each `false`, whose errors would not say where they are."""
-        if not isinstance(schema := resource.contents, dict):
+    def _prepare(self, resource: Resource[Any], resolver: Any, prepared: dict[int, Schema]) -> None:
+        """Make each subschema usable alone.
+
+        A reference, whose meaning depends on the `$id`s above it, becomes an absolute one. Each `false`,
+        whose errors would not say where they are, is spelt out.
+        """
+        if not isinstance(schema := resource.contents, dict) or id(schema) in prepared:
             return
+        prepared[id(schema)] = schema
         for keyword in schema.keys() & {"$ref", "$dynamicRef"}:
-            self._follow(schema[keyword])
+            found = _look_up(resolver, schema[keyword])
+            schema[keyword] = f"urn:subschema:{len(self._targets)}"
+            self._targets[schema[keyword]] = found.contents
+            self._prepare(self._draft.create_resource(found.contents), found.resolver, prepared)
+        for pattern in schema.get("patternProperties", ()):
+            _check_name_pattern(pattern)
         for keyword in schema.keys() & {"anyOf", "oneOf"}:
             schema[keyword] = [_NEVER if each is False else each for each in schema[keyword]]
         for name, each in schema.get("properties", {}).items():
             schema["properties"][name] = _NEVER if each is False else each
         for inner in resource.subresources():
-            self._prepare(inner)
-
-    def _follow(self, reference: str) -> Any:
-        try:
-            return self._resolver.lookup(reference).contents
-        except Unresolvable:
-            raise SetupError(
-                f"$ref {reference!r} is not in this schema, and nothing is fetched. "
-                'Copy it into "$defs", and refer to it as "#/$defs/<name>".'
-            ) from None
+            self._prepare(inner, resolver.in_subresource(inner), prepared)
 
     def outline(self, schema: Any, depth: int = 0) -> Schema:
         """One plain schema to choose a slot by. It may allow more than `schema`, which has the last word.
@@ -116,7 +131,7 @@ class Document:
         def outlines(schemas: Any) -> list[Schema]:
             return [self.outline(each, depth + 1) for each in schemas]
 
-        inherited = outlines([self._follow(schema["$ref"])] if "$ref" in schema else [])
+        inherited = outlines([self._targets[schema["$ref"]]] if "$ref" in schema else [])
         for each in inherited:
             each.pop("title", None)  # it names a type, which several properties may share
         unions = [_either(outlines(schema[key])) for key in ("anyOf", "oneOf") if key in schema]
@@ -133,6 +148,24 @@ class Document:
                 merged["properties"] = own | added
             merged["wanted"] = _gather([merged, *cases], "wanted")
         return merged
+
+
+def _look_up(resolver: Any, reference: str) -> Any:
+    try:
+        return resolver.lookup(reference)
+    except Unresolvable:
+        raise SetupError(
+            f"$ref {reference!r} is not in this schema, and nothing is fetched. "
+            'Copy it into "$defs", and refer to it as "#/$defs/<name>".'
+        ) from None
+
+
+def _check_name_pattern(pattern: str) -> None:
+    """jsonschema matches the names of properties itself, with `re`."""
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise SetupError(f"simplify {pattern!r} in patternProperties ({error}).") from None
 
 
 def _own(schema: Schema) -> Schema:

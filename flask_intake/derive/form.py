@@ -11,8 +11,11 @@ from enum import Enum
 from typing import Any, NoReturn
 
 import wtforms  # type: ignore[import-untyped]
+from babel.numbers import get_decimal_symbol
 from werkzeug.datastructures import MultiDict
 from wtforms import validators
+from wtforms.fields.core import UnboundField  # type: ignore[import-untyped]
+from wtforms.i18n import DummyTranslations  # type: ignore[import-untyped]
 
 from .. import slots as kinds
 from ..context import Context
@@ -79,7 +82,13 @@ def from_form(
 
 
 def _declared(form: type[Any]) -> list[str]:
-    return [key for key in dir(form) if key[0] != "_" and hasattr(getattr(form, key), "_formfield")]
+    return [key for key in dir(form) if key[0] != "_" and isinstance(getattr(form, key), UnboundField)]
+
+
+def _locales(form: type[Any]) -> Any:
+    """Its `Meta.locales`. As WTForms has it, a form's `Meta` inherits from those of its bases."""
+    metas = dict.fromkeys(base.Meta for base in form.__mro__ if "Meta" in vars(base))
+    return type("Meta", tuple(metas), {})().locales
 
 
 def _first_message(errors: Any) -> str:
@@ -108,6 +117,8 @@ class _Source:
         texts = [key for key in declared if issubclass(getattr(form, key).field_class, wtforms.StringField)]
         self.blank = {getattr(form, key).name or key: [""] for key in texts}  # filters expect text
         for key, field in self.fields.items():
+            if getattr(field, "use_locale", False) and not _locales(form):
+                raise SetupError(f"{form.__name__}.{key} has use_locale. Give the form a `Meta.locales`.")
             for rule in field.validators:
                 if isinstance(rule, validators.EqualTo) and rule.fieldname not in fields:
                     raise SetupError(
@@ -118,7 +129,9 @@ class _Source:
         """One field alone: making the form, or calling for its choices, may need an app and a database."""
         unbound = getattr(self.form, key)
         later = {"choices": None} if callable(unbound.kwargs.get("choices")) else {}
-        field = unbound.bind(None, unbound.name or key, _meta=wtforms.meta.DefaultMeta(), **later)
+        bare = wtforms.form.BaseForm((), meta=wtforms.meta.DefaultMeta())
+        bare.meta.locales = ["en"]  # a field with `use_locale` can't be made without one
+        field = unbound.bind(bare, unbound.name or key, translations=DummyTranslations(), **later)
         with suppress(AttributeError):  # a FieldList's is computed
             field.data = None
         return field
@@ -144,6 +157,9 @@ class _Source:
             if item := self._item_form(key):
                 for position, each in enumerate(values.get(key) or ()):
                     posted |= item._posted(each, f"{prefix}{field.name}-{position}-")
+            elif getattr(field, "use_locale", False) and values.get(key) is not None:
+                point = get_decimal_symbol(_locales(self.form)[0])
+                posted[prefix + field.name] = [str(values[key]).replace(".", point)]
             else:
                 posted[prefix + field.name] = _as_posted(field, values.get(key))
         return posted

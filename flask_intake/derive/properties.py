@@ -6,6 +6,7 @@ import datetime as dt
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -15,10 +16,12 @@ from babel.numbers import get_currency_precision, is_currency
 from .. import slots
 from ..context import Context
 from ..errors import SetupError
+from ..patterns import Pattern
 from ..slots.base import humanize
 from ..text import MAX_MESSAGE
 from . import names
 from .document import MAX_DEPTH, Document, Schema
+from .ecma import to_python
 
 _FORMATS: dict[str, type[slots.Slot]] = {
     "date": slots.Date,
@@ -32,6 +35,10 @@ _FORMATS: dict[str, type[slots.Slot]] = {
 _LONGEST_PHONE = 16  # in E.164
 _UNBOUNDED = 10**12  # a limit such as 2**63 says nothing to a person, and is too long for a slot
 _ABSENT: Any = object()
+
+
+class _NothingToAsk(SetupError):
+    """An object that may hold anything."""
 
 
 @dataclass
@@ -77,7 +84,11 @@ class Property:
 def _clock(time: dt.time, offset: dt.timedelta | None, pattern: str) -> str:
     """As the format "time" has it, with seconds and an offset, unless `pattern` wants it shorter."""
     whole = time.replace(tzinfo=dt.timezone(offset or dt.timedelta())).isoformat()
-    return next((text for text in (whole, whole[:8], whole[:5]) if re.search(pattern, text)), whole)
+    return next((text for text in (whole, whole[:8], whole[:5]) if _allows(pattern, text)), whole)
+
+
+def _allows(pattern: str, text: str) -> bool:
+    return bool(Pattern(to_python(pattern)).search(text))
 
 
 def read_properties(document: Document, name: str) -> Property:
@@ -98,10 +109,13 @@ def _add_parts(document: Document, parent: Property, outline: Schema) -> None:
             f'{where} requires {strays[0]!r}. Add it to "properties", so that it can be asked for.'
         )
     for name, schema in properties.items():
-        if name in outline["wanted"] or not document.outline(schema).get("readOnly"):
+        if name in outline["wanted"]:
             parent.parts[name] = _read(document, (*parent.path, name), schema, name in required, outline)
+        elif not document.outline(schema).get("readOnly"):
+            with suppress(_NothingToAsk):
+                parent.parts[name] = _read(document, (*parent.path, name), schema, False, outline)
     if not parent.parts:
-        raise SetupError(f'{where} has nothing to ask for. List its fields in "properties".')
+        raise _NothingToAsk(f'{where} has nothing to ask for. List its fields in "properties".')
     if not required and parent.name == "":
         for part in parent.parts.values():  # or the conversation would open on an empty summary
             part.slot.ask = part.slot.default is None and part.path[-1] not in outline["wanted"]
@@ -212,7 +226,7 @@ def _scalar(
 
 
 def _is_clock_pattern(pattern: str) -> bool:
-    return [bool(re.search(pattern, text)) for text in ("18:30", "1830", "noon")] == [True, False, False]
+    return [_allows(pattern, text) for text in ("18:30", "1830", "noon")] == [True, False, False]
 
 
 def _currency(document: Document, owner: Schema) -> str | None:
@@ -269,4 +283,4 @@ def _if_anchored(pattern: str | None) -> str | None:
     outer, removed = re.sub(r"\\.|\[(\\.|[^]\\])*]", "_", pattern or ""), 1
     while removed:
         outer, removed = re.subn(r"\([^()]*\)", "_", outer)
-    return pattern if re.fullmatch(r"\^[^|]*\$", outer) else None
+    return to_python(pattern) if pattern and re.fullmatch(r"\^[^|]*\$", outer) else None

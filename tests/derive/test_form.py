@@ -159,3 +159,24 @@ def test_a_list_of_forms_is_a_repeated_group():
     assert chat.say("14", "no").reply.prompt["section"] == "Place"
     sent = chat.say("The Mill").confirm().reply.execution_result
     assert sent["guests"] == [{"name": "Tom", "age": 7}, {"name": "Sue", "age": 14}]
+
+
+@pytest.mark.parametrize("locale", ["de", "fr", "ru"])
+def test_a_localised_decimal_keeps_its_value(locale):
+    class Local(wtforms.Form):
+        class Meta:
+            locales = [locale]
+
+    class ParcelForm(Local):
+        size = wtforms.DecimalField(use_locale=True, validators=[v.InputRequired()])
+
+    chat = Chat(from_form(ParcelForm, ["size"], handler=lambda values, context: str(values["size"])))
+    assert chat.say("1234.5").confirm().reply.execution_result == "1234.5"
+
+
+def test_a_localised_decimal_needs_a_locale():
+    class ParcelForm(wtforms.Form):
+        size = wtforms.DecimalField(use_locale=True)
+
+    with pytest.raises(SetupError, match=r"Meta\.locales"):
+        from_form(ParcelForm, ["size"])

@@ -296,7 +296,8 @@ def test_unknown_and_read_only_fields_are_refused():
         ({"properties": {"x": {"default": {1}}}}, "JSON values"),
         ({"properties": {"x": STRING}, "required": ["y"]}, "requires 'y'"),
         ({"properties": {"x": STRING}, "dependentRequired": {"x": ["y"]}}, "requires 'y'"),
-        ({"properties": {"x": {"type": "object"}}}, "'x' has nothing to ask for"),
+        ({"properties": {"x": {"type": "object"}}, "required": ["x"]}, "'x' has nothing to ask for"),
+        ({"properties": {"x": STRING}, "patternProperties": {r"\p{L}": STRING}}, "simplify"),
         ({"properties": {"x": {"prefixItems": [STRING], "type": "array"}}}, "Make it an object"),
         ({"properties": {"x": {"enum": [[1], [2]]}}}, "property 'x'"),
         ({"properties": {"x": INTEGER | {"default": "many"}}}, "default of x"),
@@ -385,3 +386,57 @@ def test_an_array_of_objects_is_a_repeated_group_whose_parts_are_checked_as_they
         {"name": "tom", "age": 6},
         {"name": "sue", "age": 8},
     ]
+
+
+def unchecked(properties, required, **more):
+    """Without `tool`'s own check, which reads patterns as Python does."""
+    schema = {"type": "object", "properties": properties, "required": required, **more}
+    return from_schema("make_thing", schema=schema, handler=lambda values, context: values)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "bad", "good"),
+    [
+        (r"^\p{L}+$", "R2", "Zoë"),
+        (r"\p{Script=Greek}", "abc", "a β"),
+        (r"^\d{3}$", "١٢٣", "123"),
+        (r"[\d]", "１２３", "123"),
+        (r"^[^\D]+$", "١٢٣", "123"),
+        (r"^[\w-]+$", "é-1", "e-1"),
+        (r"^[\W]$", "_", "é"),
+        (r"\bcat\b", "cats", "écat"),
+        (r"^\\d$", "1", r"\d"),
+        (r"^(?<twice>[a-z])\k<twice>$", "ab", "aa"),
+        (r"^\u{1F600}[^]$", "ab", "😀b"),
+    ],
+)
+def test_a_pattern_means_what_it_does_in_javascript(pattern, bad, good):
+    chat = Chat(unchecked({"mark": STRING | {"pattern": pattern}}, ["mark"]))
+    assert sent(chat.fill(mark=bad).expect("invalid").fill(mark=good)) == {"mark": good}
+
+
+@pytest.mark.parametrize(
+    "free",
+    [
+        {"type": "object"},
+        {"anyOf": [{"type": "object", "additionalProperties": STRING}, {"type": "null"}]},
+        {"type": "array", "items": {"type": "object"}},
+        {"properties": {"inner": {"type": "object"}}},
+    ],
+)
+def test_an_optional_free_form_object_is_left_out(free):
+    assert sent(Chat(tool({"size": INTEGER, "metadata": free}, ["size"])).say("3")) == {"size": 3}
+
+
+@pytest.mark.parametrize("id", ["https://example.com/box", "parts/box.json"])
+def test_a_reference_is_read_within_the_nearest_id(id):
+    box = {
+        "$id": id,
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "properties": {"size": {"$ref": "#/$defs/size"}, "mark": {"pattern": r"^\p{Lu}$"}},
+        "required": ["size", "mark"],
+        "$defs": {"size": INTEGER | {"multipleOf": 5}},
+    }
+    chat = Chat(unchecked({"box": {"$ref": id}}, ["box"], **{"$defs": {"box": box, "size": STRING}}))
+    chat.say("7").expect("invalid").say("10", "É")
+    assert sent(chat) == {"box": {"size": 10, "mark": "É"}}
