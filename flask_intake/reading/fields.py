@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ..context import Context
 from ..slots import List, Option, Slot
@@ -45,6 +45,10 @@ class Profile:
     unit: str
     in_english: Profile | None = None  # names in code are mostly English, whatever the visitor speaks
 
+    @cached_property
+    def topic_names(self) -> frozenset[str]:
+        return frozenset(self.topics.values())
+
 
 class Field:
     """A slot, as the reader sees it. A list is seen as `many` of its item."""
@@ -72,7 +76,7 @@ class Field:
         return open_ended and self.slot.required
 
     def about(self, *topics: str) -> bool:
-        return any(topic in topics for topic in self.profile.topics.values())
+        return not self.profile.topic_names.isdisjoint(topics)
 
 
 @lru_cache(maxsize=16_384)
@@ -187,7 +191,7 @@ def _topics(
     titled = [each for stem, key in words for each in (stem, *map(language.stem, _parts(language, key)))]
     telling = sorted(titled, key=lambda stem: stem in map(language.stem, language.words["weak_heads"]))
     own = list(filter(None, labels[-1].stems)) if in_english else titled  # without its English name
-    named = set(in_english.topics.values()) if in_english else set()
+    named = in_english.topic_names if in_english else ()
     ranked = [topic for topic in possible if topic.only and topic.only.issuperset(own)]
     ranked += [topic for stem in telling for topic in possible if stem in topic.slots]
     ranked += [topic for topic in possible if topic.name in named]

@@ -70,7 +70,10 @@ class Language:
         self.glue = self.words["glue"]
         self.label_filler = self._stems(self.data["words"].get("label_filler", ""))
         self.caches: dict[Callable[..., Any], Callable[..., Any]] = {}
-        self._compiled: dict[str, re.Pattern[str]] = {}
+        self.expression = cache(self._compile)
+        self.pattern = cache(self._phrase)
+        self.closing_pattern = cache(self._closing_phrase)
+        self.forms = cache(self._forms)
 
     def files(self, ending: str) -> list[Path]:
         """The shipped one, and then the app's."""
@@ -102,14 +105,15 @@ class Language:
     def _stems(self, words: str) -> frozenset[str]:
         return frozenset(map(self.stem, words.split()))
 
-    def pattern(self, name: str, *, closing: bool = False) -> re.Pattern[str]:
-        """A phrase, as whole words. A `closing` one matches only at the end of what is searched."""
-        key = f"{name}$" if closing else name
-        if key not in self._compiled:
-            self._compiled[key] = self._compile(f"{{{name}}}" + (r"(?= \Z)" if closing else ""))
-        return self._compiled[key]
+    def _phrase(self, name: str) -> re.Pattern[str]:
+        """A phrase, as whole words."""
+        return self.expression(f"{{{name}}}")
 
-    def forms(self, name: str) -> list[re.Pattern[str]]:
+    def _closing_phrase(self, name: str) -> re.Pattern[str]:
+        """The same, but only at the end of what is searched."""
+        return self.expression(rf"{{{name}}}(?= \Z)")
+
+    def _forms(self, name: str) -> list[re.Pattern[str]]:
         """Each way to write a date or a time on its own, since their groups share names."""
         sources = self.data["forms"].get(name) or self.data["plain_forms"].get(name, ())
         return [self.expression(source) for source in sources]
@@ -124,11 +128,6 @@ class Language:
         """All of them in one, as a quick way to see that a message is none."""
         unnamed = (re.sub(r"\(\?P<\w+>", "(?:", pattern.pattern) for _, pattern in self.commands)
         return re.compile("|".join(unnamed) or _NEVER[0])
-
-    def expression(self, source: str) -> re.Pattern[str]:
-        if source not in self._compiled:
-            self._compiled[source] = self._compile(source)
-        return self._compiled[source]
 
     @per_language
     def look_up(self, table: str, words: str) -> Any:

@@ -125,22 +125,21 @@ class Message:
         first = bisect_right(self.tokens, start, key=lambda token: token.end)
         return range(first, bisect_left(self.tokens, end, key=lambda token: token.start))
 
-    def find(self, phrase: str | re.Pattern[str]) -> Iterator[tuple[re.Match[str], range]]:
-        for match in self._pattern(phrase).finditer(self.line):
-            yield match, self.span_of(match)
+    def find(self, phrase: str | re.Pattern[str]) -> list[tuple[re.Match[str], range]]:
+        return [(match, self.span_of(match)) for match in self._pattern(phrase).finditer(self.line)]
 
     def covered_by(self, *phrases: str) -> set[int]:
         return {at for phrase in phrases for _, span in self.find(phrase) for at in span}
 
     def has(self, phrase: str, span: range | None = None) -> bool:
-        start, end = (1, len(self.line)) if span is None else self._bounds(span)
-        return bool(self.language.pattern(phrase).search(self.line, start, end))
+        bounds = (1,) if span is None else self._bounds(span)
+        return self.language.pattern(phrase).search(self.line, *bounds) is not None
 
     def match(self, phrase: str | re.Pattern[str], at: int) -> re.Match[str] | None:
         return self._pattern(phrase).match(self.line, self._offsets[min(at, len(self.keys))])
 
     def match_before(self, at: int, phrase: str) -> re.Match[str] | None:
-        pattern = self.language.pattern(phrase, closing=True)
+        pattern = self.language.closing_pattern(phrase)
         return pattern.search(self.line, self._offsets[max(at - REACH, 0)], self._offsets[max(at, 0)])
 
     def fullmatch(self, phrase: str | re.Pattern[str], span: range) -> re.Match[str] | None:

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from threading import Lock
 
+from Stemmer import Stemmer  # type: ignore[import-not-found]
+
 # Snowball's English would make one word of "university" and "universal", and options would be mixed up.
 _ENGLISH = [
     (re.compile(pattern), replacement)
@@ -34,9 +36,7 @@ def stemmer(name: str) -> Callable[[str], str]:
     """`name` is one of Snowball's languages. With none, words stay as they are."""
     if name in ("", "english"):
         return english_stem if name else str
-    import snowballstemmer  # type: ignore[import-untyped]
-
-    snowball, lock = snowballstemmer.stemmer(name), Lock()
+    snowball, lock = Stemmer(name, maxCacheSize=0), Lock()
 
     @lru_cache(maxsize=4096)
     def stem(word: str) -> str:

@@ -15,7 +15,7 @@ from .candidates.measures import in_unit
 from .candidates.option_names import OptionNames, option_names
 from .candidates.options import find_options
 from .detection import language_for
-from .fields import CONTACTS, NUMERIC, Cue, Field, content_words, cue_for, fields_called
+from .fields import CONTACTS, NUMERIC, Cue, Field, content_words, cue_for, ends_of_range, fields_called
 from .message import Message
 from .result import Awaiting, Situation
 
@@ -59,7 +59,8 @@ class Utterance:
             if unit := getattr(field.item, "unit", None):
                 found = in_unit(self.message, found, unit, self.context, field is self.asked)
             self._for_field[field] = sorted(found, key=lambda each: each.span.start)[:MOST]
-        return [each for each in self._for_field[field] if self.used.isdisjoint(each.span)]
+        found = self._for_field[field]
+        return [each for each in found if self.used.isdisjoint(each.span)] if self.used else found
 
     def option_names(self, field: Field) -> OptionNames:
         return option_names(self.language, self.context.words, field.options)
@@ -82,11 +83,10 @@ class Utterance:
         """For each slot, the tokens that point at it."""
         message = self.message
         cues: dict[Field, dict[int, Cue]] = {field: {} for field in self.fields}
-        for at, stem in enumerate(message.stems):
+        for at, (key, stem) in enumerate(zip(message.keys, message.stems, strict=True)):
             telling = message.kind(at) == "word" and not message.is_glue(at)
             for field in self.fields if stem else ():
-                profile = field.profile
-                if cue := cue_for(profile, message.keys[at], stem) if telling else profile.cues.get(stem):
+                if cue := cue_for(field.profile, key, stem) if telling else field.profile.cues.get(stem):
                     cues[field][at] = cue
         return cues
 
@@ -101,6 +101,11 @@ class Utterance:
 
     def of_kind(self, *kinds: str) -> list[Field]:
         return [field for field in self.fields if field.kind in kinds]
+
+    @cached_property
+    def ranges(self) -> dict[str, tuple[Field | None, Field | None]]:
+        """For each kind of slot that can be an end of a range, the start and the end."""
+        return {kind: ends_of_range(self.of_kind(kind)) for kind in {f.kind for f in self.fields if f.side}}
 
     @property
     def name_parts(self) -> tuple[Field, Field] | None:

@@ -11,7 +11,7 @@ from ...errors import Invalid
 from ..candidates import Candidate
 from ..candidates.days import Day
 from ..candidates.times import in_part_of_day, minutes_between, shifted
-from ..fields import Field, ends_of_range
+from ..fields import Field
 from ..utterance import Utterance
 
 LONGEST_STAY = 300  # days: an end that would be further off than this is a slip, not next year
@@ -67,7 +67,7 @@ def _as_date(value: Any) -> dt.date | None:
 
 def _other_ends(said: Utterance, field: Field) -> tuple[Any, Any]:
     """The start of the range that this slot ends, and the end of the one that it starts. None if unknown."""
-    start, end = ends_of_range(said.of_kind(field.kind)) if field.side else (None, None)
+    start, end = said.ranges[field.kind] if field.side else (None, None)
     if not (start and end):
         return None, None
     first, last = said.answers.get(start.name), said.answers.get(end.name)

@@ -23,7 +23,7 @@ def boolean_contest(clues: Clues, field: Field) -> Contest:
         return Contest(field, [guesses[0], *guesses[2:]])  # yes and no are all that it can be given
     anchors += [span.start for _, span in clues.message.find("further_reply")][:1]  # "2268, and yes I do"
     for at in anchors:
-        overall = clues.score(clues.standing(field), (f"mention {role}",))
+        overall = clues.overall(field, (f"mention {role}",))
         features = _mention(clues, field, at)
         for value in (True, False):
             traits = ("mention", f"mention {role}", f"mention {value}")

@@ -10,7 +10,7 @@ from .contest import Contest, Guess
 def option_contests(clues: Clues, field: Field) -> list[Contest]:
     said, found = clues.said, clues.said.candidates_for(field)
     by_role = (f"option {clues.role(field)}", f"option {field.many}")
-    overall = clues.score(clues.standing(field), by_role)
+    overall = clues.overall(field, by_role) if found else None
     firm = [each for each in found if not each.loose]
     held = said.current(field) or [] if field.many else [said.current(field)]
 

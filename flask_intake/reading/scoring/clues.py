@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import pairwise
 
@@ -12,7 +13,7 @@ from ..candidates import NOTHING, UNREADABLE, Candidate
 from ..fields import WORDED, Field
 from ..result import Awaiting
 from ..utterance import Utterance
-from .contest import Guess, Scorer, bucket
+from .contest import Guess, Score, Scorer, bucket
 from .pointers import Pointers
 from .words import EDGE, describe
 
@@ -57,10 +58,14 @@ class Clues:
     def no_candidate(self, field: Field, found: str) -> list[Guess]:
         """That the slot gets nothing, and that it is given something which no candidate is."""
         traits = ("unread", f"unread {self.role(field)}", f"unread {field.family}")
-        unread = self.score([*self.standing(field), f"found={found}"], traits)
+        unread = self.overall(field, traits, [f"found={found}"])
         return [Guess(NOTHING, self.score((), ())), Guess(UNREADABLE, unread)]
 
     # The whole message
+
+    def overall(self, field: Field, traits: Sequence[str], more: Sequence[str] = ()) -> Score:
+        """The score of its tone, of what it says as a whole about one slot, and of any `more` features."""
+        return self.score([*self.tone, *self.standing(field), *more], traits)
 
     @cached_property
     def tone(self) -> list[str]:
@@ -85,10 +90,9 @@ class Clues:
         return [f"has:{each}" for each in dict.fromkeys([*shapes, *classes])]
 
     def _standing(self, field: Field) -> list[str]:
-        """The message's tone, and what it says as a whole about one slot."""
         said, alike = self.said, self.alike(field)
         own = max(said.cues[field].values(), default=0)
-        features = [*self.tone, f"cue{own}", f"cue{own}/{self.pointers.best}", f"cue{own}{said.corrects}"]
+        features = [f"cue{own}", f"cue{own}/{self.pointers.best}", f"cue{own}{said.corrects}"]
         features.append(f"alike{min(len(alike), 3)}{said.asked in alike}")
         if said.is_recent(field):
             features.append(f"recent{self.message.has('retraction')}")

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...errors import Invalid
 from ..candidates import Candidate
-from ..fields import Field, ends_of_range
+from ..fields import Field
 from ..meaning import is_held, values_of
 from ..utterance import KINDS
 from .clues import Clues
@@ -38,12 +38,12 @@ def _contest(clues: Clues, field: Field, candidates: list[Candidate]) -> Contest
     sort = "money" if field.kind == "money" else _SORTS.get(candidates[0].kind, candidates[0].kind)
     by_role = (f"typed {clues.role(field)}", f"type={sort} {field is said.asked}")
     traits = ("typed", f"type={sort}", f"typed topic={field.topic}", f"side={field.side}", *by_role)
-    overall = clues.score(clues.standing(field), by_role)
+    overall = clues.overall(field, by_role)
     rivals = [each for each in clues.alike(field) if said.is_open(each) == said.is_open(field)]
     rank = f"rank{min(rivals.index(field), 2)}/{min(len(rivals), 3)}"
     starts = [each.span.start for each in candidates if not each.loose]
     old = [] if said.is_open(field) else [each for each in candidates if is_held(said, field, each)]
-    start, end = ends_of_range(said.of_kind(field.kind))
+    start, end = said.ranges.get(field.kind, (None, None))
     other_side = "end" if field is start else "start" if field is end else None
     # In "7pm instead of 6pm", the slot is the one that holds 6pm.
     replaced = [each for each in candidates if each.rejected]

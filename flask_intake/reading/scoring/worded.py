@@ -38,7 +38,7 @@ class WordedScores:
         """Whether the message may have anything for a slot that wasn't asked."""
         clues = self.clues
         traits = ("glance", f"glance {clues.role(field)}", f"glance {_sort(field)}", f"glance {field.topic}")
-        score = clues.score(clues.standing(field) + clues.contents, traits)
+        score = clues.overall(field, traits, clues.contents)
         return Contest(field, [Guess(NOTHING, clues.score((), ())), Guess(UNREADABLE, score)])
 
     def contest(self, field: Field) -> Contest:
@@ -55,7 +55,7 @@ class WordedScores:
         inside = [score(self.inside(at) + self._fit(field, at, echoes), traits) for at in reach]
 
         guesses = clues.no_candidate(field, "words")
-        guesses[0].score += score(clues.standing(field), by_role + both) + score(clues.bag, by_role)
+        guesses[0].score += clues.overall(field, by_role + both) + score(clues.bag, by_role)
         held = len(str(clues.said.current(field)).split()) if echoes and not field.many else 0
         for candidate in self._stretches:
             span = candidate.span
@@ -135,8 +135,8 @@ def text_contest(clues: Clues, field: Field) -> Contest:
     """Long text is the whole message or nothing."""
     role, message = clues.role(field), clues.message
     content = sum(word.is_content for word in clues.words)
-    features = [*clues.standing(field), f"content{bucket(content, 0, 1, 2, 3, 5, 8, 12, 20)}"]
-    score = clues.score(features + clues.contents, ("text", f"text {role}"))
+    features = [f"content{bucket(content, 0, 1, 2, 3, 5, 8, 12, 20)}", *clues.contents]
+    score = clues.overall(field, ("text", f"text {role}"), features)
     score += clues.score(clues.bag, (f"text {role}",))
     # What is no answer to one question is seldom an answer to another.
     nothing = clues.score(clues.bag, ("words asked",) if role == "asked" else ())
