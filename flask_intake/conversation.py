@@ -25,13 +25,30 @@ from .wording import parse_locale, words_for
 
 
 class Conversation:
-    """Talk to one intake, or to several, in which case the person's words choose among them.
+    """The dialogue that the blueprint runs, held in memory with no Flask and no database.
 
-    `now` fixes the clock, and its zone is the visitor's. `values` prefills answers.
-    `locale` is a tag such as `en-GB`, or several with the best first, as in an Accept-Language header.
-    `state` resumes from an earlier conversation's `.state`, and `files` from its `.files`,
-    which holds attached files in memory. `record` becomes `context.record`, for the intake's `load`.
-    `send_link` is called with the address of a person who asks for a link to finish later.
+    Args:
+        intake: An intake class, or several, in which case the person's words choose among them.
+        adapter: An `Adapter` that proposes values in place of a model.
+        model: A model's name, an `LLM`, or an object of your own with `invoke`.
+        values: Starting answers, by slot name.
+        state: An earlier conversation's `state`, to go on from.
+        files: An earlier conversation's `files`, which holds its attached files in memory.
+        now: An aware datetime at which the clock stands still. Its zone is the visitor's.
+        timezone: The visitor's zone, if `now` is not given.
+        locale: A tag such as `"en-GB"`, or several with the best first, as in an Accept-Language header.
+        translations: The folder that has your own catalogues and language packs.
+        tenant_id: Becomes `context.tenant_id`.
+        actor_id: Becomes `context.actor_id`.
+        thread_id: Becomes `context.thread_id`.
+        client: Becomes `context.client`.
+        record: Becomes `context.record`, for the intake's `load`.
+        send_link: A function that is given the email address of a person who asks for a link to finish later.
+
+    Attributes:
+        state: The conversation as plain JSON. Until it has ended, this holds sensitive values unmasked.
+        files: Its attached files.
+        trace: The `Session` of its latest step.
     """
 
     def __init__(
@@ -102,9 +119,18 @@ class Conversation:
         revision: int | None = None,
         finish_later: bool | str = False,
     ) -> StepResult:
-        """Take one turn. With no input, return the current prompt.
+        """Take one turn, and return a `StepResult`.
 
-        `finish_later` asks for a link: it is the address, or True to have that asked for.
+        With no input it returns the current prompt, which then counts as shown.
+
+        Args:
+            message: What the person said.
+            values: Answers by slot name, as from a picker. None clears or skips an optional slot.
+            confirm: True submits the summary that was last shown, and False refuses it.
+            revision: The revision of the reply that the person is answering. If it is stale, nothing is
+                submitted.
+            finish_later: Asks for a link to finish later. It is the email address, or True to have that asked
+                for.
         """
         if not isinstance(confirm, bool | None):
             raise TypeError(f"confirm must be True, False or None, not {confirm!r}.")

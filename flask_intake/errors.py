@@ -8,10 +8,12 @@ LONGEST_OUTCOME = 100
 
 
 class Invalid(Exception):
-    """A value is refused. The message is shown to the visitor, after translation.
+    """Raise this to refuse a value. The visitor is given the reason, and is asked again.
 
-    `slot` names the answer to ask for again when this is raised by `validate` or `submit`.
-    `params` fill the message's `{placeholders}`.
+    Args:
+        message: The reason, which is translated before it is shown.
+        slot: In `validate` or `submit`, the name of the slot to ask for again.
+        **params: Values for the message's `{placeholders}`.
     """
 
     def __init__(self, message: str, slot: str | None = None, **params: Any) -> None:
@@ -22,11 +24,13 @@ class Invalid(Exception):
 
 
 class Stop(Invalid):
-    """Ends the form without submitting it. Raise it in a validator or in `submit`.
+    """Raise this in a validator, `load` or `submit` to end the form without submitting it.
 
-    `message` is shown to the visitor, after translation, and `params` fill its `{placeholders}`.
-    `outcome` is a short name for the reason, which reports count and the visitor never sees.
-    `slot` names the answer that the visitor is invited to correct. In `validate_<slot>` it is that slot.
+    Args:
+        message: What the visitor is told. It is translated before it is shown.
+        outcome: A short name for the reason, which reports count and the visitor never sees.
+        slot: The answer that the visitor is invited to correct. In `validate_<slot>` it is that slot.
+        **params: Values for the message's `{placeholders}`.
     """
 
     def __init__(self, message: str, outcome: str = "ended", slot: str | None = None, **params: Any) -> None:

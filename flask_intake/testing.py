@@ -22,6 +22,15 @@ NOW = dt.datetime(2027, 3, 10, 12, tzinfo=dt.UTC)  # a Wednesday
 
 
 class Call(NamedTuple):
+    """What a `ScriptedAdapter` was asked on one turn.
+
+    Attributes:
+        intake: The intake that was being filled in.
+        message: What the person said.
+        slots: The answers so far, without sensitive ones.
+        context: The `Context` of that turn.
+    """
+
     intake: Intake
     message: str
     slots: Mapping[str, Any]
@@ -29,9 +38,14 @@ class Call(NamedTuple):
 
 
 class ScriptedAdapter:
-    """Stands in for a model. Each call takes the next reply, and raises it if it is an exception.
+    """Stands in for a model in a test. Pass it to `Chat` as `adapter`.
 
-    Once the replies have run out it finds nothing. `calls` has what it was asked.
+    Args:
+        *replies: One for each call, in order: a dict of values, or an exception, which plays an outage. Once
+            they have run out, it finds nothing.
+
+    Attributes:
+        calls: A `Call` for each time that it was asked.
     """
 
     def __init__(self, *replies: Mapping[str, Any] | Reading | Exception | None) -> None:
@@ -73,9 +87,21 @@ def form_of(talk: Conversation) -> Form:
 
 
 class Chat(Conversation):
-    """A `Conversation` for tests: its clock stands still, and an exception in the app's code is raised.
+    """A `Conversation` for tests, whose methods can be chained.
 
-    With `submit=False`, the intake's `submit`, `after_submit` and `handoff` don't run.
+    Its clock stands at `testing.NOW`, which is noon on Wednesday 10 March 2027. An exception in your code,
+    which a visitor would meet as the status `error`, is raised in the test.
+
+    Args:
+        intake: An intake class, or several.
+        submit: If false, the intake's `submit`, `after_submit` and `handoff` don't run.
+        **options: Any arguments of `Conversation`, such as `values`, `now`, `locale` or `tenant_id`.
+
+    Attributes:
+        reply: The latest `StepResult`.
+        submitted: The Python values that `submit` was given, or None.
+        link_sent_to: The email address in the latest request to finish later.
+        transcript: What has been said, line by line.
     """
 
     def __init__(
@@ -109,13 +135,21 @@ class Chat(Conversation):
         return self.reply
 
     def say(self, *messages: str) -> Self:
-        """One turn for each message."""
+        """Take one turn for each message.
+
+        Args:
+            *messages: What the visitor types.
+        """
         for message in messages:
             self.step(message)
         return self
 
     def fill(self, /, **values: Any) -> Self:
-        """Typed input, as from a picker or the card."""
+        """Give answers directly, as a picker or the summary card does.
+
+        Args:
+            **values: The answers, by slot name.
+        """
         self.step(values=values)
         return self
 
@@ -133,9 +167,13 @@ class Chat(Conversation):
         says: str | None = None,
         values: Mapping[str, Any] | None = None,
     ) -> Self:
-        """Check the latest reply: its status, the slot that it asks for, words in it, and some answers.
+        """Check the latest reply. A failure shows the whole conversation.
 
-        `values` takes Python or JSON forms, and None for a slot that should have no answer.
+        Args:
+            status: The status that it should have.
+            asks: The name of the slot that it should ask for.
+            says: Text that it should contain.
+            values: Answers that should be held, in their Python or JSON forms. None stands for no answer.
         """
         __tracebackhide__ = True
         reply, asked = self.reply, (self.reply.prompt or {}).get("slot")

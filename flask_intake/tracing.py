@@ -15,14 +15,27 @@ from typing import Any, Self, TextIO
 
 @dataclass
 class Span:
-    """One thing that happened. `input` and `output` hold JSON-friendly data."""
+    """One thing that happened in a run or a step.
 
-    kind: str  # input, model, tool, answer, value, or an engine's own word
+    Attributes:
+        kind: `input`, `model`, `tool`, `answer`, `value`, or an engine's own word.
+        name: The name of the model, tool or slot.
+        input: What went in, as data that is fit for JSON.
+        output: What came out, in the same form.
+        status: `"ok"` or `"error"`.
+        start: When it began, in seconds after the session did.
+        seconds: How long it took.
+        input_tokens: The tokens that were sent to a model.
+        output_tokens: The tokens that the model wrote.
+        depth: How many spans it is inside.
+    """
+
+    kind: str
     name: str = ""
     input: Any = None
     output: Any = None
-    status: str = "ok"  # or "error"
-    start: float = 0.0  # seconds after the session began
+    status: str = "ok"
+    start: float = 0.0
     seconds: float = 0.0
     input_tokens: int = 0
     output_tokens: int = 0
@@ -44,7 +57,15 @@ class Span:
 
 @dataclass
 class Session:
-    """The spans of one run, as a flat list in order of start."""
+    """The record of an agent's run, or of one step of an intake.
+
+    Attributes:
+        spans: Each `Span`, in a flat list in order of start.
+        result: The run's answer.
+        watch: A function that is given each span as it starts and ends.
+        input_tokens: The total of the spans' input tokens.
+        output_tokens: The total of their output tokens.
+    """
 
     spans: list[Span] = field(default_factory=list)
     result: Any = None
@@ -91,21 +112,41 @@ class Session:
                 self.watch(span)
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the session as a dict that is fit for JSON."""
         return {"format": 1, "result": self.result, "spans": [span.to_dict() for span in self.spans]}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
+        """Rebuild a session.
+
+        Args:
+            data: What `to_dict` returned.
+        """
         return cls([Span(**span) for span in data["spans"]], data["result"])
 
     def save(self, path: str | Path) -> None:
+        """Write the session as JSON.
+
+        Args:
+            path: The file to write.
+        """
         Path(path).write_text(json.dumps(self.to_dict(), ensure_ascii=False, default=str), encoding="utf-8")
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
+        """Read a session back.
+
+        Args:
+            path: A file that `save` wrote.
+        """
         return cls.from_dict(json.loads(Path(path).read_bytes()))
 
     def replay(self, file: TextIO | None = None) -> Any:
-        """Print the run again from its record, calling nothing, and return its result."""
+        """Print the run as a tree, and return its result. No model or tool is called.
+
+        Args:
+            file: Where to print it, if not to standard output.
+        """
         for span in self.spans:
             print(span.line(), file=file)
         return self.result

@@ -12,7 +12,22 @@ from .tools import tool_methods, toolbox
 
 
 class Agent:
-    """Instructions, a model and tools. Subclass it to add `@tool` methods."""
+    """Instructions, a model and tools. Subclass it to add `@tool` methods.
+
+    Args:
+        instructions: What the model is told about its job.
+        model: A model's name, an `LLM`, or an object of your own with `invoke`.
+        tools: Functions or `Tool` objects to offer, besides the agent's `@tool` methods.
+        engine: The `Engine` class that reasons. Unless you give it, this is `ReAct`, or `TextReAct` for a
+            model of your own that takes no `tools`.
+        max_iterations: The most model calls in a run. Tool calls are limited to ten times as many.
+        max_sessions: How many past runs to keep.
+        verbose: Whether to print each run as a live tree.
+
+    Attributes:
+        session: The `Session` of the latest run, or None.
+        sessions: The runs that are kept, oldest first.
+    """
 
     def __init__(
         self,
@@ -42,13 +57,26 @@ class Agent:
         return self._sessions[-1] if self._sessions else None
 
     def run(self, task: str) -> str:
-        """Work on a task and return the answer. If the run failed, the session's last span says so."""
+        """Work on a task, and return the answer as text. Runs share no history.
+
+        If the model fails or a limit is reached, the text says so, and the session's last span has the status
+        `error`.
+
+        Args:
+            task: What to do or to answer.
+        """
         if not task.strip():
             raise ValueError("The task is empty.")
         return self._run(task, None)
 
     def replay(self, session: Session) -> str:
-        """Run the engine again on a recorded session. No model or tool is called."""
+        """Run the engine again on recorded replies, and return the answer. No model or tool is called.
+
+        If the engine asks for a call that was not recorded, the run ends with an error answer.
+
+        Args:
+            session: The recorded run.
+        """
         return self._run(session.spans[0].input, session)
 
     def _run(self, task: str, recording: Session | None) -> str:

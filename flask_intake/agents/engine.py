@@ -26,7 +26,13 @@ class Stop(BaseException):
 
 
 class Engine(ABC):
-    """One run of an agent. A subclass writes `reason`, and returns `success(...)` or `error(...)`."""
+    """A way of reasoning. Subclass it and write `reason`. The agent makes one for each run.
+
+    Attributes:
+        instructions: The agent's instructions.
+        tools: The agent's tools, by name.
+        session: The `Session` of this run.
+    """
 
     def __init__(
         self,
@@ -57,7 +63,14 @@ class Engine(ABC):
         )
 
     @abstractmethod
-    def reason(self, task: str) -> str: ...
+    def reason(self, task: str) -> str:
+        """Work on a task, and return `self.success(...)` or `self.error(...)`.
+
+        A call past the agent's limit ends the run with an error answer, even inside `except Exception`.
+
+        Args:
+            task: What was passed to `Agent.run`.
+        """
 
     def run(self, task: str) -> str:
         try:
@@ -72,7 +85,13 @@ class Engine(ABC):
     def call_model(
         self, messages: str | Sequence[Message], *, tools: bool = False, schema: dict[str, Any] | None = None
     ) -> Result:
-        """One iteration. With `tools`, the model may ask for them in the result's `tool_calls`."""
+        """Call the model, which counts as one iteration, and return its `Result`.
+
+        Args:
+            messages: Text, or a list of messages in OpenAI's chat format.
+            tools: Whether the model may ask for tools, in the result's `tool_calls`.
+            schema: A JSON Schema for the reply, which is then parsed into the result's `data`.
+        """
         recorded = self._spend("model")
         timeout = self._allowance()
         # The last message only: the rest is in earlier spans.
@@ -91,7 +110,12 @@ class Engine(ABC):
         return result
 
     def call_tool(self, name: str, arguments: Any) -> str:
-        """The tool's result as text. A bad call or a failure is described, so that the model can recover."""
+        """Return a tool's result as text. A bad call or a failure is described, so the model can recover.
+
+        Args:
+            name: The tool's name.
+            arguments: Its arguments, as a dict.
+        """
         from pydantic_core import to_jsonable_python
 
         if time.monotonic() >= self._deadline:
@@ -105,13 +129,30 @@ class Engine(ABC):
         return str(span.output)
 
     def span(self, kind: str, name: str = "", input: Any = None) -> AbstractContextManager[Span]:
-        """Trace a block of the engine's own work. A replay takes "model" and "tool" spans for real calls."""
+        """Trace a `with` block of the engine's own work. Spans inside it are one level deeper.
+
+        Args:
+            kind: A word for the work. "model" and "tool" get a prefix, as a replay takes those for real
+                calls.
+            name: What it is called in the tree.
+            input: Any data to record with it.
+        """
         return self.session.span(f"engine {kind}" if kind in self._left else kind, name, input)
 
     def success(self, answer: str) -> str:
+        """Record the answer, and return it.
+
+        Args:
+            answer: The text that `Agent.run` returns.
+        """
         return self._answer(answer, "ok")
 
     def error(self, answer: str) -> str:
+        """Record that the run failed, and return the answer.
+
+        Args:
+            answer: The text that `Agent.run` returns.
+        """
         return self._answer(answer, "error")
 
     def _answer(self, answer: str, status: str) -> str:

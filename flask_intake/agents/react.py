@@ -39,7 +39,7 @@ def _run_tool_calls(engine: Engine, reply: Result) -> list[Message]:
 
 
 class ReAct(Engine):
-    """Uses the provider's own tool calls."""
+    """The engine that uses the provider's own tool calls."""
 
     def reason(self, task: str) -> str:
         messages = _opening(self.instructions, task)
@@ -53,7 +53,7 @@ class ReAct(Engine):
 
 
 class TextReAct(Engine):
-    """For models without tool calls: actions and observations are lines of text."""
+    """The engine for models without tool calls. It writes actions and observations as lines of text."""
 
     def reason(self, task: str) -> str:
         tools = "\n".join(compact(tool.spec) for tool in self.tools.values())

@@ -19,7 +19,12 @@ def tool(description: Function, /) -> Function: ...
 @overload
 def tool(description: str = "", *, name: str = "") -> Callable[[Function], Function]: ...
 def tool(description: Any = "", *, name: str = "") -> Any:
-    """Mark a method or function as a tool. It stays an ordinary callable."""
+    """Mark a method or function as a tool. It stays an ordinary callable.
+
+    Args:
+        description: What the model is told about it, which is its docstring unless you give this.
+        name: What the model calls it, which is the function's name unless you give this.
+    """
     if callable(description):
         return tool()(description)
 
@@ -35,7 +40,15 @@ class BadCall(Exception):
 
 
 class Tool:
-    """Subclass it and write `call`. The name defaults to the class's, the description to its docstring."""
+    """A tool as a class. Subclass it and write a `call` method, with type hints for its arguments.
+
+    Args:
+        name: What the model calls it. Unless it is given here or on the class, `SearchTool` is `search_tool`.
+        description: What the model is told about it, which is the class's docstring unless you give this.
+
+    Attributes:
+        spec: What a model is told: the `name`, the `description`, and the schema of the `parameters`.
+    """
 
     name: str = ""
     description: str = ""

@@ -34,6 +34,11 @@ def init_intakes(app):
     intakes = IntakeBlueprint(app.extensions["sqlalchemy"])
     intakes.discover(__name__)
 
+    # Everyone is an anonymous visitor until you say who is signed in:
+    # @intakes.identify
+    # def who():
+    #     return current_user
+
     # The console at /llm/console/ is closed until you say who may open it:
     # @intakes.staff
     # def is_staff():

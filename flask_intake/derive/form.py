@@ -57,9 +57,15 @@ def from_form(
     slots: Mapping[str, Slot] | None = None,
     **meta: Any,
 ) -> type[Intake]:
-    """Asks for `fields`. `handler(values, context)` gets the form's data; a subclass can have `submit`.
+    """Return an intake class that asks for the fields of a WTForms form, and validates with that form.
 
-    `slots` replaces derived slots. `meta` is as in `Meta`.
+    Args:
+        form: The form class.
+        fields: The names of the fields to ask for.
+        handler: A function of `(values, context)` that gets the form's data, after its filters. With none,
+            write `submit` in a subclass, where `self.form_data(values, context)` returns the same.
+        slots: Slots of your own to use in place of derived ones, by name.
+        **meta: Any `Meta` options.
     """
     if not (isinstance(form, type) and issubclass(form, wtforms.Form)):
         raise SetupError(f"Give from_form a WTForms form class, not {form!r}.")

@@ -38,12 +38,17 @@ def from_model(
     slots: Mapping[str, Slot] | None = None,
     **meta: Any,
 ) -> type[Intake]:
-    """Asks for `fields`, and adds a row through the app's `db.session`.
+    """Return an intake class that adds a row of a SQLAlchemy model, through the app's `db.session`.
 
-    With a `context.record`, it edits the row that has that primary key, and `supply` is not used.
+    Opened for a record, it edits the row that has that primary key, and `supply` is not used.
 
-    `supply` sets columns that are not asked for, each to a value or by a function of `(context)` or
-    `(values, context)`. `slots` replaces derived slots. `meta` is as in `Meta`.
+    Args:
+        model: The model class.
+        fields: The names of the columns to ask for. No others are exposed.
+        supply: Values for columns that are not asked for, by name. Each may be a function of `(context)` or
+            `(values, context)`.
+        slots: Slots of your own to use in place of derived ones, by name.
+        **meta: Any `Meta` options.
     """
     mapper = sa.inspect(model, raiseerr=False)
     if not isinstance(mapper, Mapper):

@@ -25,7 +25,18 @@ def from_schema(
     description: str = "",
     **meta: Any,
 ) -> type[Intake]:
-    """`handler(values, context)` gets JSON that is valid against the whole schema. `meta` is as in `Meta`."""
+    """Return an intake class that asks for the properties of a JSON Schema.
+
+    Args:
+        name: The intake's id.
+        schema: The JSON Schema of an object, in draft 4 or later. Unless it says otherwise, it is read as
+            2020-12.
+        handler: A function of `(values, context)`, which stands for `submit`. It gets JSON that is valid
+            against the whole schema.
+        version: Its `Meta.version`.
+        description: Its `Meta.description`.
+        **meta: Any other `Meta` options.
+    """
     check_handler(handler, name)
     try:
         document = Document(schema)

@@ -20,16 +20,48 @@ from .state import State
 
 @dataclass
 class StepResult:
+    """The reply to a step. The HTTP API returns the same fields as JSON.
+
+    Attributes:
+        status: Where the conversation stands, as a `Status`.
+        assistant_message: The whole reply as text, for a channel that shows nothing else.
+        short_message: The same without the list of values, for a client that draws `summary`.
+        idempotency_key: A key that is the same on every attempt to submit. It is settled by the thread's
+            first input.
+        revision: A number that rises whenever a yes would mean something else. Send it back with the next
+            step.
+        thread_id: The name of the conversation.
+        intake: The intake's id, or None while the shared chat has yet to choose one.
+        title: The intake's title.
+        echo: The person's input as the transcript has it, with secrets masked.
+        has_sensitive: Whether the form has secrets. If so, show `echo` and not what was typed.
+        slots: The valid answers, in their JSON forms. Sensitive ones are `••••`.
+        missing_slots: The names of the slots that still need an answer.
+        invalid_slots: The reasons for each refusal, by slot name, with `__all__` for the form as a whole.
+        ready_to_confirm: Whether the summary is showing.
+        ready_to_execute: Whether the summary has been confirmed.
+        executed: Whether the form has been submitted.
+        execution_result: What `submit` returned, as JSON.
+        prompt: The question, with its `slot`, `control` and `options`. If `slot` is None, send an option's
+            label as the message.
+        summary: The rows of the summary card.
+        progress: How many questions are `done` of the `total`, what is `filled` so far, and any `sections`.
+        links: The links in the intake's own wording, if it has any. Each has its `text`, `label` and `url`.
+        handoff: How things stand with staff. It is None until the visitor has asked for a person.
+        finish_later: None unless a link can be asked for. It has a button's `label`, whether the form is
+            `asking` for the address, and a `message` about this turn's request.
+    """
+
     status: str
-    assistant_message: str  # complete in itself, for a channel that shows nothing else
-    short_message: str  # the same without the list of values, for a client that draws `summary`
+    assistant_message: str
+    short_message: str
     idempotency_key: str
     revision: int
     thread_id: str | None = None
     intake: str | None = None
     title: str | None = None
-    echo: str | None = None  # the visitor's input as the transcript has it, masked where sensitive
-    has_sensitive: bool = False  # if so, a client waits for `echo` before it shows what was typed
+    echo: str | None = None
+    has_sensitive: bool = False
     slots: dict[str, Any] = field(default_factory=dict)
     missing_slots: list[str] = field(default_factory=list)
     invalid_slots: dict[str, list[str]] = field(default_factory=dict)
@@ -40,11 +72,12 @@ class StepResult:
     prompt: dict[str, Any] | None = None
     summary: list[dict[str, Any]] | None = None
     progress: dict[str, Any] | None = None
-    links: list[dict[str, str]] | None = None  # the developer's, if the form has any
-    handoff: dict[str, Any] | None = None  # how things stand with staff, once they have had the thread
-    finish_later: dict[str, Any] | None = None  # if the visitor can ask for a link: see `pausing`
+    links: list[dict[str, str]] | None = None
+    handoff: dict[str, Any] | None = None
+    finish_later: dict[str, Any] | None = None
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the fields as a dict that is fit for JSON."""
         return dict(vars(self))
 
 

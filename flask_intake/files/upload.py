@@ -28,10 +28,14 @@ def tidy_name(name: str) -> str:
 
 
 class Upload:
-    """An attached file. A `slots.File` answer is a list of these.
+    """An attached file. The answer to a `slots.File` is a list of these.
 
-    `name` is what the visitor's file was called: it is only text, so never use it as a path. `type` is the
-    media type that its content has, `size` is in bytes, and `id` is random.
+    Attributes:
+        id: A random name for it.
+        name: What the visitor's file was called. It is only text, so never use it as a path.
+        type: The media type that its content has.
+        size: Its length in bytes.
+        extension: An extension that fits the content, such as `".jpg"`, whatever the name says.
     """
 
     def __init__(self, id: str, name: str, type: str, size: int, opener: Callable[[str], IO[bytes]]) -> None:
@@ -40,7 +44,12 @@ class Upload:
 
     @classmethod
     def from_bytes(cls, name: str, content: bytes) -> Upload:
-        """A file called `name` that holds `content`, to give as an answer from Python."""
+        """Make a file to give as an answer from Python.
+
+        Args:
+            name: What the file is called.
+            content: What it holds.
+        """
         type = types.type_of(content[: types.HEAD], name)
         return cls("", tidy_name(name), type, len(content), lambda id: io.BytesIO(content))
 
@@ -50,13 +59,16 @@ class Upload:
         return "." + types.true_extension(self.type, self.name)
 
     def open(self) -> IO[bytes]:
-        """The content, as a binary file to read. Close it, or use it in a `with`."""
+        """Return the content as a binary file to read. Close it, or use it in a `with`."""
         return self._opener(self.id)
 
     def save(self, folder: str | os.PathLike[str]) -> Path:
-        """Copy it into `folder`, named by its id and extension, and return the path.
+        """Copy the file into a folder, named by its id and extension, and return the path.
 
         The copy is the app's own, which erasing and purging leave. Saving it again makes no second copy.
+
+        Args:
+            folder: Where to put it. The folder is made if it doesn't exist.
         """
         Path(folder).mkdir(parents=True, exist_ok=True)
         path = Path(folder, self.id + self.extension)
@@ -65,7 +77,7 @@ class Upload:
         return path
 
     def to_dict(self) -> dict[str, Any]:
-        """Its JSON form: `id`, `name`, `type` and `size`."""
+        """Return its JSON form, which has `id`, `name`, `type` and `size`."""
         return {"id": self.id, "name": self.name, "type": self.type, "size": self.size}
 
     def __eq__(self, other: object) -> bool:

@@ -46,9 +46,17 @@ class Model(ABC):
         timeout: float | None = None,
         validate: bool = True,
     ) -> Result:
-        """Call the model. A failure is returned as `error`, at the latest after `timeout` seconds.
+        """Call the model, and return a `Result`. A provider's failure is not raised, but given as `error`.
 
-        With a `schema`, the reply is parsed into `data` and, unless `validate` is false, checked against it.
+        Args:
+            messages: Text, or a list of messages in OpenAI's chat format. They can hold text only.
+            schema: A JSON Schema for an object. The reply is parsed into `data`. Every field is asked for, so
+                give optional ones a null type. Providers can't enforce a tuple, an untyped value or a dict
+                with any keys, so a schema that has one is spelt out in the prompt instead.
+            tools: Dicts of `name`, `description` and `parameters`. The model's requests are in `tool_calls`.
+                To go on, append the result's `message`, and then a `tool` message for each request.
+            timeout: The seconds allowed for this call.
+            validate: Whether to check the reply against the schema.
         """
         if not isinstance(schema, dict | None):  # the caller's mistake, which must not count as an outage
             raise TypeError(
@@ -117,7 +125,16 @@ def _check(result: Result, schema: Json | None, validate: bool) -> str | None:
 
 
 class LLM(Model):
-    """A provider's model. The name picks the provider, and `options` go into each request."""
+    """A provider's model. It can be shared among threads, and it reuses its connections.
+
+    Args:
+        name: The model's name, which also picks the provider.
+        api_key: The key to use, in place of the provider's environment variable.
+        base_url: The address of another server than the provider's own.
+        timeout: The seconds allowed for a call, retries included.
+        extra_headers: HTTP headers to send with each request.
+        **options: Options for the body of each request, such as `temperature`.
+    """
 
     def __init__(
         self,

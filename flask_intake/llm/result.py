@@ -21,8 +21,16 @@ class Request:
 
 @dataclass
 class ToolCall:
+    """A model's request to use a tool.
+
+    Attributes:
+        name: The tool's name.
+        arguments: A dict, or the model's own text if that was not JSON.
+        id: The provider's id for the request, to give in the `tool` message that answers it.
+    """
+
     name: str
-    arguments: Any  # a dict, or the model's own text if that was not JSON
+    arguments: Any
     id: str = ""
 
     def __post_init__(self) -> None:
@@ -44,13 +52,28 @@ class ToolCall:
 
 @dataclass
 class Result:
+    """A model's reply.
+
+    Attributes:
+        content: Its text.
+        input_tokens: The tokens that were sent.
+        output_tokens: The tokens that the model wrote.
+        error: None, or text that starts with the kind of failure: `timeout`, `connection`, `rate_limit`,
+            `quota`, `auth`, `not_found`, `server`, `rejected`, `refused`, `cut_off`, `malformed`, `setup`,
+            `paused` or `failed`. It never quotes a key or a message.
+        data: The parsed reply, if a schema was given.
+        tool_calls: A `ToolCall` for each tool that the model asks for.
+        native: The turn as the provider's API sent it, under that API's name.
+        message: The turn to append to the history, with any signed reasoning that the provider wants back.
+    """
+
     content: str = ""
     input_tokens: int = 0
     output_tokens: int = 0
-    error: str | None = None  # "kind: cause", with no key or message text in it
-    data: Any = None  # the parsed reply, when a schema was given
+    error: str | None = None
+    data: Any = None
     tool_calls: list[ToolCall] = field(default_factory=list)
-    native: Json = field(default_factory=dict, repr=False)  # API name -> the turn as that API sent it
+    native: Json = field(default_factory=dict, repr=False)
 
     @property
     def message(self) -> Message:

@@ -67,22 +67,45 @@ class Situation:
 
 @dataclass
 class Proposal:
-    value: Any  # a Python or JSON form; the dialogue validates it
-    words: str = ""  # the part of the message that it was taken from
-    why: str = ""  # for traces: "label", "answer", "cue", "model"...
-    sure: bool = True  # False: a best guess that a model's proposal replaces
+    """A value that a message seems to give for one slot.
+
+    Attributes:
+        value: The value, in its Python or JSON form. It is validated before it is stored.
+        words: The part of the message that it was taken from.
+        why: A word for traces, such as `"label"`, `"answer"` or `"model"`.
+        sure: False for a best guess, which a model's proposal replaces.
+    """
+
+    value: Any
+    words: str = ""
+    why: str = ""
+    sure: bool = True
 
 
 @dataclass
 class Reading:
+    """All that a message proposes. An adapter may return one, to say more than a dict can.
+
+    Attributes:
+        values: A `Proposal` to store, by slot name.
+        checks: A `Proposal` that is only likely, by slot name. It is stored only after a yes.
+        doubts: Values for the visitor to choose between, such as 7 am and 7 pm, by slot name.
+        halves: A day that lacks its time, or the reverse, by the name of a `DateTime` slot.
+        refused: An `Invalid` for words that were meant for a slot but are no value, such as "February 30".
+        acts: Commands such as "undo", each with the slot that it names, if any. An adapter's are ignored.
+        question: Something that the person asked along the way.
+        complete: Whether nothing is left that a model could turn into a value. An adapter that sets this also
+            withdraws the reader's guesses for the slots that it leaves out.
+    """
+
     values: dict[str, Proposal] = field(default_factory=dict)
-    checks: dict[str, Proposal] = field(default_factory=dict)  # likely values: stored only after a yes
-    doubts: dict[str, list[Any]] = field(default_factory=dict)  # slot -> candidates: 7 am or 7 pm
-    halves: dict[str, dt.date | dt.time] = field(default_factory=dict)  # half of a DateTime slot's value
-    refused: dict[str, Invalid] = field(default_factory=dict)  # meant for a slot, but no value: February 30
-    acts: dict[Act, str | None] = field(default_factory=dict)  # act -> the slot that it names, if any
-    question: str | None = None  # something that the person asked along the way
-    complete: bool = False  # nothing is left that a model could turn into a value
+    checks: dict[str, Proposal] = field(default_factory=dict)
+    doubts: dict[str, list[Any]] = field(default_factory=dict)
+    halves: dict[str, dt.date | dt.time] = field(default_factory=dict)
+    refused: dict[str, Invalid] = field(default_factory=dict)
+    acts: dict[Act, str | None] = field(default_factory=dict)
+    question: str | None = None
+    complete: bool = False
 
     @property
     def answered(self) -> set[str]:

@@ -25,11 +25,22 @@ DEFAULT_TIMEOUT = 8.0
 
 
 class Adapter(Protocol):
-    """Proposes values for a message. `slots` holds the answers so far, without sensitive ones."""
+    """Any object with this method can take the place of a model's extraction."""
 
     def extract(
         self, *, intake: Intake, message: str, slots: Mapping[str, Any], context: Context
-    ) -> Mapping[str, Any] | Reading | None: ...
+    ) -> Mapping[str, Any] | Reading | None:
+        """Propose values for a message that the built-in reader could not fully account for.
+
+        Return a dict of values by slot name, a `Reading`, or None. The values are validated like typed input,
+        but they are not checked against the message.
+
+        Args:
+            intake: The intake that is being filled in.
+            message: What the person said.
+            slots: The answers so far, without sensitive ones.
+            context: The `Context` of this turn. Its `slots` are those that may be filled.
+        """
 
 
 @dataclass

@@ -24,15 +24,24 @@ _JSON_FORM = r"^(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::[\d.]+)?(?:Z|[+-]\d\d:\d\d)?)(?
 
 
 class Appointment(Slot):
-    """One of the app's free times. Its value is the opening as the app gave it.
+    """One of the app's free times. The answer is the opening as the app gave it.
 
-    `openings` is a function of nothing, `values`, `context` or both. It gives aware datetimes, or
-    `Opening(start, label)` pairs, in any order. It is called on every step, and again just before `submit`.
+    The options from `minutes` to `cancels` describe the calendar file in the visitor's email. All but
+    `cancels` may be functions.
 
-    The rest are for the calendar file in the visitor's email, and all but `cancels` may be functions too.
-    `minutes` is how long it lasts, `title` what the entry is called (the intake's title otherwise), and
-    `location` where it is. Files with the same `event_id` update one entry. By default that is
-    `context.record`, or else the `id` in what `submit` returned. With `cancels`, the file removes the entry.
+    Args:
+        openings: A function that returns the free times in any order, as aware datetimes or as `Opening`
+            pairs. It may take `values`, `context` or both. It is called on every step, and again just before
+            `submit`.
+        minutes: How long the appointment lasts.
+        title: What the calendar entry is called, which is the intake's title unless you give it. The
+            opening's label is added.
+        location: Where the appointment is.
+        event_id: Files with the same id and slot name update one entry. Unless you give it, it is
+            `context.record`, or else the `id` in what `submit` returned. Set it if the ids of two tables
+            could be confused.
+        cancels: Whether the file removes the entry.
+        **options: The options of `Slot`.
     """
 
     kind = control = "appointment"

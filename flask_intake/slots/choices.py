@@ -20,6 +20,14 @@ _EVERYDAY = ("yes", "none", "other", "unknown", "all", "not sure")  # in a story
 
 
 class Option(NamedTuple):
+    """One of a `Choice`'s options.
+
+    Attributes:
+        value: What `submit` gets.
+        label: What the visitor sees.
+        synonyms: Other things that people call it.
+    """
+
     value: Any
     label: str
     synonyms: tuple[str, ...] = ()
@@ -30,6 +38,8 @@ def _json_value(value: Any) -> Any:
 
 
 class Boolean(Slot):
+    """A yes or a no, as a `bool`."""
+
     kind = control = "boolean"
     json_type = {"type": "boolean"}
     free_form = False
@@ -66,9 +76,13 @@ class Boolean(Slot):
 
 
 class Choice(Slot):
-    """One of `choices`: values, (value, label) pairs, a dict of them, an Enum, or a function giving those.
+    """One of several options. The answer is that option's value.
 
-    `synonyms` maps a value to other things that people call it.
+    Args:
+        choices: A list of values or of `(value, label)` pairs, a dict of value to label, an `Enum`, or a
+            function that returns one of those.
+        synonyms: Other things that people call an option, as a dict of its value to a list.
+        **options: The options of `Slot`.
     """
 
     kind = control = "choice"
@@ -218,7 +232,14 @@ def check_count(count: int, low: int, high: int | None) -> None:
 
 
 class MultiChoice(Choice):
-    """Between `min` and `max` of the choices, as a list in their declared order."""
+    """Any number of several options. The answer is a list of their values, in the declared order.
+
+    Args:
+        choices: The options, as for `Choice`.
+        min: The fewest to choose. With 0, "none" is an answer, and gives an empty list.
+        max: The most to choose.
+        **options: The options of `Choice`.
+    """
 
     kind = control = "multichoice"
 

@@ -36,10 +36,16 @@ def object_schema(slots: Mapping[str, Slot]) -> dict[str, Any]:
 
 
 class List(Slot):
-    """Between `min` and `max` values of the slot type `item`: `List(slots.Email())`.
+    """Several values of one type, as a list: `List(slots.Email())`.
 
-    A list of an `Object` is a repeated group: each item is asked for part by part, and then whether there are
+    A list of an `Object` is a repeated group. Each item is asked for part by part, and then whether there are
     others. The Object's `label`, if it has one, is what a single item is called.
+
+    Args:
+        item: The slot that describes each value.
+        min: The fewest items. With 0, "none" is an answer, and gives an empty list.
+        max: The most items.
+        **options: The options of `Slot`.
     """
 
     kind = "list"
@@ -158,9 +164,14 @@ class List(Slot):
 
 
 class Object(Slot):
-    """A dict of named slots: `Object({"street": slots.String(), ...})`, or the same as keywords.
+    """Several named slots whose answers make one dict: `Object(make=slots.String(), year=slots.Integer())`.
 
-    The dialogue asks for its parts one by one.
+    Its parts are asked for one by one, under names such as `car.make`. An optional Object applies once any of
+    its parts is given.
+
+    Args:
+        parts: The slots by their names, if you don't give them as keywords.
+        **options: Further parts, and the options of `Slot`.
     """
 
     kind = "object"

@@ -18,12 +18,17 @@ NEEDED = N_("I can't send this without your agreement.")
 
 
 class Consent(Slot):
-    """The visitor's own agreement to `wording`, which may have links: "I accept the [terms](/terms)."
+    """The visitor's own agreement to some wording.
 
-    Its value is a dict of the `wording` as it was shown, the `version`, and the `time` of the agreement.
-    When `version` changes, open threads are asked again. With none, it is a hash of the wording.
-    An optional one is always asked, and has no value if it is declined. It can have no default, and no
-    prefill, model or member of staff can give it.
+    Its value is a dict of the `wording` as it was shown, the `version`, and the `time` of the agreement. A
+    client gives it by sending `true`. An optional one is always asked for, and has no value if it is
+    declined. It can have no default, and no prefill, model or member of staff can give it.
+
+    Args:
+        wording: What is agreed to. It may have links: `"I accept the [terms](/terms)."`
+        version: A name for this wording, which is its hash unless you give one. When it changes, open threads
+            are asked again.
+        **options: The options of `Slot`.
     """
 
     kind = "boolean"

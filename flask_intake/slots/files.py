@@ -53,9 +53,17 @@ class RefusedFile:
 class File(Slot):
     """Attached files. The answer is a list of `Upload`, even if `max` is 1.
 
-    `accept` lists extensions and media types, such as `["image/*", ".pdf"]`, which are checked against a
-    file's content; with none, any file will do. There are between `min` and `max` files, each of at most
-    `max_size` bytes. An optional one is asked for, unless `ask` is false. Other options are those of `Slot`.
+    In JSON, each file is an object with `id`, `name`, `type` and `size`.
+
+    Args:
+        accept: The extensions and media types to take, such as `["image/*", ".pdf"]`. With none, any file
+            will do. They are checked against a file's content, and `image/*` leaves out SVG. A format with no
+            signature, such as `.csv`, goes by the file's name.
+        min: The fewest files.
+        max: The most files.
+        max_size: The most bytes in each file.
+        ask: Whether to ask for it even if it is optional.
+        **options: The options of `Slot`.
     """
 
     kind = control = "file"

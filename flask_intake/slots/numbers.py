@@ -29,10 +29,12 @@ def _decimal(raw: Any) -> Decimal:
 
 
 class Number(Bounded):
-    """A number between `min` and `max`.
+    """A number, as a `float`.
 
-    With a `unit`, such as "kg" or "cm", the value and its bounds are in that unit. An answer in another one
-    is converted, and the reply says so.
+    Args:
+        unit: The unit of the value and of its bounds, such as `"kg"`. An answer in another unit is converted,
+            and the reply says so.
+        **options: `min` and `max`, which are inclusive and may be functions, and the options of `Slot`.
     """
 
     kind = "number"
@@ -89,6 +91,8 @@ class Number(Bounded):
 
 
 class Integer(Number):
+    """A whole number, as an `int`. It takes the options of `Number`."""
+
     kind = "integer"
     hints = {"inputmode": "numeric"}
     json_type = {"type": "integer"}
@@ -111,7 +115,13 @@ class Integer(Number):
 
 
 class Money(Number):
-    """An amount in one currency, as a Decimal. It is not negative unless `min` says so."""
+    """An amount in one currency, as a `Decimal`. Its JSON form is a number.
+
+    Args:
+        currency: The currency's ISO code. An answer in another currency is refused.
+        min: The lowest amount, or a function that returns it.
+        **options: `max`, and the options of `Slot`.
+    """
 
     kind = "money"
 
@@ -142,9 +152,10 @@ class Money(Number):
 
 
 class Cents(Money):
-    """Money kept as an int of the currency's smallest unit: a person's "$12" is 1200.
+    """Money as an `int` of the currency's smallest unit, so that a visitor's "$12" is 1200.
 
-    A Decimal is an amount as people say it. Any other number is already in cents.
+    It takes the options of `Money`, with bounds in cents. From Python, a `Decimal` is an amount as people say
+    it, and any other number is already in cents.
     """
 
     json_type = {"type": "integer"}

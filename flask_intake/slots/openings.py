@@ -20,7 +20,12 @@ _WANTED = "An Appointment's openings must be aware datetimes, or pairs of one an
 
 
 class Opening(NamedTuple):
-    """A free time. `start` is an aware datetime, and `label` tells it from others: a dentist's name."""
+    """A free time for an `Appointment`.
+
+    Attributes:
+        start: When it begins, as an aware datetime.
+        label: What tells it from others at the same time, such as a dentist's name.
+    """
 
     start: dt.datetime
     label: Any = None

@@ -25,7 +25,14 @@ _PARTICLES = re.compile(r"(?<= )(D[aeiou]s?|De[lnr]|L[ae]s?|Los|V[ao]n|Bin|Y|Und
 
 
 class String(Slot):
-    """One line of text. `pattern` must match the whole value."""
+    """One line of text.
+
+    Args:
+        min_length: The fewest characters.
+        max_length: The most characters, which is 500 unless you give it.
+        pattern: A regular expression that must match the whole value, within 0.1 seconds.
+        **options: The options of `Slot`.
+    """
 
     max_length = 500
 
@@ -86,7 +93,7 @@ class String(Slot):
 
 
 class Text(String):
-    """Long text, kept as it was written."""
+    """Long text of up to 10,000 characters, kept as it was written. It takes the options of `String`."""
 
     kind = "text"
     control = "textarea"
@@ -118,6 +125,8 @@ def _capitalised(name: str) -> str:
 
 
 class Name(_Personal):
+    """A person's name, kept as it was typed. It takes the options of `String`."""
+
     kind = "name"
     hints = {"autocomplete": "name", "autocapitalize": "words"}
     max_length = 200
@@ -142,6 +151,8 @@ class Name(_Personal):
 
 
 class Email(_Personal):
+    """An email address, in lower case. It takes the options of `String`."""
+
     kind = "email"
     hints = {"autocomplete": "email", "inputmode": "email"}
     json_type = {"type": "string", "format": "email"}
@@ -166,9 +177,13 @@ def _email_address(text: str) -> str:
 
 
 class Phone(_Personal):
-    """E.164 where the country is known: from a `+`, from `region`, or from the visitor's locale.
+    """A phone number. It is in E.164 form if a `+`, `region` or the visitor's locale gives its country.
 
     Otherwise the digits are kept as they are, since a guessed country would be a wrong number.
+
+    Args:
+        region: The two-letter code of the country to assume, such as `"GB"`.
+        **options: The options of `String`.
     """
 
     kind = "phone"
@@ -243,7 +258,10 @@ def _phone_number(text: str, region: str | None, territory: str | None) -> str:
 
 
 class Url(String):
-    """An http or https address. `example.com` is taken to mean `https://example.com`."""
+    """An http or https address. It takes the options of `String`.
+
+    `example.com` is taken to mean `https://example.com`.
+    """
 
     kind = "url"
     hints = {"autocomplete": "url", "inputmode": "url"}

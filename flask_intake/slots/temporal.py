@@ -65,7 +65,13 @@ class _Temporal(Bounded):
 
 
 class Date(_Temporal):
-    """`prefer` says which way "Monday" or "3 May" points. `require` also refuses the other way."""
+    """A day, as a `date`. Its JSON form is `"2027-06-20"`.
+
+    Args:
+        prefer: `"past"` or `"future"`, to say which way "Monday" or "3 May" points.
+        require: The same, but a date that lies the other way is refused. Today counts as both.
+        **options: `min` and `max`, which are inclusive and may be functions, and the options of `Slot`.
+    """
 
     kind = control = "date"
     json_type = {"type": "string", "format": "date"}
@@ -123,7 +129,10 @@ class Date(_Temporal):
 
 
 class Time(_Temporal):
-    """A time of day, to the minute, with no zone."""
+    """A time of day, as a `time` to the minute with no zone. Its JSON form is `"18:00"`.
+
+    It takes `min` and `max`, which are inclusive and may be functions, and the options of `Slot`.
+    """
 
     kind = control = "time"
     json_type = {"type": "string", "pattern": r"^([01]\d|2[0-3]):[0-5]\d$"}
@@ -143,7 +152,15 @@ class Time(_Temporal):
 
 
 class DateTime(Date):
-    """An aware datetime in the visitor's zone, which is also that of one given with no offset."""
+    """A moment, as an aware `datetime`. Its JSON form is ISO 8601 with an offset.
+
+    It is in the visitor's zone, which is also assumed for a value that is given with no offset.
+
+    Args:
+        min: The earliest moment, or a function that returns it.
+        max: The latest moment, or a function that returns it.
+        **options: The options of `Date`.
+    """
 
     kind = control = "datetime"
     json_type = {"type": "string", "format": "date-time"}

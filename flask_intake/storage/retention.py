@@ -28,14 +28,26 @@ Progress = Callable[[int, int], None]  # called with how many threads have been 
 
 @dataclass
 class Removal:
-    """How many threads were removed, and how many were kept back for each reason."""
+    """What `purge` or `erase` did: how many threads were removed, and how many were kept for each reason.
+
+    Attributes:
+        removed: Threads that were removed, or in a dry run would be.
+        submitting: Threads that were kept because they are being submitted.
+        undelivered: Threads that were kept because an `after_submit`, a webhook or an email has yet to get
+            through.
+        changed: Threads that were kept because someone wrote to them just as they were to go.
+        failed: Threads that `purge` kept because they wait for staff.
+        unchecked: Threads that `erase` could not check, because their digests need a `SECRET_KEY` that the
+            app no longer has.
+        kept: The total of those that were kept.
+    """
 
     removed: int = 0
     submitting: int = 0
-    undelivered: int = 0  # `after_submit`, a webhook or an email has yet to get through
-    changed: int = 0  # someone wrote to it just as it was to go
-    failed: int = 0  # it waits for staff, which only a purge respects
-    unchecked: int = 0  # it may be theirs, but its digests need a `SECRET_KEY` that the app no longer has
+    undelivered: int = 0
+    changed: int = 0
+    failed: int = 0
+    unchecked: int = 0
 
     @property
     def kept(self) -> int:

@@ -23,9 +23,13 @@ _OWN = re.compile(r"(your |home |postal |street )*address|home|", re.IGNORECASE)
 class Address(Object):
     """A postal address, as a dict of `street`, `city`, `region`, `postal_code` and `country`.
 
-    One line fills the parts, and only those that are missing are asked for. `country` is the two-letter code
-    of the country to assume, unless the visitor's answer shows another. With none, it is asked for. Whether
-    there must be a region and a postal code, and what they look like, follows the country.
+    One line fills the parts, and only those that are missing are asked for. Whether there must be a region
+    and a postal code, and what they look like, follows the country.
+
+    Args:
+        country: The two-letter code of the country to assume, unless the answer shows another. With none, the
+            country is asked for.
+        **options: The options of `Slot`.
     """
 
     repeats_by_parts = False
