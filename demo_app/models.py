@@ -1,7 +1,5 @@
 """The app's own tables: one for each intake."""
 
-from __future__ import annotations
-
 import datetime as dt
 from decimal import Decimal
 

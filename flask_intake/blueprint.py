@@ -6,6 +6,7 @@ import datetime as dt
 import importlib
 import inspect
 import pkgutil
+import traceback
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 from weakref import WeakSet
@@ -95,8 +96,9 @@ class IntakeBlueprint(Blueprint):
             ) from error
         inside = pkgutil.walk_packages(getattr(root, "__path__", []), f"{package}.")
         names = [each.name for each in inside if not each.name.rpartition(".")[2].startswith(("_", "test_"))]
+        running = [frame for frame, _ in traceback.walk_stack(None) if frame.f_code.co_name == "<module>"]
         for module in (root, *map(importlib.import_module, names)):
-            if module is not root and getattr(module.__spec__, "_initializing", False):
+            if module is not root and any(frame.f_globals is vars(module) for frame in running):
                 raise SetupError(
                     f"{module.__name__} is still being imported, so discover() would miss its intakes. "
                     "Import the app before it, or call discover() inside an app factory."

@@ -115,10 +115,17 @@ def _rate(value: Any) -> Any:
     return _require(value, parse_many(value))
 
 
+def webhook_keys(hook: Mapping[str, Any]) -> list[bytes]:
+    """What its `secret` signs with. That is a list while one secret takes over from another."""
+    secrets = [hook["secret"]] if isinstance(hook["secret"], str) else _strings(hook["secret"])
+    texts = (secret.removeprefix("whsec_") for secret in secrets)
+    return [base64.b64decode(text + "=" * (-len(text) % 4), validate=True) for text in texts]
+
+
 def _webhooks(value: Any) -> Any:
     for name, hook in value.items():
-        secret = base64.b64decode(hook["secret"].removeprefix("whsec_"), validate=True)
-        _require(hook, len(name) <= 80 and secret and hook["url"].startswith(("https://", "http://")))
+        _require(hook, min(map(len, webhook_keys(hook))) >= 24)  # the least that Standard Webhooks allows
+        _require(hook, len(name) <= 80 and hook["url"].startswith(("https://", "http://")))
         _strings(hook.get("intakes", ()))
     return value
 
@@ -136,7 +143,7 @@ _MAY_BE_OFF = {
     "mail_per_address",
 }
 _RULES: dict[str, _Rule] = {
-    "model_options": (dict, 'a dict, such as {"temperature": 0}'),
+    "model_options": (dict, 'a dict, such as {"max_tokens": 1000}'),
     "model_timeout": _SECONDS,
     "model_always": _SWITCH,
     "model_calls_per_thread": _COUNT,
@@ -159,5 +166,8 @@ _RULES: dict[str, _Rule] = {
     "mailer": (lambda value: _require(value, callable(value)), "a function that sends an EmailMessage"),
     "mail_per_recipient": _COUNT,
     "mail_per_address": _COUNT,
-    "webhooks": (_webhooks, 'like {"crm": {"url": "https://...", "secret": "whsec_<base64>"}}'),
+    "webhooks": (
+        _webhooks,
+        'like {"crm": {"url": "https://...", "secret": "whsec_<24 to 64 random bytes, in base64>"}}',
+    ),
 }

@@ -7,6 +7,10 @@ import pytest
 from tests.servers import DATABASES, S3, NotInstalled, Redis, empty_database
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-servers", action="store_true", help="use plain SQLite, and skip what needs more")
+
+
 @pytest.fixture(autouse=True)
 def no_provider_keys(monkeypatch):
     """No test may spend a developer's money."""
@@ -17,12 +21,14 @@ def no_provider_keys(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def server():
+def server(pytestconfig):
     """`server(name)` is that server, started on first use and shared by the tests of this process."""
     with ExitStack() as running:
 
         @functools.cache
         def started(name):
+            if name != "sqlite" and pytestconfig.getoption("no_servers"):
+                pytest.skip("--no-servers")
             try:
                 return running.enter_context((DATABASES | {"redis": Redis, "s3": S3})[name]())
             except NotInstalled as reason:

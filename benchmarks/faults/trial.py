@@ -19,7 +19,7 @@ from benchmarks.faults.app import Sale, db
 from benchmarks.hosting import Host, Visitor
 
 FAULTS = ("duplicates", "lost submissions", "lost answers", "unseen", "500s")
-SECRET = "whsec_c2VjcmV0IGZvciB0aGUgdHJpYWw="
+SECRET = "whsec_YSBzZWNyZXQgZm9yIHRoZSBmYXVsdCB0cmlhbA=="
 PATIENCE = 60  # seconds that a customer keeps trying
 
 

@@ -121,7 +121,5 @@ def _explain(error: Exception) -> Response:
     if isinstance(error, HTTPException) and error.response:
         return make_response(error.response)
     refusal = as_refusal(error, current_service().store)
-    # A hook's `abort(401)` may carry a challenge, without which the browser would not ask for a password.
-    headers = error.get_headers() if isinstance(error, HTTPException) else refusal.headers
     page = render_template("intake/console/refusal.html", refusal=refusal)
-    return make_response(page, refusal.status, headers)
+    return make_response(page, refusal.status, refusal.headers)

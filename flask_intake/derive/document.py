@@ -70,7 +70,7 @@ class Document:
         if dialect is Draft3Validator:
             raise SetupError("draft 3 is not supported. Write the schema in draft 4 or later.")
         try:
-            dialect.check_schema(self.root, format_checker=_SCHEMA_FORMATS)
+            dialect.check_schema(self.root, format_checker=_SCHEMA_FORMATS)  # type: ignore[call-arg]
         except SchemaError as error:
             raise SetupError(f"fix the schema at {error.json_path}: {error.message}.") from None
         resource = Resource.from_contents(self.root, default_specification=DRAFT202012)

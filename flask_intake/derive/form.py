@@ -93,7 +93,7 @@ def _declared(form: type[Any]) -> list[str]:
 
 def _locales(form: type[Any]) -> Any:
     """Its `Meta.locales`. As WTForms has it, a form's `Meta` inherits from those of its bases."""
-    metas = dict.fromkeys(base.Meta for base in form.__mro__ if "Meta" in vars(base))
+    metas = dict.fromkeys(vars(base)["Meta"] for base in form.__mro__ if "Meta" in vars(base))
     return type("Meta", tuple(metas), {})().locales
 
 

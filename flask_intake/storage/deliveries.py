@@ -18,6 +18,14 @@ class GivenUp(Exception):
     """A delivery that will not be tried again. Staff are shown the message."""
 
 
+class AskedToWait(Exception):
+    """A delivery that failed, and whose receiver said when to try again."""
+
+    def __init__(self, error: str, until: float) -> None:
+        super().__init__(error)
+        self.until = until
+
+
 class Deliveries(Repository):
     def add(self, thread_id: int, events: dict[str, Any], delay: float = 0) -> None:
         due = {"thread_id": thread_id, "attempts": 0, "due": time.time() + delay}

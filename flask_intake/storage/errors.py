@@ -10,6 +10,7 @@ from sqlalchemy import exc
 _MYSQL_PASSING = {1040, 1053, 1020, 1205, 1213, 1927, 2002, 2003, 2006, 2013}
 # Connection, deadlock or serialisation, resources, lock time-out, shutdown.
 _POSTGRES_PASSING = ("08", "40", "53", "55P03", "57P")
+_MISPLACED_STATEMENT = ("26000", "42P05")  # a prepared statement is missing, or is there already
 
 
 class Conflict(Exception):
@@ -41,8 +42,28 @@ def is_passing(error: BaseException) -> bool:
     code = error.orig.args[0] if error.orig and error.orig.args else None
     if isinstance(code, int):
         return code in _MYSQL_PASSING
-    sqlstate = getattr(error.orig, "sqlstate", None) or getattr(error.orig, "pgcode", None)
+    sqlstate = _sqlstate(error)
     return sqlstate is None or sqlstate.startswith(_POSTGRES_PASSING)  # with none, no server was reached
+
+
+def _sqlstate(error: exc.StatementError) -> str | None:
+    return getattr(error.orig, "sqlstate", None) or getattr(error.orig, "pgcode", None)
+
+
+def cause_of(error: BaseException) -> str:
+    """For the log. The driver is quoted only on a failure to connect, as it may quote answers."""
+    if not isinstance(error, exc.DBAPIError):
+        return type(error).__name__
+    name = type(error.orig).__name__
+    connecting = isinstance(error, exc.OperationalError) and not error.statement
+    return f"{name}: {' '.join(str(error.orig).split())}" if connecting else name
+
+
+def pooling_problem(error: exc.StatementError) -> str | None:
+    if _sqlstate(error) not in _MISPLACED_STATEMENT:
+        return None
+    options = '{"connect_args": {"prepare_threshold": None}}'
+    return f"Behind a pooler such as PgBouncer, set SQLALCHEMY_ENGINE_OPTIONS = {options}"
 
 
 class BadLink(Exception):

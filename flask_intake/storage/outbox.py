@@ -21,7 +21,8 @@ from ..intake import Intake, hook, spec_of
 from ..registry import Registry
 from ..settings import Settings
 from . import webhooks
-from .deliveries import STAFF_REPLIED, Deliveries, GivenUp
+from .deliveries import STAFF_REPLIED, AskedToWait, Deliveries, GivenUp
+from .errors import cause_of
 from .mail import PREFIX as MAIL
 from .mail import Mail
 from .owners import digest
@@ -93,9 +94,13 @@ class Outbox:
             thread, event = self.threads.get(row.thread_id), self.deliveries.event(row)
             session.commit()
             if claimed and thread:
+                pause = BACKOFF[min(row.attempts, len(BACKOFF) - 1)]
                 try:
                     error = self._attempt(thread, row.target, event, row.attempts)
-                    retry_at = time.time() + BACKOFF[min(row.attempts, len(BACKOFF) - 1)] if error else None
+                    retry_at = time.time() + pause if error else None
+                except AskedToWait as asked:
+                    error, now = str(asked), time.time()
+                    retry_at = min(max(asked.until, now + pause), now + BACKOFF[-1])
                 except GivenUp as reason:
                     log.warning("%s of intake %r. %s.", row.target, thread.state.intake, reason)
                     error, retry_at = str(reason), None
@@ -125,7 +130,7 @@ class Outbox:
             context.result, context.summary = state.result, record.rows(spec, state, context)
             after_submit(context.values, context)
             self.db.session.flush()
-        except GivenUp:
+        except (AskedToWait, GivenUp):
             raise
         except Exception as fault:
             self.db.session.rollback()
@@ -179,7 +184,7 @@ class Outbox:
                     self.sweeper.sweep()
                 following = self.owed(1)
             except sa.exc.SQLAlchemyError as error:
-                return log.warning("Deliveries must wait for the database (%s)", type(error).__name__)
+                return log.warning("Deliveries must wait for the database (%s)", cause_of(error))
         if following and again:
             if self._alarm:
                 self._alarm.cancel()

@@ -11,11 +11,15 @@ import urllib.request
 from collections.abc import Mapping
 from typing import Any
 
+from werkzeug.http import parse_date
+
 from ..context import Context
 from ..dialogue import Gate, State
 from ..dialogue.answers import nest
 from ..intake import Spec
 from ..runtime.results import jsonable
+from ..settings import webhook_keys
+from .deliveries import AskedToWait, GivenUp
 
 TIMEOUT = 15
 
@@ -40,14 +44,14 @@ def submitted(spec: Spec, state: State, context: Context, when: dt.datetime) -> 
 def post(to: Mapping[str, Any], message_id: str, event: Mapping[str, Any]) -> str | None:
     """None if the receiver took it; otherwise what went wrong, without the URL, which may be a secret."""
     body, now = json.dumps(event).encode(), int(time.time())
-    key = base64.b64decode(to["secret"].removeprefix("whsec_"))
-    signature = hmac.digest(key, f"{message_id}.{now}.".encode() + body, "sha256")
+    signed = f"{message_id}.{now}.".encode() + body
+    signatures = [base64.b64encode(hmac.digest(key, signed, "sha256")).decode() for key in webhook_keys(to)]
     headers = {
         "content-type": "application/json",
         "user-agent": "flask-intake",
         "webhook-id": message_id,
         "webhook-timestamp": str(now),
-        "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
+        "webhook-signature": " ".join(f"v1,{signature}" for signature in signatures),
     }
     # No redirect handler: following one would drop the body, and pass for success.
     opener = urllib.request.OpenerDirector()
@@ -55,6 +59,15 @@ def post(to: Mapping[str, Any], message_id: str, event: Mapping[str, Any]) -> st
         opener.add_handler(handler())
     try:
         with opener.open(urllib.request.Request(to["url"], body, headers), timeout=TIMEOUT) as response:
-            return None if 200 <= response.status < 300 else f"HTTP {response.status}"
+            status, retry_after = response.status, response.headers.get("Retry-After", "").strip()
     except OSError as error:
         return type(getattr(error, "reason", error)).__name__
+    if 200 <= status < 300:
+        return None
+    if status == 410:
+        raise GivenUp("Not sent: the receiver takes no more (HTTP 410)")
+    if retry_after.isdecimal():
+        raise AskedToWait(f"HTTP {status}", time.time() + float(retry_after))
+    if date := parse_date(retry_after):
+        raise AskedToWait(f"HTTP {status}", date.timestamp())
+    return f"HTTP {status}"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ipaddress
 import logging
 import math
-import threading
 import time
 
 from limits import errors, parse_many, storage, strategies
@@ -13,6 +12,7 @@ from limits import errors, parse_many, storage, strategies
 from ..errors import SetupError
 from ..settings import Settings
 from ..storage.owners import Owner
+from .memory_counts import MemoryCounts
 from .refusals import Refusal
 
 log = logging.getLogger("flask_intake")
@@ -20,24 +20,12 @@ log = logging.getLogger("flask_intake")
 _TIME_OUTS = {"socket_timeout": 1, "socket_connect_timeout": 1}  # a Redis that hangs must not hang the form
 
 
-class _Memory(storage.MemoryStorage):
-    """The stock store starts a thread every 10 ms to sweep all its keys. Once a minute is enough."""
-
-    def incr(self, key: str, expiry: float, amount: int = 1) -> int:
-        if not self.timer.is_alive():
-            timer = threading.Timer(60, lambda: [self.get(key) for key in list(self.expirations)])
-            timer.daemon = True
-            timer.start()
-            self.timer = timer
-        return super().incr(key, expiry, amount)
-
-
 class RateLimit:
     def __init__(self, settings: Settings) -> None:
         self._limits = parse_many(settings.rate_limit) if settings.rate_limit else []
         url = settings.rate_limit_storage
         try:
-            counts = _Memory() if url == "memory://" else storage.storage_from_string(url, **_TIME_OUTS)
+            counts = MemoryCounts() if url == "memory://" else storage.storage_from_string(url, **_TIME_OUTS)
         except errors.ConfigurationError as error:
             fix = 'Use a URL such as "redis://host:6379", and install flask-intake[redis].'
             raise SetupError(f"INTAKE_RATE_LIMIT_STORAGE can't be used. {fix}") from error

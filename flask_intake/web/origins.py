@@ -28,12 +28,22 @@ def is_listed(settings: Settings) -> bool:
 def require_same_site() -> None:
     """For forms, which a browser posts with cookies from anywhere."""
     if is_cross_site():
-        raise Refusal(403, "cross_site", "This form can only be sent from its own site.")
+        raise Refusal(403, "cross_site", "This form can only be sent from its own site." + _proxy_hint())
 
 
 def unlisted() -> Refusal:
-    message = "Requests from this site are not allowed. Add its origin to INTAKE_ALLOWED_ORIGINS."
-    return Refusal(403, "origin_not_allowed", message)
+    message = "This request came from another site. To allow that, add its origin to INTAKE_ALLOWED_ORIGINS."
+    return Refusal(403, "origin_not_allowed", message + _proxy_hint())
+
+
+def _proxy_hint() -> str:
+    """Unless the browser itself said so, the request only looks foreign because of its Host header."""
+    if "Sec-Fetch-Site" in request.headers:
+        return ""
+    return (
+        " If this is the app's own site, then a proxy is changing the Host header: "
+        "have it pass Host on, or set X-Forwarded-Host and use ProxyFix(x_host=1)."
+    )
 
 
 def allow_listed(response: Response, settings: Settings) -> Response:

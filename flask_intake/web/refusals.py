@@ -9,9 +9,11 @@ from typing import Any
 
 from flask import Response
 from sqlalchemy.exc import SQLAlchemyError, StatementError
+from werkzeug.datastructures import Headers
 from werkzeug.exceptions import HTTPException
+from werkzeug.http import HTTP_STATUS_CODES
 
-from ..storage.errors import BadLink, NotYours, TooManyTurns, is_passing
+from ..storage.errors import BadLink, NotYours, TooManyTurns, cause_of, is_passing, pooling_problem
 from ..storage.store import Store
 from ..wording import N_
 
@@ -21,14 +23,16 @@ log = logging.getLogger("flask_intake")
 class Refusal(Exception):
     """A step that was not taken. `status` is its HTTP code, `error` its name, and `message` the cause."""
 
-    def __init__(self, status: int, error: str, message: str, headers: dict[str, str] | None = None) -> None:
+    def __init__(self, status: int, error: str, message: str, headers: Any = None) -> None:
         super().__init__(message)
-        self.status, self.error, self.message, self.headers = status, error, message, headers or {}
+        self.status, self.error, self.message, self.headers = status, error, message, Headers(headers)
         self.details: dict[str, Any] = {}  # more for the body
 
     def response(self) -> Response:
         body = {"error": self.error, "message": self.message, **self.details}
-        return json_response(body, self.status, self.headers)
+        response = json_response(body, self.status)
+        response.headers.update(self.headers)
+        return response
 
 
 _LINK_PROBLEMS = {
@@ -49,17 +53,25 @@ def refuse_link(reason: str) -> Refusal:
     return refusal
 
 
-def json_response(body: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
-    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", **(headers or {})}
+def json_response(body: Any, status: int = 200) -> Response:
+    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
     return Response(json.dumps(body, separators=(",", ":")), status, headers, content_type="application/json")
+
+
+def _aborted(error: HTTPException) -> Refusal:
+    """The app's own `abort()` keeps its status and headers, such as a challenge or `Retry-After`."""
+    response = error.get_response()
+    name = HTTP_STATUS_CODES.get(response.status_code, "Unknown Error")
+    headers = [each for each in response.headers if not each[0].lower().startswith("content-")]
+    return Refusal(response.status_code, name.lower().replace(" ", "_"), error.description or name, headers)
 
 
 def as_refusal(error: Exception, store: Store) -> Refusal:
     match error:
         case Refusal():
             return error
-        case HTTPException(code=int(code)):
-            return Refusal(code, error.name.lower().replace(" ", "_"), error.description or error.name)
+        case HTTPException():
+            return _aborted(error)
         case BadLink():
             return refuse_link(error.reason)
         case NotYours():
@@ -76,11 +88,13 @@ def as_refusal(error: Exception, store: Store) -> Refusal:
             )
     store.db.session.rollback()
     if is_passing(error):
-        log.warning("The database is away or busy (%s)", type(getattr(error, "orig", error)).__name__)
+        log.warning("The database is away or busy (%s)", cause_of(error))
         message = "The database is away or busy. Send the same request again in a moment."
         return Refusal(503, "unavailable", message, {"Retry-After": "1"})
     if isinstance(error, StatementError):
         error.hide_parameters = True  # they are visitors' answers
+        if problem := pooling_problem(error):
+            error.add_detail(problem)
         with suppress(SQLAlchemyError):
             if problem := store.tables.unmigrated(store.db.engine):
                 log.error(problem)

@@ -7,12 +7,13 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from standardwebhooks import Webhook
+from werkzeug.http import http_date
 
 from flask_intake import slots
 
 from .conftest import LEAD
 
-SECRET = "whsec_c2VjcmV0LWZvci10ZXN0cw=="
+SECRET = "whsec_YSBzZWNyZXQgdGhhdCBpcyBmb3IgdGVzdHM="
 
 
 @pytest.fixture
@@ -23,15 +24,17 @@ def receiver():
             server.received.append(
                 (self.headers["webhook-id"], Webhook(SECRET).verify(body, dict(self.headers)))
             )
+            server.signed = body, dict(self.headers)
             self.send_response(server.statuses.pop(0))
             self.send_header("Location", "/elsewhere")
+            self.send_header("Retry-After", server.retry_after)
             self.end_headers()
 
         def log_message(self, *args):
             pass
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.received, server.statuses = [], []
+        server.received, server.statuses, server.retry_after = [], [], ""
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
@@ -71,6 +74,43 @@ def test_a_webhook_is_signed_and_retried_with_the_same_id_and_no_cron(make_site,
     wait_for(lambda: site.rows("intake_deliveries")[0]["due"] is None)
     assert receiver.received == [receiver.received[0]] * 3
     assert receiver.received[0][1]["data"]["values"] == LEAD | {"pin": "••••"}
+
+
+@pytest.fixture
+def post_once(make_sqlite_site, receiver):
+    """Submit, with a receiver that answers like this. Returns the delivery's row."""
+
+    def post(status, retry_after="", secret=SECRET):
+        receiver.statuses, receiver.retry_after = [status], retry_after
+        to = {"url": f"http://127.0.0.1:{receiver.server_port}/", "secret": secret}
+        site = make_sqlite_site({"INTAKE_WEBHOOKS": {"crm": to}, "SQLALCHEMY_DATABASE_URI": "sqlite://"})
+        site.step(values=LEAD)
+        site.step(confirm=True)
+        return site.rows("intake_deliveries")[0]
+
+    return post
+
+
+def test_either_secret_verifies_a_webhook_while_they_are_rotated(post_once, receiver):
+    new = "whsec_" + "n" * 43  # 32 bytes, with no padding
+    assert post_once(204, secret=[new, SECRET])["error"] is None
+    assert Webhook(new).verify(*receiver.signed) == Webhook(SECRET).verify(*receiver.signed)
+
+
+def test_a_receiver_that_is_gone_is_not_tried_again(post_once):
+    row = post_once(410)
+    assert (row["due"], "HTTP 410" in row["error"]) == (None, True)
+
+
+@pytest.mark.parametrize(("asked", "wait"), [("600", 600), ("0", 5), ("soon", 5), ("9" * 30, 86400)])
+def test_a_receiver_can_ask_for_a_longer_wait_of_up_to_a_day(post_once, asked, wait):
+    before, row, after = time.time(), post_once(429, asked), time.time()
+    assert (row["error"], before <= row["due"] - wait <= after) == ("HTTP 429", True)
+
+
+def test_a_receiver_can_name_the_time_to_try_again(post_once):
+    then = int(time.time()) + 3600
+    assert post_once(503, http_date(then))["due"] == then
 
 
 def test_any_request_takes_up_what_an_earlier_process_left(make_site):

@@ -2,6 +2,10 @@ import html
 import re
 
 import pytest
+from flask import Response
+from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.exceptions import HTTPException, TooManyRequests, Unauthorized
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from .conftest import KEY, LEAD
 
@@ -135,3 +139,37 @@ def test_a_restricted_intake_is_closed_on_every_route(make_sqlite_site):
     assert site.post(message="Mina").status_code == 403
     assert site.post(path="/llm/step", message="lead").json["intake"] is None
     assert site.step(path="/llm/step", message="lead")["intake"] == "lead"
+
+
+@pytest.mark.parametrize("path", ["/llm/intakes/lead/step", "/llm/intakes/lead"])
+def test_a_proxy_that_changes_the_host_is_named_and_its_fix_works(make_sqlite_site, path):
+    site = make_sqlite_site()
+    proxied = {"Origin": "http://shop.example", "X-Forwarded-Host": "shop.example"}
+    assert "ProxyFix" in site.post(proxied, path=path).text
+    assert "ProxyFix" not in site.post(proxied | {"Sec-Fetch-Site": "cross-site"}, path=path).text
+    site.app.wsgi_app = ProxyFix(site.app.wsgi_app, x_host=1)
+    assert site.post(proxied, path=path).status_code != 403
+
+
+CHALLENGES = [WWWAuthenticate("basic", {"realm": "shop"}), WWWAuthenticate("bearer")]
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "header", "values"),
+    [
+        (Unauthorized(www_authenticate=CHALLENGES), 401, "WWW-Authenticate", list(map(str, CHALLENGES))),
+        (TooManyRequests(retry_after=30), 429, "Retry-After", ["30"]),
+        (HTTPException(response=Response("Wait", 503, {"Retry-After": "9"})), 503, "Retry-After", ["9"]),
+    ],
+)
+def test_the_apps_own_refusal_keeps_its_headers(make_sqlite_site, error, status, header, values):
+    site = make_sqlite_site()
+
+    @site.intakes.identify
+    def refuse():
+        raise error
+
+    step, page = site.post(message="Mina"), site.client.get("/llm/intakes/lead?plain")
+    assert step.json["error"]
+    for response in (step, page):
+        assert (response.status_code, response.headers.getlist(header)) == (status, values)

@@ -100,6 +100,8 @@ def test_a_broken_identify_hook_is_logged_and_lets_nobody_in(create_app, intakes
         ("INTAKE_TIMEZONE", "Mars", "Europe/Oslo"),
         ("INTAKE_MODEL", "mystery", "INTAKE_MODEL"),
         ("INTAKE_WEBHOOKS", {"crm": {"url": "https://crm.example"}}, "whsec_"),
+        ("INTAKE_WEBHOOKS", {"crm": {"url": "https://crm.example", "secret": "whsec_c2hvcnQ="}}, "24"),
+        ("INTAKE_WEBHOOKS", {"crm": {"url": "https://crm.example", "secret": []}}, "24"),
     ],
 )
 def test_a_bad_setting_fails_at_start_up(create_app, intakes, name, value, fix):
@@ -135,3 +137,16 @@ def test_discover_adds_what_a_package_defines(db, tmp_path, monkeypatch):
 
 def test_the_commands_run_in_flasks_test_runner(create_app, intakes):
     assert "form" in create_app(intakes).test_cli_runner().invoke(args=["intake", "list"]).output
+
+
+def test_discover_refuses_a_module_that_is_half_imported(tmp_path, monkeypatch):
+    (tmp_path / "circle").mkdir()
+    (tmp_path / "circle/__init__.py").touch()
+    (tmp_path / "circle/lead.py").write_text("import circle_app")
+    (tmp_path / "circle_app.py").write_text(
+        "import flask_intake, flask_sqlalchemy\n"
+        "flask_intake.IntakeBlueprint(flask_sqlalchemy.SQLAlchemy()).discover('circle')"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(SetupError, match=r"circle\.lead is still being imported"):
+        __import__("circle.lead")
