@@ -42,7 +42,14 @@ Hook = TypeVar("Hook", bound=Callable[[], Any])
 
 
 class IntakeBlueprint(Blueprint):
-    """The routes for a set of intakes. `db` is the app's Flask-SQLAlchemy."""
+    """A Flask blueprint that serves a set of intakes: their routes, their widget and the staff console.
+
+    Args:
+        db: The app's Flask-SQLAlchemy object. The intake tables are added to its metadata.
+        adapter: An `Adapter` that proposes values in place of a model.
+        name: The blueprint's name. Give each its own if the app has several.
+        **options: Further arguments of `flask.Blueprint`, such as `url_prefix`.
+    """
 
     def __init__(
         self, db: SQLAlchemy, *, adapter: Adapter | None = None, name: str = "intake", **options: Any
@@ -59,7 +66,11 @@ class IntakeBlueprint(Blueprint):
             routes.register(self)
 
     def add(self, intake: IntakeClass) -> IntakeClass:
-        """Serve an intake. Works as a class decorator."""
+        """Serve an intake, and return it, so that this works as a class decorator.
+
+        Args:
+            intake: A subclass of `Intake`.
+        """
         self.registry.add(intake)
         for service in self._services if spec_of(intake).sends_mail else ():
             service.check_mail()
@@ -75,7 +86,16 @@ class IntakeBlueprint(Blueprint):
         description: str = "",
         **meta: Any,
     ) -> type[Intake]:
-        """Serve a JSON Schema as an intake, with `handler` as its `submit`."""
+        """Make an intake from a JSON Schema, as `derive.from_schema` does, and serve it.
+
+        Args:
+            name: The intake's id.
+            schema: The JSON Schema of an object.
+            handler: A function of `(values, context)`, which stands for `submit`.
+            version: Its `Meta.version`.
+            description: Its `Meta.description`.
+            **meta: Any other `Meta` options.
+        """
         from .derive import from_schema
 
         return self.add(
@@ -85,7 +105,11 @@ class IntakeBlueprint(Blueprint):
         )
 
     def discover(self, package: str) -> None:
-        """Import a package and all that is under it, and add each intake with a `submit` that it defines."""
+        """Import a package and everything under it, and serve each intake that it defines.
+
+        Args:
+            package: The package's dotted name, such as `"myapp.intakes"`.
+        """
         try:
             root = importlib.import_module(package)
         except ModuleNotFoundError as error:
@@ -113,14 +137,23 @@ class IntakeBlueprint(Blueprint):
                     self.add(found)
 
     def identify(self, hook: Hook) -> Hook:
-        """Decorate a function that returns the user, `{"tenant_id": ..., "actor_id": ...}`, or None."""
+        """Decorate the function that says who is signed in. Without one, everyone is an anonymous visitor.
+
+        Args:
+            hook: A function with no arguments. It returns None, an id, a dict of `tenant_id` and `actor_id`,
+                or a user object with an `id` and perhaps a `tenant_id`. Flask-Login's anonymous user counts
+                as None.
+        """
         self.hooks.identify = _checked_hook(hook)
         return hook
 
     def staff(self, hook: Hook) -> Hook:
-        """Decorate a function that opens the console: it returns False, True or a dict.
+        """Decorate the function that says who may open the console. Without one, nobody may.
 
-        The dict has `tenant_id`, to show that tenant's threads only, or `staff`, to say who this is, or both.
+        Args:
+            hook: A function with no arguments, which runs on every request to the console. It returns False,
+                True, a response such as a redirect, or a dict. In the dict, `tenant_id` limits the person to
+                that tenant's threads, `staff` says who they are, and `name` is what visitors see.
         """
         self.hooks.staff = _checked_hook(hook)
         return hook
@@ -144,16 +177,31 @@ class IntakeBlueprint(Blueprint):
         plain_text: bool = False,
         record: RecordId | None = None,
     ) -> StepResult:
-        """Take a stored turn as the app's backend, as the HTTP route does. Commits `db.session`.
+        """Take one stored turn as the app's backend, commit `db.session`, and return a `StepResult`.
 
-        With no `intake_id`, the person's words choose one. With no `thread_id`, a new thread begins.
-        `message`, `values` and `confirm` are the input, and `revision` is that of the reply which it answers.
-        A `request_id` that comes again gets its first reply. `prefill` has a new thread's starting answers,
-        and `context` becomes `context.client`. `tenant_id`, `actor_id`, `locale` and `timezone` say whom the
-        turn is for. `plain_text` numbers the options from now on, for a channel with no buttons.
-        `record` becomes a new thread's `context.record`.
+        It needs an app context, but no request. Where the HTTP route would answer with an error, it raises
+        `Refusal`.
 
-        Raises Refusal where the route would answer with an error.
+        Args:
+            intake_id: The intake's id. With none, the person's words choose an intake.
+            thread_id: Your name for the conversation. With none, a new thread begins.
+            message: What the person said.
+            values: Answers by slot name. Besides JSON they may be dates, times, decimals, enum members or
+                lists of `Upload`.
+            confirm: True submits the summary that was last shown, and False refuses it.
+            revision: The revision of the reply that the person is answering. If it is stale, nothing is
+                submitted.
+            request_id: The channel's own id for the message. If it comes again, it is not applied again, and
+                gets the same reply.
+            prefill: Starting answers for a new thread, in the same form as `values`.
+            context: A dict that the intake gets as `context.client`.
+            tenant_id: The tenant that the turn is for. Each tenant has its own thread ids, which it shares
+                with holders of an API key.
+            actor_id: The person that the turn is for.
+            locale: The person's locale, such as `"en-GB"`.
+            timezone: The person's zone, such as `"Europe/Oslo"`.
+            plain_text: Whether to word this thread's replies for a channel with no buttons, from now on.
+            record: The id of the record that a new thread is about.
         """
         owner = Owner("key", tenant_id, actor_id)
         body = {
@@ -179,10 +227,17 @@ class IntakeBlueprint(Blueprint):
         expires: dt.timedelta = signed_links.RECORD_LIFE,
         tenant_id: Any = None,
     ) -> str:
-        """A signed address that opens an intake with `context.record` set, for whoever has it.
+        """Return a signed address that opens an intake for one record, for whoever has it.
 
-        It works until `expires` has passed, and only for `tenant_id`, which in a request is the caller's
-        unless it is given. With neither INTAKE_PUBLIC_URL nor SERVER_NAME, it is a path with no host.
+        Nothing is stored. With neither `INTAKE_PUBLIC_URL` nor `SERVER_NAME`, the address is a path with no
+        host, which suits your own pages and is left out of emails.
+
+        Args:
+            intake_id: The intake's id.
+            record: The record's id, which is required: a whole number, a string or a UUID.
+            expires: How long the link works, up to three years.
+            tenant_id: The only tenant for which it works. In a request, this is the caller's unless you give
+                it.
         """
         if not self.registry.get(intake_id):
             raise SetupError(f"link(): no intake has the id {intake_id!r}.")
@@ -201,16 +256,26 @@ class IntakeBlueprint(Blueprint):
         tenant_id: Any = None,
         actor_id: Any = None,
     ) -> str:
-        """A signed address that goes on with a thread on any device, until `expires` has passed.
+        """Return a signed address that goes on with a thread on any device.
 
-        `tenant_id` and `actor_id` say whose thread it is. Raises LookupError unless just one thread fits.
+        It raises `LookupError` unless exactly one thread fits.
+
+        Args:
+            thread_id: The thread's name.
+            expires: How long the link works.
+            tenant_id: The thread's tenant, in case two have chosen the same name.
+            actor_id: The thread's owner, for the same reason.
         """
         resuming = self.store.resuming
         thread = self.store.threads.only(thread_id, tenant_id, actor_id)
         return self.store.signed_links.url(resuming.grant(thread, expires))
 
     def revoke_link(self, link: str) -> None:
-        """Stop one link from working. Commits `db.session`. Raises ValueError if it is not one of ours."""
+        """Stop one link from working, and commit `db.session`.
+
+        Args:
+            link: The address. If this app did not sign it, `ValueError` is raised.
+        """
         links = self.store.signed_links
         try:
             links.revoke(signed_links.link_key(links.read(link.rpartition("#")[2])))
@@ -227,9 +292,15 @@ class IntakeBlueprint(Blueprint):
         tenant_id: Any = None,
         actor_id: Any = None,
     ) -> None:
-        """Stop every link made so far for a `record`, or for a `thread_id`. Commits `db.session`.
+        """Stop every link and widget made so far for a record or for a thread, and commit `db.session`.
 
-        `intake_id` and `tenant_id` narrow a record's links. A thread is named as in `resume_link`.
+        Args:
+            intake_id: Limits a record's links to this intake. Without it, that record's id is revoked in all
+                intakes.
+            record: The record's id. Give either this or `thread_id`.
+            thread_id: The thread's name. `LookupError` is raised unless exactly one thread fits.
+            tenant_id: The tenant of the record or the thread.
+            actor_id: The thread's owner, in case two have chosen the same name.
         """
         if (record is None) == (thread_id is None):
             raise ValueError("Say which links to revoke, with either a record or a thread_id.")
@@ -251,7 +322,16 @@ class IntakeBlueprint(Blueprint):
         dry_run: bool = False,
         drop_undelivered: bool = False,
     ) -> retention.Removal:
-        """Delete this blueprint's threads that have been idle for that long. Commits `db.session`."""
+        """Delete this blueprint's idle threads, commit `db.session`, and return a `Removal`.
+
+        Args:
+            older_than: How long a thread must have been idle.
+            intake: Limits it to the intake with this id.
+            tenant_id: Limits it to this tenant.
+            dry_run: Whether to count the threads and delete nothing.
+            drop_undelivered: Whether to delete even threads that still owe an `after_submit`, a webhook or an
+                email.
+        """
         return retention.purge(
             self.store,
             older_than,
@@ -271,7 +351,16 @@ class IntakeBlueprint(Blueprint):
         dry_run: bool = False,
         drop_undelivered: bool = False,
     ) -> retention.Removal:
-        """Delete one person's threads, by actor id or by an email or phone number. Commits `db.session`."""
+        """Delete one person's threads in all blueprints, commit `db.session`, and return a `Removal`.
+
+        Args:
+            actor_id: The person's id. Give either this or `value`.
+            value: Their email address or phone number in any spelling, or another whole answer of theirs.
+            tenant_id: Limits it to this tenant.
+            dry_run: Whether to count the threads and delete nothing.
+            drop_undelivered: Whether to delete even threads that still owe an `after_submit`, a webhook or an
+                email.
+        """
         return retention.erase(
             self.store,
             actor_id=actor_id,
@@ -282,7 +371,11 @@ class IntakeBlueprint(Blueprint):
         )
 
     def file(self, id: str) -> Upload | None:
-        """The attached file with that `id`, or None if it is gone. The app must check who may have it."""
+        """Return an attached file as an `Upload`, or None if it is gone. You must check who may have it.
+
+        Args:
+            id: The file's id, as replies, webhooks and exports give it.
+        """
         return self.store.files.get(id)
 
     @property

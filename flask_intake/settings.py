@@ -20,7 +20,52 @@ from .wording.catalogues import catalogues_in, read_catalogue
 
 @dataclass(frozen=True, repr=False)  # no repr: it holds keys
 class Settings:
-    """Each field is read from the config key `INTAKE_<FIELD>`."""
+    """These are keys of Flask's config. They are read and checked when the blueprint is registered.
+
+    Settings:
+        INTAKE_MODEL: A model's name, an `LLM`, or an object of your own with `invoke`. With none, no message
+            is sent to a provider.
+        INTAKE_MODEL_BASE_URL: The address of another server than the provider's own.
+        INTAKE_MODEL_API_KEY: The key to use, in place of the provider's environment variable.
+        INTAKE_MODEL_OPTIONS: Options for each request to the model, such as `{"max_tokens": 1000}`.
+        INTAKE_MODEL_TIMEOUT: The seconds allowed for all of a turn's model calls, retries included.
+        INTAKE_MODEL_ALWAYS: Whether to ask the model even about messages that the reader has settled. Plain
+            commands and sensitive messages are still not sent.
+        INTAKE_MODEL_CALLS_PER_THREAD: The most model calls in one conversation. None lifts the cap.
+        INTAKE_MODEL_CALLS_PER_DAY: The most model calls in a UTC day, counted across all workers. None lifts
+            the cap.
+        INTAKE_API_KEYS: The bearer keys that your backend may use. List two while you rotate them.
+        INTAKE_ALLOWED_ORIGINS: Other sites that may show the widget, such as `["https://example.com"]`, or
+            `["*"]` for all.
+        INTAKE_RATE_LIMIT: The most steps that one IP address or user may take. None turns the limit off.
+        INTAKE_RATE_LIMIT_STORAGE: Where those steps are counted: in each worker's memory, or at a `redis://`
+            address.
+        INTAKE_MAX_TURNS: The most turns in one thread.
+        INTAKE_SUBMIT_LEASE: The seconds after which an unfinished submit or delivery may be taken over. Keep
+            it above your slowest.
+        INTAKE_SUBMIT_WAIT: The seconds that a request waits for another request's submit, before it answers
+            `submitting`.
+        INTAKE_STORE_TRANSCRIPTS: If false, answers are kept but messages are not, except while staff have a
+            thread.
+        INTAKE_TIMEZONE: The zone of the console's times, and of a visitor whose own zone is not known.
+        INTAKE_TRANSLATIONS: The folder that has your own catalogues and language packs.
+        INTAKE_WEBHOOKS: Where submissions are posted. Each name has a dict of `url`, `secret` and,
+            optionally, `intakes`.
+        INTAKE_UPLOADS: Where files are kept: a folder, relative to the instance folder, or
+            `"s3://bucket/prefix"`.
+        INTAKE_UPLOAD_OPTIONS: Arguments for `boto3.client`, such as `endpoint_url`.
+        INTAKE_UPLOAD_DAYS: The idle days after which an unfinished form's files are deleted.
+        INTAKE_UPLOAD_BYTES_PER_THREAD: The most bytes that may be uploaded to one thread. Unless you set it,
+            this is 250 MB, or twice what the form's slots can hold if that is more.
+        INTAKE_UPLOAD_BYTES_PER_ADDRESS: The most bytes from one IP address or user in a UTC day. Unless you
+            set it, this is four times the limit for a thread.
+        INTAKE_PUBLIC_URL: The app's address, such as `"https://example.com"`, from which links are built.
+            Without it, Flask's `SERVER_NAME` is used.
+        INTAKE_MAILER: A function that sends an `EmailMessage`, in place of SMTP.
+        INTAKE_MAIL_PER_RECIPIENT: The most emails to one visitor's inbox in a UTC day. None lifts the cap.
+        INTAKE_MAIL_PER_ADDRESS: The most emails to visitors that one IP address or user can cause in a UTC
+            day. None lifts the cap.
+    """
 
     model: Any = None
     model_base_url: str | None = None

@@ -21,7 +21,14 @@ log = logging.getLogger("flask_intake")
 
 
 class Refusal(Exception):
-    """A step that was not taken. `status` is its HTTP code, `error` its name, and `message` the cause."""
+    """Raised by `IntakeBlueprint.step` for a step that was not taken. Its arguments are also attributes.
+
+    Args:
+        status: The HTTP status code, such as 429.
+        error: The error's name, such as `"too_many_turns"`.
+        message: The cause, in a sentence.
+        headers: Any headers for the HTTP response, such as `Retry-After`.
+    """
 
     def __init__(self, status: int, error: str, message: str, headers: Any = None) -> None:
         super().__init__(message)
