@@ -53,21 +53,25 @@ class Spec(Options):
     repeated: dict[str, List] = field(default_factory=dict)  # the fields that are repeated groups
     appointments: list[str] = field(default_factory=list)  # the names of its Appointments
     has_sections: bool = False
+    # What a turn asks about each field many times over is worked out once.
+    around: dict[str, tuple[Object, ...]] = field(default_factory=dict)  # only fields that are in an Object
+    conditions: dict[str, list[Callable[..., Any]]] = field(default_factory=dict)  # its Objects' and its own
+    computed: set[str] = field(default_factory=set)  # those with a condition, or a function for any option
+    secrets: list[Slot] = field(default_factory=list)  # the sensitive fields, and sensitive parts of items
+    secret_parts: set[str] = field(default_factory=set)  # the names of those parts
 
     @property
     def sends_mail(self) -> bool:
         return bool(self.notify or self.receipt_to)
 
-    def groups_of(self, name: str) -> list[Object]:
+    def groups_of(self, name: str) -> tuple[Object, ...]:
         """The Objects that a field is inside, the outermost first."""
-        if not (slot := self.groups and self.fields.get(name)):
-            return []
-        return [group for group in self.groups.values() if slot.path.is_inside(group.path)]
+        return self.around.get(name, ())
 
     def parts_of(self, name: str) -> list[str]:
         """The fields inside an Object."""
         group = self.groups.get(name)
-        return [slot.name for slot in self.fields.values() if group and slot.path.is_inside(group.path)]
+        return [part for part, groups in self.around.items() if group in groups]
 
 
 class Intake:
@@ -167,14 +171,29 @@ def _declared_slots(cls: type[Intake]) -> dict[str, Slot]:
     return slots
 
 
-def _add_fields(spec: Spec, slot: Slot) -> None:
+def _add_field(spec: Spec, slot: Slot, around: tuple[Object, ...]) -> None:
+    name = slot.name
+    spec.fields[name] = slot
+    if around:
+        spec.around[name] = around
+    spec.conditions[name] = [owner.when for owner in (*around, slot) if owner.when]
+    if slot.dynamic or is_dynamic(slot.default) or spec.conditions[name]:
+        spec.computed.add(name)
+    if slot.sensitive:
+        spec.secrets.append(slot)
+    if isinstance(slot, List) and slot.parts:
+        spec.repeated[name] = slot
+        secret = [part for part in slot.parts.values() if part.sensitive]
+        spec.secrets += [] if slot.sensitive else secret
+        spec.secret_parts |= {part.name for part in secret}
+    if slot.kind == "appointment":
+        spec.appointments.append(name)
+    spec.has_sections |= bool(slot.section)
+
+
+def _add_fields(spec: Spec, slot: Slot, around: tuple[Object, ...] = ()) -> None:
     if not isinstance(slot, Object):
-        spec.fields[slot.name] = slot
-        if isinstance(slot, List) and slot.parts:
-            spec.repeated[slot.name] = slot
-        if slot.kind == "appointment":
-            spec.appointments.append(slot.name)
-        spec.has_sections |= bool(slot.section)
+        _add_field(spec, slot, around)
         return
     spec.groups[slot.name] = slot
     for name, declared in slot.parts.items():
@@ -187,7 +206,7 @@ def _add_fields(spec: Spec, slot: Slot) -> None:
             part.default = slot.default.get(name, part.default)
         elif is_dynamic(slot.default):
             part.default = lambda context, name=name: (resolve(slot.default, context) or {}).get(name)
-        _add_fields(spec, part)
+        _add_fields(spec, part, (*around, slot))
 
 
 def check_intake(cls: Any) -> type[Intake]:

@@ -22,7 +22,7 @@ def addresses_of(form: Form) -> list[Address]:
 
 def part_names(address: Address) -> dict[str, str]:
     """Each part's name as a field: "city" is `address.city`."""
-    return {part: (address.path / part).key for part in address.parts}
+    return {part: f"{address.name}.{part}" for part in address.parts}
 
 
 def split_for(form: Form, address: Address, text: str, part: str = "street") -> Split:

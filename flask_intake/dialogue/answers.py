@@ -27,12 +27,14 @@ def nest(spec: Spec, flat: Mapping[str, Any]) -> Values:
         nested.update(flat)
         return nested
     for name, value in flat.items():
-        if name in spec.groups and any(part in flat for part in spec.parts_of(name)):
-            continue  # stored before a deploy made this slot an Object
-        branch = nested
-        for group in spec.groups_of(name):
-            branch = branch.setdefault(str(group.path[-1]), Values(group.parts))
-        branch[str(spec.fields[name].path[-1]) if name in spec.fields else name] = value
+        if name in spec.around:
+            branch = nested
+            for group in spec.around[name]:
+                branch = branch.setdefault(str(group.path[-1]), Values(group.parts))
+            branch[str(spec.fields[name].path[-1])] = value
+        # Its parts outrank what was stored before a deploy made a slot an Object.
+        elif name not in spec.groups or flat.keys().isdisjoint(spec.parts_of(name)):
+            nested[name] = value
     return nested
 
 
@@ -51,12 +53,12 @@ class Watched(Mapping[str, Any]):
     def __init__(self, spec: Spec, flat: Mapping[str, Any], reads: dict[str, Any], group: str = "") -> None:
         self._spec, self._flat, self._reads = spec, flat, reads
         self._declared = spec.groups[group].parts if group else spec.slots
-        self._path = spec.groups[group].path if group else Path()
+        self._prefix = f"{group}." if group else ""
 
     def __getitem__(self, key: str) -> Any:
         if key not in self._declared:
             raise KeyError(key)
-        name = (self._path / key).key
+        name = self._prefix + key
         if name in self._spec.groups:
             return Watched(self._spec, self._flat, self._reads, name)
         return self._reads.setdefault(name, self._flat.get(name))

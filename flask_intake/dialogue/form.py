@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import copy
 import datetime as dt
 import hashlib
 import json
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -49,15 +49,12 @@ class Form:
         # For each slot with a condition, or computed choices, bounds or default: the answers that they read.
         self._reads: dict[str, dict[str, Any] | None] = {}
         for name, slot in self.spec.fields.items():
-            if slot.dynamic or is_dynamic(slot.default) or self._conditions(slot):
+            if name in self.spec.computed:
                 self._reads[name] = None
             else:
                 self._load(slot)
         self._publish()
         self.refresh()
-
-    def _conditions(self, slot: Slot) -> list[Callable[..., Any]]:
-        return [owner.when for owner in (*self.spec.groups_of(slot.name), slot) if owner.when]
 
     def _load(self, slot: Slot) -> None:
         name, state = slot.name, self.state
@@ -88,8 +85,10 @@ class Form:
     def _call(self, name: str, function: Callable[[Context], Any]) -> tuple[Any, bool]:
         """An app's function's result, and whether it read any answer. None if it tripped on a missing one."""
         reads: dict[str, Any] = {}
+        context = copy.copy(self.context)
+        context.values = Watched(self.spec, self.values, reads)
         try:
-            result = function(replace(self.context, values=Watched(self.spec, self.values, reads)))
+            result = function(context)
         except (KeyError, TypeError, AttributeError):
             if all(value is not None for value in reads.values()):
                 raise
@@ -111,10 +110,10 @@ class Form:
 
     def _work_out(self, declared: Slot) -> None:
         name, slot = declared.name, None if declared.dynamic else declared
-        self._reads[name] = {}
+        self._reads[name], had_value = {}, self._has_value(name)
         for known in (self.slots, self.answers, self._defaults, self.lapsed):
             known.pop(name, None)
-        applies = all(self._call(name, partial(holds, when))[0] for when in self._conditions(declared))
+        applies = all(self._call(name, partial(holds, when))[0] for when in self.spec.conditions[name])
         if applies and not slot:
             slot, _ = self._call(name, declared.resolved)
         if isinstance(slot, Appointment) and (loaded := self.state.loaded.get("values")):
@@ -123,7 +122,11 @@ class Form:
         (self.dormant.discard if applies and slot else self.dormant.add)(name)
         if slot:
             self._load(slot)
-        self._publish()
+        if had_value or self._has_value(name):
+            self._publish()
+
+    def _has_value(self, name: str) -> bool:
+        return name in self.answers or name in self._defaults
 
     def depends_on(self, name: str) -> set[str]:
         """The answers that a slot's functions have read."""
@@ -139,7 +142,7 @@ class Form:
 
     def _in_use(self, name: str) -> bool:
         """An optional Object counts only once one of its parts has been given."""
-        return not self.spec.groups or all(
+        return name not in self.spec.around or all(
             group.required or group.default or self.answers.keys() & self.spec.parts_of(group.name)
             for group in self.spec.groups_of(name)
         )

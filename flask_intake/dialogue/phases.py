@@ -26,22 +26,27 @@ class Phase(StrEnum):
     @property
     def running(self) -> bool:
         """Whether the app's `submit` or `handoff` is due."""
-        return self in (Phase.SUBMITTING, Phase.HANDING_OFF)
+        return self in _RUNNING
 
     @property
     def final(self) -> bool:
         """Whether the form is over for the visitor. Only staff can reopen one, after a handoff."""
-        return self in (Phase.SUBMITTED, Phase.HANDED_OFF, Phase.CANCELLED, Phase.CLOSED)
+        return self in _FINAL
 
     @property
     def open(self) -> bool:
         """Whether the visitor can still change anything."""
-        return not (self.running or self.final)
+        return self not in _RUNNING and self not in _FINAL
 
     @property
     def yes_or_no(self) -> bool:
         """Whether a yes would answer something other than the summary."""
-        return self in (Phase.CHECKING, Phase.CANCELLING, Phase.SWITCHING, Phase.PAUSING)
+        return self in _YES_OR_NO
+
+
+_RUNNING = {Phase.SUBMITTING, Phase.HANDING_OFF}
+_FINAL = {Phase.SUBMITTED, Phase.HANDED_OFF, Phase.CANCELLED, Phase.CLOSED}
+_YES_OR_NO = {Phase.CHECKING, Phase.CANCELLING, Phase.SWITCHING, Phase.PAUSING}
 
 
 class Move(StrEnum):

@@ -48,12 +48,12 @@ class Gate:
 
     def __init__(self, spec: Spec | None, state: State, others: Iterable[Spec] = ()) -> None:
         self.state, self.fields = state, spec.fields if spec else {}
-        declared = [slot for each in (spec, *others) if each for slot in each.fields.values()]
-        groups = [group for each in (spec, *others) if each for group in each.repeated.values()]
-        parts = [part for group in groups if not group.sensitive for part in group.parts.values()]
-        self.slots = [slot for slot in (*declared, *parts) if slot.sensitive]
         self._groups = spec.repeated if spec else {}
-        self._parts = {part.name for group in groups for part in group.parts.values() if part.sensitive}
+        self.slots: list[Slot] = []
+        self._parts: set[str] = set()
+        for each in filter(None, (spec, *others)):
+            self.slots += each.secrets
+            self._parts |= each.secret_parts
         self.needed = bool(self.slots or state.masked)
         self.private = False  # whether this turn's message is masked whole
         self._given: set[str] = set()  # what this turn gave as a secret, taken or not
@@ -149,7 +149,9 @@ class Gate:
 
     def redactor(self, before: State, context: Context) -> Callable[[Any], Any] | None:
         """If the thread has learnt a secret, what masks it in the messages and replies from before."""
-        values = self.state.values if self.needed else {}
+        if not self.needed:
+            return None
+        values = self.state.values
         new = [name for name in filter(self.hides, values) if values[name] != before.values.get(name)]
         if not (new or self._secrets_in_groups(self.state) - self._secrets_in_groups(before)):
             return None

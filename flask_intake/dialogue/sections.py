@@ -22,9 +22,9 @@ def in_order(spec: Spec, names: Iterable[str]) -> list[str]:
     return [name for run in runs.values() for name in run]
 
 
-def _titles(form: Form) -> list[str]:
+def _titles(form: Form, to_ask: list[Slot]) -> list[str]:
     """Those that have something to ask or to show, so a section that doesn't apply is not counted."""
-    counted = {slot.name for slot in form.to_ask()} | form.answers.keys() | {*form.state.skipped}
+    counted = {slot.name for slot in to_ask} | form.answers.keys() | {*form.state.skipped}
     return list(dict.fromkeys(str(s.section) for s in form.active if s.section and s.name in counted))
 
 
@@ -32,14 +32,14 @@ def progress(form: Form, asked: Slot | None) -> dict[str, Any]:
     """What a reply's `progress` says of sections: how far each has got, and which is being asked."""
     if not form.spec.has_sections:
         return {}
-    words = form.context.words
+    words, to_ask = form.context.words, form.to_ask()
     done = Counter(str(slot.section) for slot in map(form.slots.__getitem__, form.done))
-    left = Counter(str(slot.section) for slot in form.to_ask())
+    left = Counter(str(slot.section) for slot in to_ask)
     return {
         "section": words(asked.section) if asked and asked.section else None,
         "sections": [
             {"title": words(title), "done": done[title], "total": done[title] + left[title]}
-            for title in _titles(form)
+            for title in _titles(form, to_ask)
         ],
     }
 
@@ -50,7 +50,7 @@ def announcement(form: Form, slot: Slot | None, previous: str | None) -> str:
         return ""
     if (before := form.slots.get(previous or "")) and before.section == slot.section:
         return ""
-    words, titles = form.context.words, _titles(form)
+    words, titles = form.context.words, _titles(form, form.to_ask())
     if len(titles) < 2 or str(slot.section) not in titles:
         return ""
     number = titles.index(str(slot.section)) + 1

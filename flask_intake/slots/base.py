@@ -6,6 +6,7 @@ import copy
 import datetime as dt
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, Self
 
 from ..context import Context, is_dynamic, parameters, resolve
@@ -17,6 +18,7 @@ from ..wording.questions import ask_what
 from .paths import Path
 
 
+@lru_cache(maxsize=1024)
 def humanize(name: str) -> str:
     """`event_date` and `eventDate` both give "Event date"."""
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|[\W_]+", " ", name).strip().capitalize()

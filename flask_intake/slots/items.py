@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from ..context import Context
@@ -22,6 +23,7 @@ _SINGULARS = (
 )
 
 
+@lru_cache(maxsize=256)
 def singular(label: str) -> str:
     """Of an English plural."""
     ending, replacement = next((rule for rule in _SINGULARS if re.search(rule[0], label, re.I)), ("$", ""))

@@ -10,7 +10,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from babel import Locale
 from babel.units import format_unit
@@ -21,6 +21,11 @@ from ..text import fold
 _INCH, _POUND = Fraction("0.0254"), Fraction("0.45359237")
 _FOOT, _MILE, _GALLON = 12 * _INCH, 63_360 * _INCH, 231_000 * _INCH**3
 _SAMPLES = (1, 2, 5)  # enough to bring out a name's plural forms
+
+
+@lru_cache(maxsize=256)
+def _with_unit(amount: int, cldr: str, length: Literal["long", "short"], locale: Locale) -> str:
+    return format_unit(amount, cldr, length, locale=locale)
 
 
 class Unit(NamedTuple):
@@ -47,8 +52,8 @@ class Unit(NamedTuple):
     def written(self, amount: str, locale: Locale) -> str:
         """An amount that has been formatted already, with this unit."""
         plural = 1 if amount == "1" else 2
-        length = "long" if self.measures == "time" else "short"
-        return format_unit(plural, self.cldr, length, locale=locale).replace(str(plural), amount, 1)  # type: ignore[arg-type]
+        length: Literal["long", "short"] = "long" if self.measures == "time" else "short"
+        return _with_unit(plural, self.cldr, length, locale).replace(str(plural), amount, 1)
 
     def label(self, locale: Locale) -> str:
         return self.written("", locale).strip()
