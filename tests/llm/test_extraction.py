@@ -9,8 +9,8 @@ from tests.llm.scripted import Scripted, found
 from tests.llm.server import drip_body, hang, say
 from tests.llm.test_failures import FAULTS
 
-SPANISH = "será el veinte de junio y seremos doce"
-CLAIMS = [("event_date", "2027-06-20", "veinte de junio"), ("guest_count", "12", "doce")]
+DUTCH = "het wordt twintig juni en we zijn met twaalf"  # there is no pack for it
+CLAIMS = [("event_date", "2027-06-20", "twintig juni"), ("guest_count", "12", "twaalf")]
 
 
 def model_spans(talk):
@@ -23,9 +23,9 @@ def test_a_thirty_slot_form(provider):
     form = type(
         "Large", (Booking,), body | dict.fromkeys(ANSWERS.keys() - {"event_date"}) | {"package": None}
     )
-    provider.play(say(found(*CLAIMS, ("field_1", "4", "cuatro"))))
+    provider.play(say(found(*CLAIMS, ("field_1", "4", "vier"))))
     talk = talk_to(provider.llm(), form)
-    assert talk.step(SPANISH).to_dict()["slots"] == {"event_date": "2027-06-20", "guest_count": 12}
+    assert talk.step(DUTCH).to_dict()["slots"] == {"event_date": "2027-06-20", "guest_count": 12}
     assert (len(form.json_schema()["properties"]), len(provider.requests), provider.refusals) == (30, 1, [])
     [span] = model_spans(talk)
     assert (span.status, span.input_tokens, span.output_tokens) == ("ok", 11, 7) and span.seconds > 0
@@ -62,7 +62,7 @@ NOT_A_LIST = [
 def test_the_form_goes_on_with_what_the_reader_found(warm, reply):
     warm.play(reply)
     talk = talk_to(warm.llm(), timeout=0.6 if reply in (hang, drip_body) else 30, values=up_to("email"))
-    result = talk.step(f"mina@example.com {SPANISH}").to_dict()
+    result = talk.step(f"mina@example.com {DUTCH}").to_dict()
     assert (result["status"], result["slots"]["email"]) == ("needs_clarification", "mina@example.com")
     assert len(model_spans(talk)) == 1
 
@@ -108,7 +108,7 @@ def test_the_prompt_has_each_slots_question():
         weight = slots.Number(question="What do you weigh, in kg?")
 
     model = Scripted(found())
-    talk_to(model, Clinic).step(SPANISH)
+    talk_to(model, Clinic).step(DUTCH)
     assert "weight (number) What do you weigh, in kg?" in model.prompts[0][0]["content"]
 
 
