@@ -141,7 +141,13 @@ def _lines(form: Form, addresses: list[Address], asked: Slot | None, message: st
         for number in list(_HOUSE_NUMBER.finditer(message))[:_MOST_TRIES]:
             for line in _line_at(form, addresses[0], message, number.start(), number.start()):
                 alone = line.text.strip(" .") == message.strip(" .") and not asked
-                yield from [line._replace(meant=alone)] if line.split.is_whole else []
+                yield from [line._replace(meant=alone)] if _stands_out(line.split) else []
+
+
+def _stands_out(split: Split) -> bool:
+    """A number, a word and four digits are not enough where nobody asked: "3 May 1980" has those."""
+    street = is_street(to_words(split.parts.get("street", "")))
+    return split.is_whole and (street or ("city" in split.parts and "city" not in split.unsure))
 
 
 def _labels(form: Form, address: Address) -> str:

@@ -85,9 +85,10 @@ def _is_meant(said: Utterance, field: Field, candidate: Candidate) -> bool:
     ruled_out = candidate.kind in ("words", "option") and message.before(start, ruling_out)
     by_degree = candidate.kind == "boolean" and message.has("qualified", message.clause(start))
     rejected = candidate.rejected and not (field.many and message.after(candidate.span.stop, "leaving_out"))
+    wordless = candidate.form == "reply" and message.text.isdigit()
     alone = field.side != "end" and len(said.of_kind(field.kind)) == 1
     an_end = alone and candidate.kind == "time" and candidate.side == "end"  # "from 5 to 6" is not at 6
-    return not (rejected or ruled_out or by_degree or an_end or said.only_asks_about(start))
+    return not (rejected or ruled_out or by_degree or wordless or an_end or said.only_asks_about(start))
 
 
 def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
@@ -103,6 +104,8 @@ def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
     if not first.whole or odd or mixed or (field.kind == "text" and corrects):
         return True
     replaces = not said.is_open(field) and field is not said.asked
+    if replaces and first.form == "mention" and len(message.core) == 1 and not said.at_summary:
+        return True  # "vaccines" alone doesn't undo a no to "Vaccinated?"
     story = any(each.kind == "text" for each in (field, *others)) and len(message.all) >= 20
     return replaces and (story or field.kind == "text" or not is_correction(said, field, first.span.start))
 

@@ -6,15 +6,18 @@ import re
 
 from ..context import Context
 from ..text import fold
-from .language import Language, language_named, per_language
+from .language import Language, english, language_named, per_language
 from .packs import packs_for
 
 ENOUGH = 400  # characters tell as much as the whole of a long message
 KNOWN = 0.5  # another language must know this share of the words, or all but a few
 UNKNOWN_NAMES = 2
+FEW = 4  # words, which may be too few to tell by
 LEAD = 1.25  # and fit them better by this much
 _ADDRESS = re.compile(r"(?<!\S)\S*(?:@|://|www\.)\S*")
 _WORD = re.compile(r"(?P<opens>(?:^|[.!?¿¡:])\W{0,3})?(?<!\w)(?P<word>[^\W\d_]+)(?!\w)")
+_COUNTED = re.compile(r"\d+ \w+\W*")  # "18 Uhr", whose capital marks no name
+_ONLY_ENGLISH = re.compile(r"\b(?:i['’](?:m|ve|d|ll)|it['’]s)\b", re.IGNORECASE)
 
 
 def language_of(context: Context) -> Language:
@@ -29,6 +32,8 @@ def language_of(context: Context) -> Language:
 def language_for(text: str, context: Context) -> Language:
     """A browser set to German may well be typed into in English, so the words decide."""
     home, words = language_of(context), _plain_words(text)
+    if home.code != "en" and _ONLY_ENGLISH.match(text):
+        return packs_for(context.words.translations)["en"]
     unusual = set(words) - _telling(home)
     packs = packs_for(context.words.translations).values()
     # This spares most messages the loading of another language's lexicon.
@@ -37,14 +42,24 @@ def language_for(text: str, context: Context) -> Language:
         return home
     fits = {language: [_fit(language, word) for word in words] for language in (home, *rivals)}
     best = max(rivals, key=lambda language: sum(fits[language]))
+    if len(unusual) > 1 and _telling(best).issuperset(words):  # "no lo sé", though English lists each word
+        return best
     known = sum(map(bool, fits[best])) >= min(KNOWN * len(words), len(words) - UNKNOWN_NAMES)
     return best if known and sum(fits[best]) >= sum(fits[home]) + LEAD else home
+
+
+def may_be_english(text: str, language: Language) -> bool:
+    """Whether a few words that were taken for this language fit English as well: "four", "7pm"."""
+    if language.code == "en" or len(text.split()) > FEW:
+        return False
+    fits = [(_fit(english(), word), _fit(language, word)) for word in _plain_words(text)]
+    return all(theirs and theirs >= own for theirs, own in fits)
 
 
 def _plain_words(text: str) -> list[str]:
     """Addresses are in no language, and neither are names, which is what capitals mostly mark."""
     text = _ADDRESS.sub(" ", text[:ENOUGH])
-    found = _WORD.finditer(text.lower() if text.isupper() else text)
+    found = _WORD.finditer(text.lower() if text.isupper() or _COUNTED.fullmatch(text) else text)
     return [fold(each["word"]) for each in found if each["word"][0].islower() or each["opens"] is not None]
 
 

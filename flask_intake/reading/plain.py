@@ -33,18 +33,32 @@ def read_plain_answer(said: Utterance) -> Reading | None:
             return reading
     if not field:
         return None
-    if (
-        field.about("address", "place")
-        and not field.many
-        and message.fullmatch("street_address", message.core)
-    ):
-        return as_typed(field, message.quote(message.core))
+    if span := _street_address(said, field):
+        return as_typed(field, message.quote(span))
     none = field.takes_none and message.fullmatch("nothing_to_say", message.all)
     return as_typed(field, message.text) if none or _is_verbatim(said, field) else None
 
 
 def as_typed(field: Field, value: Any, words: str = "") -> Reading:
     return Reading({field.name: Proposal(value, words or value, "answer")}, complete=True)
+
+
+def _street_address(said: Utterance, field: Field) -> range | None:
+    """With its town, unless the form has another slot for that."""
+    if field.many or not field.about("address", "place"):
+        return None
+    message = said.message
+    span = message.trim(message.core, "address_lead_in", None)
+    if message.fullmatch("street_address", span):
+        return span
+    whole = message.fullmatch("address_with_town", span)
+    if not whole or any(each is not field and each.about("city", "postcode") for each in said.fields):
+        return None
+    town = message.span_of(whole, "town")  # "Am Markt 3 in einer Woche" has none
+    timed = any(
+        each.span[-1] in town and each.kind != "number" and not each.loose for each in said.candidates
+    )
+    return None if timed else span
 
 
 def _only_taker(said: Utterance) -> Pick | None:

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from babel import Locale
+
 from .acts.agreement import AGREED, answer_to_cancel, answer_to_check, attitude, chance_of_yes, is_listed_yes
 from .acts.commands import read_command, read_passing_commands
 from .acts.remarks import note_question, remark
 from .assignment import Assignment
 from .decision import decide
-from .foreign import is_foreign, read_what_is_safe
+from .detection import may_be_english
+from .foreign import is_foreign, offer_whole, read_what_is_safe
 from .labels import propose_unread, read_labels
 from .plain import read_offered, read_plain_answer
-from .repairs import add_to_story, read_corrected_secret, reopen_rejected, take_from_lists
+from .repairs import add_to_story, lengthen_name, read_corrected_secret, reopen_rejected, take_from_lists
 from .result import Act, Awaiting, Reading, Situation
 from .utterance import Utterance
 
@@ -21,6 +26,18 @@ SETTLED = 0.93  # how likely a reading must be, as a whole, for a model to have 
 
 def read(message: str, situation: Situation) -> Reading:
     said = Utterance(message.strip(), situation)
+    reading = _read(said)
+    if not (reading.complete or reading.values) and may_be_english(message, said.language):
+        in_english = replace(situation, context=replace(situation.context, locale=Locale("en")))
+        if (second := _read(Utterance(message.strip(), in_english))).complete:
+            return second
+    # These languages' weights have seen far fewer answers, and miss plain ones.
+    if said.language.code != "en" and not (reading.has_answers or reading.acts or reading.question):
+        offer_whole(said, reading)
+    return reading
+
+
+def _read(said: Utterance) -> Reading:
     if not said.message.all:
         return Reading(complete=True)
     if act := _short_reply(said):
@@ -65,7 +82,7 @@ def _short_reply(said: Utterance) -> Act | None:
 def _read_sentences(said: Utterance, reading: Reading) -> None:
     yes = chance_of_yes(said) if said.at_summary and not said.used else 0
     certainty = yes if yes > 0.995 else decide(said, Assignment(said), reading)
-    for repair in (take_from_lists, add_to_story, reopen_rejected):
+    for repair in (lengthen_name, take_from_lists, add_to_story, reopen_rejected):
         certainty *= not repair(said, reading)
     if reading.has_answers:
         if said.message.has("hold"):  # "4, but don't send it yet"

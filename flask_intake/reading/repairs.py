@@ -22,6 +22,29 @@ def read_corrected_secret(said: Utterance) -> Reading | None:
     return as_typed(recent[0], message.quote(rest)) if bare and meant else None
 
 
+def lengthen_name(said: Utterance, reading: Reading) -> bool:
+    """ "José Luis" is not all of "José Luis de la Fuente". The rest may be a town, so it is checked."""
+    message = said.message
+    for field in said.fields:
+        proposal = reading.values.get(field.name) or reading.checks.get(field.name)
+        if not (proposal and field.is_person) or field.many or said.name_parts:
+            continue
+        start = message.text.find(proposal.words)
+        span = message.span_at(start, start + len(proposal.words))
+        given = all(message.is_in("second_names", at) or message.is_hyphened(at) for at in span[1:])
+        surname = message.after(span.stop, "noble_surname")
+        claimed = any(each.words in message.quote(surname) for each in reading.values.values())
+        if start >= 0 and given and surname and not claimed:
+            text = message.quote(range(span.start, surname.stop))
+            reading.drop([field.name])
+            named = message.before(span.start, "own_name")
+            (reading.values if named else reading.checks)[field.name] = Proposal(
+                text, text, proposal.why, False
+            )
+            return True
+    return False
+
+
 def take_from_lists(said: Utterance, reading: Reading) -> bool:
     """As in "drop the painting"."""
     for field in said.fields:

@@ -171,6 +171,11 @@ def test_a_browsers_conventions_are_not_those_of_another_language():
         ("de", "Ja, passt so", True),
         ("de", "ja, aber erst morgen", False),
         ("de", "stimmt nicht", False),
+        ("de", "sieht gut aus", True),
+        ("de", "sieht nicht gut aus", False),
+        ("de", "schick es ab", True),
+        ("es", "looks good", True),
+        ("es", "not yet", False),
     ],
 )
 def test_agreement(locale, message, submits):
@@ -221,3 +226,103 @@ def test_a_pack_is_whole_and_well_formed(code):
     language.compile_all()
     assert all(map(language.forms, known["forms"]))
     assert {Act(name) for name, _ in language.commands} == set(map(Act, known["commands"]))
+
+
+def checked(form, message, locale, known=None):
+    """What is stored, once any check has had a yes."""
+    talk = talk_to(form, known, locale=locale)
+    reply = talk.step(message)
+    return (talk.step("ok") if talk.state.get("checking") else reply).to_dict()["slots"]
+
+
+@pytest.mark.parametrize(
+    ("locale", "message", "name"),
+    [
+        ("fr", "je m'appelle jean-luc de la tour", "jean-luc de la tour"),
+        ("es", "soy jose luis de la fuente", "jose luis de la fuente"),
+        ("es", "Me llamo María del Carmen López", "María del Carmen López"),
+        ("es", "me llamo pedro del valle y mi correo es p@example.com", "pedro del valle"),
+        ("de", "ich bin ursula von der heide", "ursula von der heide"),
+        ("de", "I'm Tom Baker", "Tom Baker"),
+        ("fr", "I’m Tom Baker", "Tom Baker"),
+        ("fr", "jm'appelle lea", "lea"),
+    ],
+)
+def test_a_name_is_whole_and_without_its_lead_in(locale, message, name):
+    assert checked(form_of(name=slots.Name(), email=slots.Email()), message, locale)["name"] == name
+
+
+def test_a_town_is_not_added_to_a_whole_name():
+    assert stored(slots.Name(), "Soy Ana Ruiz, de Sevilla", "es") == "Ana Ruiz"
+
+
+@pytest.mark.parametrize(
+    ("locale", "lead_in", "address"),
+    [
+        ("de", "", "Hauptstr. 5, 10115 Berlin"),
+        ("de", "", "an der alten muhle 3a, 60311 frankfurt am main"),
+        ("de", "ich wohne in der ", "goethestr 12 in mainz"),
+        ("fr", "c'est le ", "8 place du 14 juillet"),
+        ("fr", "j'habite au ", "5 bis avenue foch a lyon"),
+        ("es", "vivo en la ", "calle sol 3, sevilla"),
+    ],
+)
+def test_an_address_keeps_its_town(locale, lead_in, address):
+    talk = talk_to(form_of(address=slots.String(), date=slots.Date()), locale=locale)
+    assert say(talk, lead_in + address)["slots"] == {"address": address}
+
+
+def test_what_follows_an_address_may_be_for_another_slot():
+    form = form_of(address=slots.String(), date=slots.Date())
+    assert checked(form, "calle sol 3, mañana", "es") == {"address": "calle sol 3", "date": "2027-03-11"}
+
+
+@pytest.mark.parametrize(
+    ("locale", "message"),
+    [("en-US", "3 may 1980"), ("fr", "le 3 mai 1980"), ("de", "3 Mai 1980"), ("es", "3 de mayo de 1980")],
+)
+def test_a_date_is_no_street(locale, message):
+    form = form_of(born=slots.Date(), address=slots.Address(country="US"))
+    assert say(talk_to(form, locale=locale), message)["slots"]["born"] == "1980-05-03"
+
+
+def test_a_plain_answer_that_the_weights_miss_is_checked():
+    known = {name: value for name, value in BOOKED.items() if name != "location"}
+    assert checked(Booking, "en la sala mayor", "es", known)["location"].endswith("sala mayor")
+
+
+@pytest.mark.parametrize(
+    ("slot", "locale", "message", "expected"),
+    [
+        *cases(slots.Time(), de={"7pm": "19:00"}, fr={"18 Uhr": "18:00"}),
+        *cases(slots.Integer(), es={"four": 4}, fr={"four": 4}, de={"four": 4}),
+        *cases(slots.Boolean(), es={"yes": True, "7": None}, de={"7": None}),
+    ],
+)
+def test_a_word_or_two_in_another_language(slot, locale, message, expected):
+    assert stored(slot, message, locale) == expected
+
+
+@pytest.mark.parametrize(
+    ("locale", "message", "act"),
+    [
+        ("en", "no lo se", "UNSURE"),
+        ("en", "un instant", "WAIT"),
+        ("es", "y eso para que", "WHY"),
+        ("es", "perdon?", "REPEAT"),
+        ("es", "no te lo voy a decir", "SKIP"),
+        ("fr", "chais pas", "UNSURE"),
+        ("fr", "pardon ?", "REPEAT"),
+        ("de", "wie bitte?", "REPEAT"),
+        ("de", "ka", "UNSURE"),
+        ("de", "noch unklar", "UNSURE"),
+    ],
+)
+def test_what_is_said_instead_of_an_answer(locale, message, act):
+    assert heard(Booking, message, "name", locale=locale) == {act: None}
+
+
+def test_one_word_does_not_undo_a_no():
+    vaccinated = slots.Boolean(label="Vacunado")
+    form = form_of(vacunado=vaccinated, peso=slots.Number())
+    assert say(talk_to(form, locale="es"), "no", "vacunas")["slots"] == {"vacunado": False}

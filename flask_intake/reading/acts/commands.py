@@ -44,7 +44,7 @@ def read_passing_commands(said: Utterance, reading: Reading) -> None:
 def _command(said: Utterance, span: range) -> Command | None:
     message = said.message
     # What is trimmed may have been a part of it: "no comment", "I don't want to say".
-    cores = (message.trim(span, lead, "command_tail") for lead in ("command_lead", "opener"))
+    cores = (message.trim(span, lead, "command_tail") for lead in ("command_lead", "opener", None))
     for words in dict.fromkeys(cores):
         possible = message.fullmatch(said.language.any_command, words)
         for name, pattern in said.language.commands if possible else ():
