@@ -12,6 +12,7 @@ from flask import Blueprint, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from ..dialogue import Gate, Phase
+from ..storage.deliveries import STAFF_REPLIED
 from ..storage.errors import Busy, Conflict
 from ..storage.inbox import Inbox
 from ..storage.retention import Removal, remove
@@ -103,6 +104,7 @@ def thread_page(id: int, done: str, typed: Mapping[str, Any], invalid: Mapping[s
         can_retry=store.can_retry(found),
         since=failures.changes(store, found, state) if state.phase.open else [],
         member=member(),
+        words=found.context(store.settings).words,
         editable=failures.open_to_staff(card.spec) if card.spec else {},
         reaching=store.handoffs.desk(found, state) if state.phase is Phase.HANDED_OFF else None,
         draft=request.form.get("text", ""),
@@ -115,7 +117,9 @@ def thread_page(id: int, done: str, typed: Mapping[str, Any], invalid: Mapping[s
         turns=[(turn, [Span(**span) for span in turn.trace]) for turn in turns if turn.trace],
         text=text,
         deliveries=[
-            (row, row.due and dt.datetime.fromtimestamp(row.due, dt.UTC)) for row in store.deliveries.of([id])
+            (row, row.due and dt.datetime.fromtimestamp(row.due, dt.UTC))
+            for row in store.deliveries.of([id])
+            if row.due or row.error or not row.target.startswith(STAFF_REPLIED)  # there is one for each reply
         ],
     )
 

@@ -4,8 +4,10 @@
 
     contact    the "email" and "phone" that the visitor has left
     maybe      the same, while it awaits their yes
+    leaving    whether they have just been asked if they want to stop waiting
     staff      who has the thread: an `id`, and the `name` that the visitor sees
     notices    how many emails staff have been sent about it
+    told_at    the turn up to which staff have been emailed, or have read, the visitor's messages
     unheard    whether staff have been told of a message that nobody was there to read
     edited     whether staff have changed an answer, which the visitor must then confirm
     back_at    the revision at which it was last handed back
@@ -19,7 +21,8 @@ from typing import Any
 
 from ..context import Context
 from ..intake import Spec
-from ..text import MASK
+from ..reading import Act, Situation, read
+from ..text import MASK, fold
 from ..wording import Words
 from . import contacts, controls
 from .phases import Move, Phase
@@ -58,14 +61,26 @@ def announce(reply: StepResult, spec: Spec | None, state: State, desk: Desk, wor
     """Add to the news of a handoff whether anyone is there, and how their answer will come."""
     if speaker(state, words):
         return _say(reply)
-    if "maybe" in state.handoff:
+    if state.handoff.keys() & {"maybe", "leaving"}:
         return _say(reply, _check(reply, state, words))
     online = presence(state, desk.online, words)
-    return _say(reply, reply.short_message, online, _way_back(spec, state, desk, words))
+    _offer_the_form(reply, spec, words)
+    said = [reply.short_message, online, _way_back(spec, state, desk, words)]
+    if spec and desk.sends_on:  # there are no buttons
+        said.append(words('If you would rather not wait, say "{label}".', label=words("Back to the form")))
+    return _say(reply, *said)
+
+
+def _offer_the_form(reply: StepResult, spec: Spec | None, words: Words) -> None:
+    if spec and not reply.prompt:
+        reply.prompt = controls.quick_replies("", [words("Back to the form")])
 
 
 def _check(reply: StepResult, state: State, words: Words) -> str:
-    question = words("Can they reach you at {contact}?", contact=", ".join(state.handoff["maybe"].values()))
+    if maybe := state.handoff.get("maybe"):
+        question = words("Can they reach you at {contact}?", contact=", ".join(maybe.values()))
+    else:
+        question = words("Do you want to stop waiting for a person, and go back to the form?")
     reply.prompt = controls.quick_replies(question, [words("Yes"), words("No")])
     return question
 
@@ -85,9 +100,13 @@ def _way_back(spec: Spec | None, state: State, desk: Desk, words: Words) -> str:
 def hear(
     reply: StepResult, message: str, spec: Spec | None, state: State, desk: Desk, context: Context
 ) -> None:
-    """Keep a message for staff, and note any contact details in it. With a person there, say nothing."""
+    """Keep a message for staff, and note any contact details in it.
+
+    With a person there, say nothing, unless the message had to be hidden from them.
+    """
     words, gate, taken = context.words, Gate(spec, state), "staff" in state.handoff
     found, maybe = contacts.find(message, spec, context), state.handoff.pop("maybe", None)
+    leaving = state.handoff.pop("leaving", False)
     reply.echo = MASK if state.wary else gate.echo(message, context, [found.contact.get("email")])
     if reply.echo != message:  # what looked like a phone number may be a secret
         found = contacts.find(reply.echo, spec, context)
@@ -103,11 +122,40 @@ def hear(
     elif found.contact and not (taken or desk.sends_on or desk.address in found.contact.values()):
         state.handoff["maybe"] = found.contact
         said.append(_check(reply, state, words))
-    elif maybe and not found.contact and len(message.split()) == 1:  # most likely the button for no
+    elif spec and not (taken or leaving) and _may_want_the_form(message, context):
+        state.handoff["leaving"] = True
+        said = [_check(reply, state, words)]
+    elif (maybe or leaving) and not found.contact and len(message.split()) == 1:  # most likely a no
         said = [_way_back(spec, state, desk, words)]
     elif desk.keeps_messages:
         said = [reply.short_message, "" if desk.online else presence(state, False, words)]
-    _say(reply, *([] if taken else said))
+
+    if reply.echo == MASK != message and not given:  # or they would take it that staff had read it
+        private = ", ".join(dict.fromkeys(words(slot.label) for slot in gate.slots))
+        hidden = words(
+            "That may have held a private answer ({labels}), so staff can't see it. "
+            "Please write it again without that.",
+            labels=private,
+        )
+        _say(reply, hidden)
+    else:
+        _say(reply, *([] if taken else said))
+    if not taken:
+        _offer_the_form(reply, spec, words)
+
+
+def _may_want_the_form(message: str, context: Context) -> bool:
+    """It is only asked about, since "cancel" may be what they want of staff."""
+    commands = read(message, Situation({}, context)).acts.keys() & {Act.CANCEL, Act.RESTART, Act.UNDO}
+    return bool(commands) or fold(context.words("Back to the form")) in fold(message)
+
+
+def stops_waiting(message: str, state: State, context: Context) -> bool:
+    """Whether the visitor takes the thread back to the form, as they may until a person has it."""
+    if state.phase is not Phase.HANDED_OFF or not state.intake or "staff" in state.handoff:
+        return False
+    pressed = fold(message).strip(" .!") == fold(context.words("Back to the form"))
+    return pressed or ("leaving" in state.handoff and contacts.says_yes(message, context))
 
 
 def _say(reply: StepResult, *sentences: str) -> None:
@@ -135,6 +183,13 @@ def _without_masks(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _without_masks(each) for name, each in value.items() if each != MASK}
     return list(map(_without_masks, value)) if isinstance(value, list) else value
+
+
+def taken_back(state: State) -> State:
+    """As `handed_back`, but by the visitor, who therefore knows that the form is listening."""
+    state = handed_back(state)
+    del state.handoff["back_at"]
+    return state
 
 
 def was_for_staff(step: Step, state: State) -> bool:

@@ -25,17 +25,16 @@ class Counters(Repository):
 
     def any_reached(self, caps: Mapping[str, int]) -> bool:
         c = self.table.c
-        counts = {
-            row.scope: row.model_calls for row in self.execute(self.table.select().where(c.scope.in_(caps)))
-        }
+        rows = self.execute(sa.select(c.scope, c.used).where(c.scope.in_(caps)))
+        counts = {scope: used for scope, used in rows}
         return any(counts.get(scope, 0) >= cap for scope, cap in caps.items())
 
     def _count(self, scope: str, cap: int) -> bool:
         """Add one, unless the cap is reached. Raises IntegrityError if a rival made the first row."""
-        mine, calls = self.table.c.scope == scope, self.table.c.model_calls
-        if self.execute(sa.select(calls).where(mine)).first() is None:
-            self.execute(self._insert, {"scope": scope, "model_calls": 0})
-        one_more = self.table.update().where(mine, calls < cap).values(model_calls=calls + 1)
+        mine, used = self.table.c.scope == scope, self.table.c.used
+        if self.execute(sa.select(used).where(mine)).first() is None:
+            self.execute(self._insert, {"scope": scope, "used": 0})
+        one_more = self.table.update().where(mine, used < cap).values(used=used + 1)
         return bool(self.execute(one_more).rowcount)
 
     def prepare(self, scopes: Collection[str]) -> None:
@@ -43,14 +42,14 @@ class Counters(Repository):
         for scope in scopes:
             try:
                 if not self.execute(sa.select(self.table.c.scope).where(self.table.c.scope == scope)).first():
-                    self.execute(self._insert, {"scope": scope, "model_calls": 0})
+                    self.execute(self._insert, {"scope": scope, "used": 0})
                 self.session.commit()
             except sa.exc.IntegrityError:  # a rival made it
                 self.session.rollback()
 
     def lock(self, scope: str) -> None:
         """Hold a row until the transaction ends."""
-        self.execute(self.table.update().where(self.table.c.scope == scope).values(model_calls=0))
+        self.execute(self.table.update().where(self.table.c.scope == scope).values(used=0))
 
     def delete_between(self, first: str, before: str) -> None:
         scope = self.table.c.scope

@@ -26,6 +26,7 @@ from .turns import Message, Turns, messages_of
 
 GRACE = 60  # seconds in which to read a message, before it goes by email
 MOST_NOTICES = 10  # emails to staff about one thread
+MOST_QUOTED = 10  # messages in one of them
 _REPLY = "reply"
 
 
@@ -73,13 +74,13 @@ class Handoffs:
                 handoffs.hear(reply, step.message, spec, state, desk, context)
                 new_contact = contacts.left(state) != contacts.left(thread.state)
                 if new_contact or not (desk.online or state.handoff.get("unheard")):
-                    _count_notice(state)
+                    _count_notice(thread, state)
                     if not new_contact:
                         state.handoff["unheard"] = True
             else:
                 handoffs.announce(reply, spec, state, desk, context.words)
                 if not step:
-                    _count_notice(state)
+                    _count_notice(thread, state)
         reply.handoff = self._standing(thread, state, context)
 
     def _standing(self, thread: Thread, state: State, context: Context) -> dict[str, Any]:
@@ -92,30 +93,40 @@ class Handoffs:
             "presence": handoffs.presence(state, online, words) if live else "",
         }
 
-    def tell_staff(self, before: Thread, saved: Thread, said: str | None = None) -> None:
+    def tell_staff(self, before: Thread, saved: Thread) -> None:
         """Queue any email that `word` called for, once the turn is written."""
         state = saved.state
         if state.handoff.get("notices") != before.state.handoff.get("notices"):
             kind = "handoff" if before.state.phase is Phase.HANDING_OFF else "handoff_message"
-            said = said if self.settings.store_transcripts else None
+            said = self._untold(before, saved) if kind == "handoff_message" else []
             address = self.desk(saved, state).address
-            self.mail.to_staff(saved, kind, said=said, contact=contacts.left(state), reply_address=address)
+            details = {"said": "\n".join(said), "contact": contacts.left(state), "reply_address": address}
+            self.mail.to_staff(saved, kind, **details)
+
+    def _untold(self, before: Thread, saved: Thread) -> list[str]:
+        """The visitor's latest messages that staff have not had, but for one that only gave an address."""
+        if not self.settings.store_transcripts:
+            return []
+        since = before.state.handoff.get("told_at", before.row["version"])
+        messages = self._messages_after(saved, since)
+        said = [each.text for each in messages if each.author == "visitor"][-MOST_QUOTED:]
+        return said if contacts.left(saved.state) == contacts.left(before.state) else said[:-1]
 
     # What staff have written
 
     def news(self, thread: Thread, after: int) -> dict[str, Any]:
         """What staff have written since that turn, and how the thread stands."""
         standing = self._standing(thread, thread.state, thread.context(self.settings))
-        messages = [as_shown(each) for each in self._from_staff(thread, after)]
+        said = self._messages_after(thread, after)
+        messages = [as_shown(each) for each in said if each.author in ("staff", "system") and not each.note]
         return {"status": thread.state.status, "messages": messages, "handoff": standing}
 
-    def _from_staff(self, thread: Thread, after: int) -> list[Message]:
+    def _messages_after(self, thread: Thread, after: int) -> list[Message]:
         if after >= (version := thread.row["version"]):
             return []
         number = self.turns.table.c.number
         turns = self.turns.of_each([thread.id], number > after, number <= version)[thread.id]
-        said = (message for turn in turns for message in messages_of(turn))
-        return [each for each in said if each.author in ("staff", "system") and not each.note]
+        return [message for turn in turns for message in messages_of(turn)]
 
     def mark_read(self, thread: Thread, upto: int) -> None:
         """The visitor has seen the thread as far as that turn, so it need not be emailed. Commits."""
@@ -155,5 +166,6 @@ class Handoffs:
         return self.resuming.links.url(self.resuming.grant(thread, RESUME_LIFE))
 
 
-def _count_notice(state: State) -> None:
+def _count_notice(thread: Thread, state: State) -> None:
+    state.handoff["told_at"] = thread.row["version"] + 1  # the turn that is about to be written
     state.handoff["notices"] = min(state.handoff.get("notices", 0) + 1, MOST_NOTICES)

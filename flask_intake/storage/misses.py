@@ -56,7 +56,7 @@ def eval_turns(inbox: Inbox, batches: Iterable[list[Thread]]) -> Iterator[bytes]
     """JSON Lines for `flask intake eval`. Only a person knows what was meant, so `values` is left empty."""
     for batch in batches:
         turns = (_as_turn(inbox, miss) for miss in misses_in(inbox, batch))
-        yield "".join(json.dumps(turn) + "\n" for turn in turns if turn).encode()
+        yield "".join(json.dumps(turn, ensure_ascii=False) + "\n" for turn in turns if turn).encode()
 
 
 def _as_turn(inbox: Inbox, miss: Miss) -> dict[str, Any] | None:

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import phonenumbers
 
-from ..dialogue import Gate, State
+from ..dialogue import Gate, State, contacts
 from ..intake import Spec
 from ..text import clean, fold, leaves
 
@@ -38,11 +38,11 @@ def _digits(text: str) -> str:
 
 
 def search_text(state: State, spec: Spec | None = None) -> str:
-    """Each distinct word of the unmasked answers. Short answers go first, so that they always fit."""
+    """Each distinct word of the unmasked answers and contact details. Short ones go first, to fit."""
     gate, states = Gate(spec, state), (state, state.confirmed()) if state.failure else (state,)
     answers = (item for each in states for item in (*gate.values(each.values).items(), *each.labels.items()))
     shown = [value for name, value in answers if not gate.hides(name)]
-    text = "\n".join(sorted(leaves(shown), key=len))
+    text = "\n".join(sorted(leaves([shown, contacts.left(state)]), key=len))
     # A phone number inside a text, or in a plain String, has whatever spacing it was typed with.
     numbers = [_digits(found) for found in _PHONE.findall(text) if not _ISO.fullmatch(found)]
     words = [*_plain(text).split(), *numbers]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +10,6 @@ from ..dialogue import Gate, Phase, Step, handoffs, record
 from ..dialogue.phases import Move
 from ..runtime.exchange import Exchange, Outcome
 from ..text import MASK, leaves
-from .files import DAY
 from .journal import Entry
 from .owners import digest
 from .store import Store
@@ -45,8 +43,9 @@ class Staffing:
         self.spec, self.context = store.spec(thread.state), thread.context(store.settings)
         self.state = state = thread.state.copy()
         state.handoff["staff"] = {"id": member.id, "name": member.name}
-        state.handoff.pop("maybe", None)
-        state.handoff.pop("unheard", None)
+        state.handoff["told_at"] = thread.row["version"]
+        for settled in ("maybe", "leaving", "unheard"):
+            state.handoff.pop(settled, None)
         self.name = handoffs.speaker(state, self.context.words)
         self.messages: list[Message] = []
         if holder != member.id:
@@ -63,7 +62,7 @@ class Staffing:
         if key and turns.of_each([self.thread.id], turns.table.c.request_key == request_key):
             return
         gate = Gate(self.spec, self.state)
-        self.state.wary = gate.offered("", text, self.context)  # if it asks for a secret, one may come back
+        self.state.wary |= gate.offered("", text, self.context)  # if it asks for a secret, one may come back
         if gate.text(text) != text:
             raise HoldsSecret
         self.messages.append(Message("staff", text, name=self.name))
@@ -88,12 +87,13 @@ class Staffing:
         lines = [f"{(before | now)[name]['label']}: {now.get(name, {}).get('text', '—')}" for name in changed]
         if lines and not problems:
             self._note("Changed the answers.")
-            self._tell("\n".join([words("{name} has changed these answers:", name=self.name), *lines]))
-            self._save()
+            news = "\n".join([words("{name} has changed these answers:", name=self.name), *lines])
+            self._tell(news)
+            self._save(sent_on=news)
         return problems
 
     def hand_back(self) -> None:
-        words, files = self.context.words, self.store.files
+        words = self.context.words
         outcome = self._play(Step())
         self.state, reply = outcome.state, outcome.reply
         self.state.handoff["back_at"] = self.state.revision
@@ -106,8 +106,7 @@ class Staffing:
             question = words("Reply to this message to check your answers and send them.")
         else:
             question = reply.assistant_message
-        # Its files were being kept for good, but the form may now be left unfinished.
-        files.change(files.table.c.thread_key == self.state.key, due=time.time() + DAY)
+        self.store.watch_files(self.state)
         self._save(sent_on=f"{news} {question}".strip())
 
     def close(self) -> None:

@@ -21,7 +21,7 @@ from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
 
 from .. import signals
-from ..dialogue import Gate, Phase, State, Step, close_failure
+from ..dialogue import Gate, Phase, State, Step, close_failure, handoffs
 from ..errors import Invalid
 from ..intake import Spec
 from ..mail.links import Links
@@ -33,7 +33,7 @@ from . import bookings, replies, transaction
 from .counters import Counters
 from .deliveries import Deliveries
 from .errors import Busy, Conflict, TooManyTurns, is_passing
-from .files import EXTENSION, FileRecords, claim_early_files
+from .files import DAY, EXTENSION, FileRecords, claim_early_files
 from .handoffs import Handoffs
 from .journal import Entry, Journal
 from .mail import Mail
@@ -138,7 +138,13 @@ class Store:
         stores = step.has_input and (state.phase.open or for_staff)
         if stores and thread.row["turns"] >= self.settings.max_turns + _SPARE_CONFIRMS * bool(state.shown):
             raise TooManyTurns
-        outcome = exchange.advance(state)
+        if for_staff and handoffs.stops_waiting(step.message, state, exchange.context):
+            exchange = self._exchange(thread, Step())
+            outcome = exchange.advance(handoffs.taken_back(state))
+            outcome.reply.echo = step.message
+            self.watch_files(state)
+        else:
+            outcome = exchange.advance(state)
         self.handoffs.word(thread, outcome, step, exchange.context)
         # Even with no input, a numbered list must be remembered, or its numbers would mean nothing.
         if stores or (state.phase.open and outcome.state.listed != state.listed):
@@ -181,7 +187,7 @@ class Store:
         try:
             saved = record()
             claim_early_files(exchange.context.files)
-            self.handoffs.tell_staff(thread, saved, outcome.reply.echo)
+            self.handoffs.tell_staff(thread, saved)
             self.session.commit()
         except sa.exc.SQLAlchemyError as fault:
             if is_passing(fault):
@@ -204,6 +210,10 @@ class Store:
         if (reason := outcome.state.ending.get("outcome")) and reason != row.get("outcome"):
             self._send(signals.ended, exchange, outcome=reason)
         return outcome.reply.to_dict()
+
+    def watch_files(self, state: State) -> None:
+        """A handoff keeps a thread's files for good. Once it is back with the form, it may be left unfinished."""
+        self.files.change(self.files.table.c.thread_key == state.key, due=time.time() + DAY)
 
     def _count_model_call(self, thread: Thread) -> bool:
         """Whether both caps allow one. Either way, the connection goes back to the pool."""

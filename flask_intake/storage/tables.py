@@ -141,7 +141,8 @@ def _define(metadata: sa.MetaData) -> Tables:
         "intake_counters",
         metadata,
         sa.Column("scope", sa.String(80), primary_key=True),  # "day:…", "mail:…" or `Thread.counter`
-        sa.Column("model_calls", sa.Integer, nullable=False),  # or emails
+        # It has its name from format 1. A generated migration would rename it by dropping it.
+        sa.Column("model_calls", sa.Integer, nullable=False, key="used"),  # model calls or emails
         **_OPTIONS,
     )
     # No foreign key: a file may come before its thread is stored, and its row must outlast its bytes.

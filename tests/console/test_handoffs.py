@@ -344,3 +344,88 @@ def test_the_plain_form_asks_for_a_person_and_shows_their_reply(desk):
     office.press("t", "hand-back")
     back = post(to_staff="Thanks Sam", request_id="s", seen=seen)
     assert "Sam has handed you back" in back and 'value="Mina Park"' in back
+
+    waiting = post(person="")
+    seen = re.search(r'name="seen" value="(\d+)"', waiting)[1]
+    assert "staff can&#39;t see it" in post(to_staff="my pin is zebra42", request_id="t", seen=seen)
+    button = re.search(r'<button[^>]* name="to_staff" value="(.*?)"', waiting)[1]
+    assert 'value="Mina Park"' in post(to_staff=button, request_id="u", seen=seen)
+
+
+def test_a_visitor_is_told_when_staff_can_not_see_a_message(desk):
+    office = desk()
+    hand_off(office, **MINA)
+    assert "staff can't see it" in office.step("t", message="Tuesday, and my pin is zebra42")["short_message"]
+    for text in ("Did you forget your PIN?", "Take your time."):
+        office.press("t", "reply", text=text)
+    assert "(Pin), so staff can't see it" in office.step("t", message="giraffe")["short_message"]
+    assert office.step("t", message="Tuesday")["short_message"] == ""
+    page = words(office.get(office.url("t")))
+    assert "Tuesday" in page and "private answer" in page and not re.search("zebra42|giraffe", page)
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["Back to the form"],
+        ["never mind, go back to the form", "yes"],
+        ["cancel", "Yes"],
+        ["start over", "No", "go back", "yes please"],
+    ],
+)
+def test_a_visitor_can_stop_waiting_and_finish_the_form(desk, messages):
+    office = desk()
+    assert hand_off(office, **MINA)["prompt"]["options"][0]["label"] == "Back to the form"
+    statuses = [office.step("t", message=message)["status"] for message in messages]
+    assert statuses == ["handed_off"] * (len(messages) - 1) + ["needs_confirmation"]
+    assert office.listed(status="handed_off") == [] and "Nothing was done" in office.press("t", "take")
+    assert office.step("t", message="yes")["executed"] and office.given["submit"] == MINA
+
+
+def test_a_thread_stays_with_staff_after_a_no_or_once_it_is_taken(desk):
+    office = desk()
+    hand_off(office, **MINA)
+    for message in ("cancel", "no", "yes", "I want to cancel my booking for June", "yes", "cancel"):
+        assert office.step("t", message=message)["status"] == "handed_off"
+    office.press("t", "take")
+    for message in ("yes", "Back to the form"):
+        reply = office.step("t", message=message)
+        assert (reply["status"], reply["short_message"], reply["prompt"]) == ("handed_off", "", None)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "can i talk to somone pls",
+        "speek to a human",
+        "is there a real person there",
+        "i dont want to talk to a bot",
+        "connect me to support",
+        "live chat",
+    ],
+)
+def test_people_ask_for_a_person_in_many_ways(desk, message):
+    assert desk().step("t", message=message)["status"] == "handed_off"
+
+
+def test_an_email_quotes_what_staff_have_missed_and_not_the_yes_to_an_address(mailing, smtp):
+    be_present(mailing)
+    hand_off(mailing, name="Mina Park")
+    for message in ("No hot water", "its mina@example.com thx", "yes", "mina@example.org"):
+        mailing.step("t", message=message)
+    quoted = [re.findall("^> (.*)", text_of(each), re.M) for each in smtp.to(DESK)]
+    assert quoted == [[], ["No hot water", "its mina@example.com thx"], []]
+
+
+def test_search_finds_the_contact_details_that_were_left(desk):
+    office = desk()
+    hand_off(office)
+    for message in ("mina@example.com", "+44 20 7946 0958"):
+        office.step("t", message=message)
+    assert office.listed(q="Mina@example.com") == office.listed(q="020 7946 0958") == ["t"]
+
+
+def test_staff_are_offered_the_options_of_a_choice(desk):
+    office = desk(trade=slots.Choice(["Plumbing", "Heating"]))
+    hand_off(office)
+    assert re.findall('<option value="(.*?)"', office.get(office.url("t"))) == ["Plumbing", "Heating"]

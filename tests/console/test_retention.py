@@ -44,7 +44,7 @@ def test_a_tombstone_holds_nothing_that_the_person_said(office):
     [row] = office.rows()
     with office.engine.begin() as connection:
         scope = Thread.read(row).counter
-        connection.execute(office.store.tables.counters.insert().values(scope=scope, model_calls=1))
+        connection.execute(office.store.tables.counters.insert().values(scope=scope, used=1))
     with office.app.app_context():
         assert purge(office.store, dt.timedelta()) == Removal(removed=1)
         assert purge(office.store, dt.timedelta()) == Removal()

@@ -137,9 +137,32 @@ def test_what_staff_filled_in_is_shown_before_a_yes_counts(recipe, api):
     text(recipe, "Hi, I'm Mina Park")
     text(recipe, "get me a person")
     press(recipe, "correct", **{"slot.trade": "Heating"})
+    assert api.sent[-1][1]["Body"] == "Desk has changed these answers:\nTrade: Heating"
     press(recipe, "hand-back")
     assert "Reply to this message" in api.sent[-1][1]["Body"]
     assert "Heating" in text(recipe, "yes") and recipe.submitted == []
     text(recipe, "yes")
     assert recipe.submitted == [{"name": "Mina Park", "trade": "Heating"}]
     assert {form["To"] for _, form in api.sent} == {MINA}
+
+
+def test_a_thread_at_its_cap_of_turns_gives_way_to_a_new_one(recipe):
+    with recipe.app.app_context():
+        store = recipe.intakes.store
+        text(recipe, "I'm Mina Park")
+        store.session.execute(store.tables.threads.update().values(turns=store.settings.max_turns))
+        store.session.commit()
+    assert all("too long" in text(recipe, "2", sid="SMover") for _ in range(2))
+    assert "Thanks, Ava Park" in text(recipe, "I'm Ava Park")
+
+
+def test_opting_back_in_is_no_answer(recipe):
+    text(recipe, "STOP")
+    assert text(recipe, "START") == "Hello! What is your name?"
+
+
+def test_someone_who_is_waiting_is_told_how_to_go_on_alone(recipe):
+    text(recipe, "I'm Mina Park")
+    assert 'say "Back to the form"' in text(recipe, "Can I talk to a person?")
+    assert "1. Plumbing" in text(recipe, "back to the form")
+    assert "Heating" in text(recipe, "2")
