@@ -26,7 +26,7 @@ class Counters(Repository):
     def any_reached(self, caps: Mapping[str, int]) -> bool:
         c = self.table.c
         rows = self.execute(sa.select(c.scope, c.used).where(c.scope.in_(caps)))
-        counts = {scope: used for scope, used in rows}
+        counts = dict(rows.tuples().all())
         return any(counts.get(scope, 0) >= cap for scope, cap in caps.items())
 
     def _count(self, scope: str, cap: int) -> bool:

@@ -212,7 +212,7 @@ class Store:
         return outcome.reply.to_dict()
 
     def watch_files(self, state: State) -> None:
-        """A handoff keeps a thread's files for good. Once it is back with the form, it may be left unfinished."""
+        """A handoff keeps files for good, but a thread that is back with the form may be left unfinished."""
         self.files.change(self.files.table.c.thread_key == state.key, due=time.time() + DAY)
 
     def _count_model_call(self, thread: Thread) -> bool:
