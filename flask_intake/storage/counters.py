@@ -25,8 +25,8 @@ class Counters(Repository):
 
     def any_reached(self, caps: Mapping[str, int]) -> bool:
         c = self.table.c
-        rows = self.execute(sa.select(c.scope, c.used).where(c.scope.in_(caps)))
-        counts = dict(rows.tuples().all())
+        rows = self.execute(sa.select(c.scope, c.used.label("used")).where(c.scope.in_(caps)))
+        counts = {row.scope: row.used for row in rows}
         return any(counts.get(scope, 0) >= cap for scope, cap in caps.items())
 
     def _count(self, scope: str, cap: int) -> bool:

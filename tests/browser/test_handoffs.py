@@ -146,3 +146,15 @@ def test_neither_side_needs_javascript(site, visit):
     press(staff, "Close the thread")
     page.reload()
     expect(page.get_by_text("Our staff have closed this conversation.")).to_be_visible()
+
+
+def test_a_visitor_who_will_not_wait_goes_back_to_the_form(site, visit):
+    chat = Chat(visit(), site.url)
+    chat.say("Mina Park")
+    chat.say("get me a person")
+    expect(chat.element.locator(".presence")).to_have_text("Nobody is online right now.")
+    chat.press("Back to the form")
+    expect(chat.element.locator(".presence")).to_have_count(0)
+    chat.say(MINA["email"])
+    chat.press("Confirm")
+    assert site.intake.submitted == [MINA]
