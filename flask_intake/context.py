@@ -18,29 +18,59 @@ from .wording import Words, words_for
 
 @dataclass
 class Context:
-    now: dt.datetime  # aware, in the visitor's zone
+    """What your methods and functions are told about the turn that they run in.
+
+    Attributes:
+        now: The current time, as an aware datetime in the visitor's zone.
+        tenant_id: The caller's tenant, from your `identify` hook or your backend. It can be trusted.
+        actor_id: The caller's own id, from the same source. It is None for an anonymous visitor.
+        caller: `"visitor"`, `"user"` for someone known to the `identify` hook, or `"key"` for your backend.
+        thread_id: The name of the conversation.
+        idempotency_key: A key that is the same on every attempt to submit this thread.
+        client: The `context` that the request itself sent. Anyone can send anything here, so never trust it.
+        locale: The visitor's first locale, by which their dates and numbers are read. It is a Babel `Locale`,
+            or None.
+        words: A function that translates text into the language of the replies, which is `words.locale`.
+        plain_text: Whether the thread is on a channel with no buttons, such as SMS.
+        asked: The name of the slot that was last asked for.
+        values: The answers so far.
+        result: In `after_submit` and `Meta.receipt_links`, what `submit` returned, as JSON.
+        summary: In `submit`, `after_submit` and `handoff`, the answers as the visitor saw them. Each is a
+            dict of `slot`, `label` and `text`, and sensitive ones are masked.
+        record: The id of the record that the thread is about, or None. Only your app can set it, so it can be
+            trusted.
+        changed: In `submit`, the names of the slots whose answers differ from what `load` gave.
+        files: The thread's attached files. `files.get(id)` returns an `Upload`, and `files.open(id)` its
+            content.
+        trace: The `Session` in which this step's work is recorded.
+        languages: All of the visitor's languages, as they were sent, such as `"nl,de;q=0.9"`.
+        question: For an adapter, the last question as it was put to the visitor.
+        slots: For an adapter, the slots that it may fill, by name.
+    """
+
+    now: dt.datetime
     tenant_id: Any = None
     actor_id: Any = None
-    caller: str = "visitor"  # or "user" (from the identify hook), or "key"
+    caller: str = "visitor"
     thread_id: str | None = None
-    idempotency_key: str | None = None  # the same on every attempt to submit this thread
-    client: Mapping[str, Any] = field(default_factory=dict)  # the caller's own claims: never trusted
-    locale: Locale | None = None  # the visitor's first, by which their dates and numbers are read
-    words: Words = field(default_factory=words_for)  # in the language of the replies, which may be another
-    plain_text: bool = False  # whether the channel has no buttons, as with SMS
-    asked: str | None = None  # the slot last asked for
+    idempotency_key: str | None = None
+    client: Mapping[str, Any] = field(default_factory=dict)
+    locale: Locale | None = None
+    words: Words = field(default_factory=words_for)
+    plain_text: bool = False
+    asked: str | None = None
     values: Mapping[str, Any] = field(default_factory=dict)
-    result: Any = None  # in `after_submit`: what `submit` returned, as JSON
+    result: Any = None
     # In `submit`, `after_submit` and `handoff`: `slot`, `label` and `text` for each answer on the card.
     summary: Sequence[Mapping[str, Any]] = ()
-    record: Any = None  # the id that a widget or a link was signed for, or that the backend gave: trusted
-    changed: Collection[str] = ()  # in `submit`: the slots whose answers differ from what `load` gave
-    files: Files = field(default_factory=MemoryFiles)  # where the conversation's attached files are
+    record: Any = None
+    changed: Collection[str] = ()
+    files: Files = field(default_factory=MemoryFiles)
     trace: Session = field(default_factory=Session)
-    languages: str | None = None  # all of the visitor's, as they were sent: "nl,de;q=0.9"
+    languages: str | None = None
     # For adapters: the question as it was put, and the slots that a model may fill.
     question: str | None = None
-    slots: Mapping[str, Any] = field(default_factory=dict)  # `Slot` itself imports this module
+    slots: Mapping[str, Any] = field(default_factory=dict)
 
 
 @lru_cache(maxsize=1024)

@@ -22,25 +22,52 @@ HOOKS = ("submit", "validate", "after_submit", "handoff", "staff_replied")
 
 @dataclass
 class Options:
-    """What an inner `class Meta` can set."""
+    """What the inner `class Meta` of an intake can set.
+
+    Options:
+        id: The name in its address. It is made from the class name: `BookingLeadIntake` gives `booking_lead`.
+        title: The heading that visitors and staff see. It is made from the id.
+        description: What the intake is for. It is the class's docstring unless you set it.
+        version: Lets you serve several versions under one id. New threads get the highest, and a thread stays
+            with the version that it began on.
+        language: The language that its own words are written in, such as `"es"`. Otherwise that is guessed.
+        confirm_before_submit: If false, no summary is shown, and the answer that completes the form submits
+            it.
+        greeting: What is said before the first question.
+        success_message: What is said after the submit. `{name}` stands for a slot, or for a key of what
+            `submit` returned.
+        faq: Answers by their questions. A visitor's question is matched by shared words, with no model.
+        facts: Text from which a model may answer a visitor's questions.
+        routable: Whether the shared chat, which serves all intakes, may choose this one.
+        keywords: Further words by which the shared chat recognises it.
+        allow: A function of `context` that says whether the caller may use the intake. It is asked on every
+            route. Without one, everyone may.
+        notify: The addresses of staff who get an email about each submission, or a function of `(values,
+            context)` that returns them.
+        receipt_to: The name of the `Email` slot to which the visitor's copy is sent.
+        receipt_links: A function of `(context)` or `(values, context)` that returns the links for that copy,
+            as a dict of label to address. It runs when the email is sent, so a fault in it costs no
+            submission.
+        finish_later: Whether a visitor can have a link to their unfinished thread emailed to them.
+    """
 
     id: str
     title: str
     description: str = ""
     version: str = ""
-    language: str | None = None  # that its own words are in, such as "es"; otherwise it is guessed from them
+    language: str | None = None
     confirm_before_submit: bool = True
     greeting: str | None = None
-    success_message: str | None = None  # `{name}` stands for a slot, or a key of the result
-    faq: Mapping[str, str] = field(default_factory=dict)  # question -> answer; needs no model
-    facts: str | Sequence[str] = ()  # what a model may answer from
-    routable: bool = True  # whether the one chat for everything may choose it
-    keywords: Sequence[str] = ()  # other words by which that chat knows it
-    allow: Callable[[Context], bool] | None = None  # who may use it, on every route
-    notify: str | Sequence[str] | Callable[..., Any] = ()  # the addresses of staff who are told by email
-    receipt_to: str | None = None  # the Email slot to which the visitor's copy goes
-    receipt_links: Callable[..., Mapping[str, str]] | None = None  # gives that copy's links, by their labels
-    finish_later: bool = True  # whether a visitor can have a link to their thread emailed
+    success_message: str | None = None
+    faq: Mapping[str, str] = field(default_factory=dict)
+    facts: str | Sequence[str] = ()
+    routable: bool = True
+    keywords: Sequence[str] = ()
+    allow: Callable[[Context], bool] | None = None
+    notify: str | Sequence[str] | Callable[..., Any] = ()
+    receipt_to: str | None = None
+    receipt_links: Callable[..., Mapping[str, str]] | None = None
+    finish_later: bool = True
 
 
 @dataclass
@@ -75,12 +102,22 @@ class Spec(Options):
 
 
 class Intake:
-    """Subclass this with slots and a `submit(self, values, context)` method.
+    """A form. Subclass it, declare slots in the order in which to ask for them, and write `submit`.
 
-    Optional methods: `validate_<slot>(self, value, context)`, `validate(self, values, context)`,
-    `after_submit(self, values, context)`, `handoff(self, values, context)` and
-    `staff_replied(self, text, context)`.
-    `load(self, context)` returns the starting answers for `context.record`, or None if it is gone.
+    A subclass inherits slots and options, and drops a slot by setting its name to None. Besides `submit` and
+    `validate`, it may define any of the methods below.
+
+    Methods:
+        validate_<slot>(self, value, context): Checks one answer when it is given, and again just before
+            `submit`. Raise `Invalid` to refuse it, or `Stop` to end the form. What it returns is ignored.
+        load(self, context): Returns the starting answers for `context.record` as a dict, or None if the
+            record is gone. It runs on each step of a thread that is about a record.
+        after_submit(self, values, context): Runs in the background after the commit, and is tried again until
+            it returns. Put email and HTTP calls here.
+        handoff(self, values, context): Lets visitors ask for a person. It runs once when they do, with the
+            answers so far, and the form then stops. If staff hand the thread back, the visitor may ask again.
+        staff_replied(self, text, context): Gets each reply that staff write after a handoff, so that you can
+            send it on to another channel.
     """
 
     __spec__: ClassVar[Spec]
@@ -95,13 +132,32 @@ class Intake:
             _add_fields(spec, spec.slots[name])
 
     def submit(self, values: dict[str, Any], context: Context) -> Any:
+        """Save the answers. What it writes through `db.session` is committed for you, exactly once.
+
+        What it returns goes to the browser as `execution_result`. A SQLAlchemy row is reported by its primary
+        key alone, as `{"id": 7}`, and anything that JSON can't hold is left out and logged. It may raise
+        `Invalid` or `Stop`.
+
+        Args:
+            values: The answers and defaults, by slot name. A slot with neither is absent from the dict,
+                though `values["name"]` gives None for it.
+            context: The `Context` of this turn.
+        """
         raise NotImplementedError
 
     def validate(self, values: dict[str, Any], context: Context) -> None:
-        """Check across slots, once every required one has a value. Raise Invalid to refuse."""
+        """Check the answers against each other, before each summary and again before `submit`.
+
+        To refuse them, raise `Invalid`, with the `slot` to ask for again.
+
+        Args:
+            values: The answers and defaults. Every required slot has a value.
+            context: The `Context` of this turn.
+        """
 
     @classmethod
     def json_schema(cls) -> dict[str, Any]:
+        """Return the JSON Schema of the intake's answers."""
         spec = spec_of(cls)
         about = {"title": spec.title, "description": spec.description}
         return {

@@ -106,7 +106,22 @@ NEXT = {(phase, move): to for phases, move, to in TRANSITIONS for phase in phase
 
 
 class Status(StrEnum):
-    """What a client is told. It follows from the phase, unless the turn refused a value or met a fault."""
+    """Where a conversation stands, as a client is told. Each member equals its name in lower case.
+
+    Attributes:
+        COLLECTING: Nothing has been said or filled in yet.
+        NEEDS_CLARIFICATION: A value is missing or ambiguous, or the summary was refused.
+        INVALID: A value that was just given has been refused.
+        NEEDS_CONFIRMATION: The summary is showing.
+        SUBMITTING: Another request is running `submit`, and has outlasted `INTAKE_SUBMIT_WAIT`. Send the
+            request again.
+        ERROR: The app's code failed. To retry, confirm again with a new `request_id`.
+        ENDED: The app has raised `Stop`. A step that corrects an answer goes on with the form. Any `summary`
+            is for editing, and can't be confirmed.
+        EXECUTED: The form has been submitted. This is final.
+        CANCELLED: The visitor has cancelled, or staff have closed the thread. This is final.
+        HANDED_OFF: Messages are kept for staff, until they hand the thread back or close it.
+    """
 
     COLLECTING = auto()
     NEEDS_CLARIFICATION = auto()

@@ -30,12 +30,22 @@ def start_up_context() -> Context:
 
 
 class Slot:
-    """One answer. A new type overrides `parse`, and `dump` and `format` if its values aren't strings.
+    """One answer in a form. Every type of slot takes these options.
 
-    `label`, `description`, `question` and `example` are its wording, and `help` answers "why do you ask?".
-    `default` stands in for an answer, and `ask` has an optional or defaulted slot asked for all the same.
-    While the function `when` is false, the slot does not apply. A `sensitive` value is masked everywhere, and
-    kept from models. `section` is the heading under which it is asked for and shown.
+    Args:
+        required: Whether the form needs an answer before it can be submitted.
+        label: What it is called on the summary. It is made from the slot's name unless you give it.
+        description: A longer account of what is wanted. It may have links.
+        question: How it is asked for. It is made from the label unless you give it, and may have links.
+        help: The reply to "why do you ask?".
+        default: The value to use, and to show on the summary, when there is no answer. It may be a function.
+        ask: Whether to ask once, with a Skip button, for a slot that is optional or has a default.
+        when: A function of `(values)` or `(values, context)`. While it is false, the slot is not asked for,
+            shown or submitted.
+        sensitive: Whether the value is a secret, which is masked everywhere and kept from models.
+        example: An answer to show when one is refused.
+        section: The heading under which it is asked for and shown.
+        **unknown: Any other option raises `SetupError`.
     """
 
     kind = "string"  # how the reader looks for its values
@@ -106,15 +116,30 @@ class Slot:
         return self
 
     def parse(self, raw: Any, context: Context) -> Any:
-        """The Python value for a Python or JSON form. Raises Invalid."""
+        """Return the Python value for an answer, or raise `Invalid`. A new type overrides this.
+
+        Args:
+            raw: The answer, in its Python or JSON form.
+            context: The `Context` of this turn.
+        """
         raise NotImplementedError(f"{type(self).__name__} needs a parse(self, raw, context) method.")
 
     def find(self, text: str, context: Context) -> Iterable[tuple[int, int]]:
-        """Where values of this type stand in a sentence, as (start, end). Each may be offered to `parse`."""
+        """Return where values of this type stand in a text, as (start, end) pairs, to offer to `parse`.
+
+        Args:
+            text: The visitor's message.
+            context: The `Context` of this turn.
+        """
         return ()
 
     def check(self, value: Any, context: Context) -> None:
-        """Raise Invalid if a parsed value is outside this slot's limits."""
+        """Raise `Invalid` if a value is outside this slot's limits.
+
+        Args:
+            value: What `parse` returned.
+            context: The `Context` of this turn.
+        """
 
     def clean(self, raw: Any, context: Context) -> Any:
         value = self.parse(raw, context)
@@ -122,10 +147,20 @@ class Slot:
         return value
 
     def dump(self, value: Any) -> Any:
-        """The JSON form, which `parse` must accept."""
+        """Return a value's JSON form, which `parse` must accept.
+
+        Args:
+            value: What `parse` returned.
+        """
         return value
 
     def format(self, value: Any, words: Words) -> str:
+        """Return a value as text for people.
+
+        Args:
+            value: What `parse` returned.
+            words: Translates text into the language of the replies.
+        """
         return str(value)
 
     def entry(self, value: Any, context: Context) -> Any:
@@ -140,7 +175,13 @@ class Slot:
         yield path, self, raw
 
     def spellings(self, raw: Any) -> list[str]:
-        """The ways in which a person may write a JSON form, apart from case, spaces and punctuation."""
+        """Return the ways in which a sensitive value may be written, so that each of them is masked.
+
+        Case, spaces and punctuation are allowed for already.
+
+        Args:
+            raw: The value's JSON form.
+        """
         return list(leaves(raw))
 
     def could_be(self, text: str, context: Context) -> bool:
@@ -152,7 +193,12 @@ class Slot:
         return True
 
     def lookalikes(self, text: str, context: Context) -> list[str]:
-        """The stretches of a text that may be this slot's values, where those don't look like codes."""
+        """Return the parts of a text that may be values of a sensitive slot, if they don't look like codes.
+
+        Args:
+            text: The visitor's message.
+            context: The `Context` of this turn.
+        """
         return []
 
     @property
@@ -166,7 +212,11 @@ class Slot:
         return self.dynamic
 
     def control_details(self, context: Context) -> dict[str, Any]:
-        """What a control needs beside its label: options, or limits."""
+        """Return what the widget's control needs beside its label, such as options or limits.
+
+        Args:
+            context: The `Context` of this turn.
+        """
         return {}
 
     def option_labels(self, words: Words) -> list[str]:
@@ -178,7 +228,11 @@ class Slot:
         return [self.label, self.question, self.description, self.help, self.section]
 
     def advice(self, context: Context) -> str:
-        """A sentence on what an answer looks like, if there is anything to say."""
+        """Return a sentence on what an answer looks like, or an empty string.
+
+        Args:
+            context: The `Context` of this turn.
+        """
         words = context.words
         return words("For example: {example}.", example=words(self.example)) if self.example else ""
 
@@ -195,6 +249,11 @@ class Slot:
         return None
 
     def own_question(self, words: Words) -> str:
+        """Return the question that asks for this slot.
+
+        Args:
+            words: Translates text into the language of the replies.
+        """
         if self.question:
             return words(self.question)
         # Only a translator knows a label's gender, so a catalogue may give the whole question.
@@ -203,7 +262,13 @@ class Slot:
         return self.default_question(words)
 
     def check_question(self, new: str, old: str | None, words: Words) -> str:
-        """Asks whether a likely value is right. `old` is the answer that it would replace."""
+        """Return the question that asks whether a likely value is right.
+
+        Args:
+            new: The value, as text.
+            old: The answer that it would replace, if there is one.
+            words: Translates text into the language of the replies.
+        """
         label = words.bare(self.label)
         if self.long or words.shape(self.label) != Shape.SINGULAR:
             if old:
