@@ -17,6 +17,7 @@ FEW, MANY, ROUNDS = 36, 5000, 40
 TALKS = {
     "a booking": ["any morning", "later than that", "not friday", "the earliest", "Mina Park", "yes"],
     "a wish that nothing fits": ["after 9pm"],
+    "a name that nobody has": ["with dr nobody"],
 }
 
 

@@ -6,6 +6,7 @@ import copy
 import datetime as dt
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Self
 
@@ -92,7 +93,11 @@ class Appointment(Slot):
 
     def seen(self, value: Any) -> FreeTime:
         """A value in the visitor's zone."""
-        return FreeTime.of(value, self.free.now.tzinfo)
+        return self.free.seen(value)
+
+    def on_its_clock(self, context: Context) -> Context:
+        """The context in which its times are typed."""
+        return replace(context, now=context.now.astimezone(self.free.now.tzinfo))
 
     def unpack(self, raw: Any, context: Context) -> Opening | None:
         """The time and label in a Python or JSON form, free or not. None if it is neither."""
@@ -101,7 +106,7 @@ class Appointment(Slot):
         start, label = raw if isinstance(raw, tuple | list) and len(raw) == 2 else (raw, None)
         if not isinstance(start, dt.datetime) and (isinstance(raw, str) or not isinstance(start, str)):
             return None
-        moment = _MOMENT.parse(start, context)
+        moment = _MOMENT.parse(start, self.on_its_clock(context))
         given = start if isinstance(start, dt.datetime) else dt.datetime.fromisoformat(start)
         return Opening(given if given.tzinfo else moment, label)
 
@@ -134,14 +139,11 @@ class Appointment(Slot):
         """A JSON form for staff: on the clock of the place where it is."""
         if not (opening := self.unpack(raw, context)):
             raise Invalid("I need both a day and a time.")
-        offset = f"{opening.start:%z}"
-        text = describe(FreeTime.of(opening, opening.start.tzinfo), context.words)
-        differs = opening.start.utcoffset() != opening.start.astimezone(context.now.tzinfo).utcoffset()
-        return (
-            f"{text} (UTC{offset[:3]}:{offset[3:5]}; the visitor is in {context.now.tzinfo})"
-            if differs
-            else text
-        )
+        text, offset = describe(FreeTime.of(opening, None), context.words), f"{opening.start:%z}"
+        theirs = Openings((), context.now).seen(opening).local
+        if theirs.utcoffset() == opening.start.utcoffset():
+            return text
+        return f"{text} (UTC{offset[:3]}:{offset[3:5]}; the visitor is in {context.now.tzinfo})"
 
     def default_question(self, words: Words) -> str:
         if self.label != humanize(str(self.path[-1])) or self.name.lower() not in _PLAIN_NAMES:
@@ -174,8 +176,9 @@ def clock(time: FreeTime, words: Words) -> str:
 
 
 def foreign_zone(time: FreeTime, words: Words) -> str:
-    """The name of the visitor's zone, if its clocks differ from those where the opening is."""
-    if time.local.utcoffset() == time.opening.start.utcoffset():
+    """The name of the visitor's zone, if its clocks differ from those where the opening is, or may."""
+    may_differ = time.assumed and time.local.tzname() != "UTC"
+    if time.local.utcoffset() == time.opening.start.utcoffset() and not may_differ:
         return ""
     key = getattr(time.local.tzinfo, "key", "")
     return _place(key, words.locale) if "/" in key and not key.startswith("Etc/") else f"{time.local:%Z}"

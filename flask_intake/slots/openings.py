@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import datetime as dt
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import islice
-from operator import itemgetter
+from itertools import compress, islice, repeat
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 from ..errors import SetupError
@@ -38,12 +38,17 @@ class FreeTime(NamedTuple):
     name: str  # its label, or empty
     local: dt.datetime
     opening: Opening
+    assumed: bool = False  # the visitor's zone is unknown, so `local` is on the app's clock
 
     @classmethod
-    def of(cls, value: dt.datetime | tuple[dt.datetime, Any], zone: dt.tzinfo | None) -> FreeTime:
+    def of(
+        cls, value: dt.datetime | tuple[dt.datetime, Any], zone: dt.tzinfo | None, assumed: bool = False
+    ) -> FreeTime:
+        """With no `zone`, it is seen in its own."""
         opening = Opening(value) if isinstance(value, dt.datetime) else Opening(*value)
         instant, name = opening.start.timestamp(), "" if opening.label is None else str(opening.label)
-        return cls(instant, name, dt.datetime.fromtimestamp(instant, zone), opening)
+        local = dt.datetime.fromtimestamp(instant, zone or opening.start.tzinfo)
+        return cls(instant, name, local, opening, assumed)
 
     @property
     def day(self) -> dt.date:
@@ -65,10 +70,15 @@ class FreeTime(NamedTuple):
 
 
 class Openings:
-    """Those of `given` that are still to come at `now`, whose zone is the visitor's."""
+    """Those of `given` that are still to come at `now`, whose zone is the visitor's.
+
+    Nobody lives in UTC. It is the zone of a visitor whose own is unknown, as on the plain form or by SMS, and
+    their "afternoon" is far more likely to be that of the openings.
+    """
 
     def __init__(self, given: Iterable[Any], now: dt.datetime) -> None:
-        self._given, self.now = list(given), now
+        self._given, self._now = list(given), now
+        self.zone_is_unknown = now.tzname() == "UTC"
         self._by_day: dict[dt.date, list[FreeTime]] = {}
 
     @cached_property
@@ -93,6 +103,17 @@ class Openings:
         return starts, given
 
     @cached_property
+    def now(self) -> dt.datetime:
+        """On the clock by which times are shown and typed."""
+        starts = self._sorted[0] if self.zone_is_unknown else []
+        return self._now.astimezone(starts[0].tzinfo) if starts else self._now
+
+    def seen(self, value: dt.datetime | tuple[dt.datetime, Any]) -> FreeTime:
+        """Any time, free or not, on that clock."""
+        zone = None if self.zone_is_unknown and not self._given else self.now.tzinfo
+        return FreeTime.of(value, zone, self.zone_is_unknown)
+
+    @cached_property
     def labels(self) -> list[str]:
         starts, given = self._sorted
         found = () if starts is given else set(map(itemgetter(1), given)) - {None, ""}
@@ -105,8 +126,7 @@ class Openings:
         starts, given = self._sorted
         near = given[bisect_left(starts, low - _DISORDER) : bisect_left(starts, high + _DISORDER)]
         first, last = max(low.timestamp(), self.now.timestamp()), high.timestamp()
-        times = (FreeTime.of(each, self.now.tzinfo) for each in near)
-        once = {each[:2]: each for each in times if first <= each.instant < last}
+        once = {each[:2]: each for each in map(self.seen, near) if first <= each.instant < last}
         return [once[key] for key in sorted(once)]
 
     def on(self, day: dt.date) -> list[FreeTime]:
@@ -130,6 +150,26 @@ class Openings:
         starts = self._sorted[0]
         while day > self.now.date() and (at := bisect_left(starts, self._midnight(day) + _DISORDER)):
             yield (day := min(day - DAY, (starts[at - 1] + _DISORDER).astimezone(self.now.tzinfo).date()))
+
+    @cached_property
+    def _weekly(self) -> tuple[list[dt.datetime], list[tuple[int, tuple[int, int], Any]]]:
+        """The local starts, and each one's weekday, time of day and label. No Python runs for each."""
+        starts, given = self._sorted
+        local = list(map(dt.datetime.astimezone, starts, repeat(self.now.tzinfo)))
+        labels = repeat(None) if starts is given else map(itemgetter(1), given)
+        clocks = map(attrgetter("hour", "minute"), local)
+        return local, list(zip(map(dt.datetime.weekday, local), clocks, labels, strict=False))
+
+    def days_with(self, suits: Callable[[int, int, str], bool]) -> list[dt.date]:
+        """The days with an opening whose weekday, minute and name suit. Each such pattern is tried once."""
+        local, patterns = self._weekly
+        suited = {
+            (weekday, (hour, minute), label)
+            for weekday, (hour, minute), label in set(patterns)
+            if suits(weekday, hour * 60 + minute, "" if label is None else str(label))
+        }
+        found = compress(local, map(suited.__contains__, patterns)) if suited else ()
+        return sorted(set(map(dt.datetime.date, found)))
 
     def first_days(self, days: Iterable[dt.date], count: int) -> list[dt.date]:
         """Of these, the first that do have openings."""

@@ -8,6 +8,7 @@ import jsonschema
 import pytest
 
 from flask_intake import Conversation, Intake, SetupError, slots
+from flask_intake.slots.openings import Openings
 from flask_intake.testing import Chat
 from tests.appointments.clinic import NEW_YORK, NOW, at, booking, chat, outcome, weekdays, with_dentists
 from tests.llm.scripted import Scripted, found
@@ -32,6 +33,18 @@ def test_the_visitors_zone_is_named_only_when_it_differs():
     assert "Tuesday, January 12 at 6 am, 6:30 am or 7 am (Los Angeles Time)" in reply.short_message
     assert reply.prompt["zone"] == "Los Angeles Time"
     assert talk.step("11").summary[0]["text"] == "Tuesday, January 12, 2027 at 11 am (Los Angeles Time)"
+
+
+@pytest.mark.parametrize("given", ["tuesday at 2", "2027-01-12T14:00"])
+def test_a_visitor_whose_zone_is_unknown_is_on_the_apps_clock_and_told_so(given):
+    talk = chat(now=NOW.astimezone(dt.UTC))
+    assert outcome(talk.step("tuesday afternoon")) == ["12 14:00", "12 15:00", "12 15:30"]
+    reply = talk.step(values={"visit": given})
+    assert reply.summary[0]["text"] == "Tuesday, January 12, 2027 at 2 pm (New York Time)"
+
+
+def test_tomorrow_is_the_apps_too_when_the_visitors_zone_is_unknown():
+    assert outcome(chat(now=at(6, "21:00").astimezone(dt.UTC)).step("tomorrow at 9")) == "7 09:00"
 
 
 def test_a_day_is_the_visitors_own():
@@ -191,6 +204,19 @@ def test_a_value_that_is_no_time_is_refused(given):
 def test_a_reply_is_no_larger_for_thousands_of_openings():
     few, many = (json.dumps(chat(weekdays(days)).step("next week").to_dict()) for days in (30, 360))
     assert len(few) == len(many)
+
+
+@pytest.mark.parametrize("said", ["after 7pm", "saturdays", "with dr gray"])
+def test_a_rare_opening_is_found_however_far_off_it_is(said):
+    free = [*((time, "Dr Lee") for time in weekdays(300)), (at(18, "20:00", month=9), "Dr Gray")]
+    assert outcome(chat(free).step(said)) == ["9/18 20:00 Gray"]
+
+
+def test_a_wish_that_nothing_fits_does_not_go_through_every_opening(monkeypatch):
+    talk, days, on = chat(weekdays(360)), set(), Openings.on
+    monkeypatch.setattr(Openings, "on", lambda free, day: days.add(day) or on(free, day))
+    assert "I have nothing free then" in talk.step("after 9pm").short_message
+    assert len(days) < 30
 
 
 def test_a_model_can_only_propose_a_free_time():

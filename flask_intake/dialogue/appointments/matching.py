@@ -11,6 +11,7 @@ from ...reading.appointments import Window, Wish
 from ...slots.openings import DAY, FreeTime, Openings
 
 OFFERS = 3
+_DAYS_IN_TURN = 10  # beyond these, a search skips to the days that have something for it
 _DAYS_AROUND = 3  # on each side of a wish, among which its nearest times are sought
 # Another day is as far from a wish as this many minutes are, and each day beyond it a little farther.
 _ANOTHER_DAY, _EACH_DAY = 3 * 60, 25
@@ -23,16 +24,26 @@ def fitting(free: Openings, wish: Wish) -> Iterator[FreeTime]:
         first = max(first, dt.datetime.fromtimestamp(wish.after, free.now.tzinfo).date())
     if wish.before is not None:
         last = min(last, dt.datetime.fromtimestamp(wish.before, free.now.tzinfo).date())
-    days = takewhile(lambda day: day <= last, free.days_from(first))
-    if wish.backwards and last != dt.date.max:
-        days = takewhile(lambda day: day >= first, free.days_before(last + DAY))
-    for day in days:
+    for day in _days(free, wish, first, last, wish.backwards and last != dt.date.max):
         if any(window.has_day(day) for window in wish.wanted):
             yield from filter(wish.fits, reversed(free.on(day)) if wish.backwards else free.on(day))
 
 
+def _days(free: Openings, wish: Wish, first: dt.date, last: dt.date, backwards: bool) -> Iterator[dt.date]:
+    """Those from `first` to `last` on which something may fit."""
+    days = free.days_before(last + DAY) if backwards else free.days_from(first)
+    days = takewhile(lambda day: first <= day <= last, days)
+    yield from islice(days, _DAYS_IN_TURN)
+    if reached := next(days, None):
+        first, last = (first, reached) if backwards else (reached, last)
+        rest = [day for day in free.days_with(wish.may_fit) if first <= day <= last]
+        yield from reversed(rest) if backwards else rest
+
+
 def offers(free: Openings, wish: Wish) -> list[FreeTime]:
     """A few times, in order. If none fits, they are the nearest that have not been ruled out."""
+    if wish.usual and (any(fitting(free, wish.with_the_usual())) or not any(fitting(free, wish))):
+        wish = wish.with_the_usual()
     if wish.near or not (first := next(fitting(free, wish), None)):
         return sorted(_nearest(free, wish), key=_order)
     if all(
@@ -65,7 +76,7 @@ def _nearest(free: Openings, wish: Wish) -> list[FreeTime]:
     if edge is not None and not next(
         fitting(free, replace(wish, wanted=labels)), None
     ):  # nothing later at all
-        time = FreeTime.of(dt.datetime.fromtimestamp(edge, dt.UTC), free.now.tzinfo)
+        time = free.seen(dt.datetime.fromtimestamp(edge, free.now.tzinfo))
         wish = Wish(tuple(Window.at(time)._replace(labels=each.labels) for each in labels), wish.unwanted)
     allowed = replace(wish, wanted=labels, backwards=False)
     for limits in (allowed, allowed.without("label"), Wish()):
@@ -77,8 +88,8 @@ def _nearest(free: Openings, wish: Wish) -> list[FreeTime]:
 def _around(free: Openings, wish: Wish, limits: Wish) -> Iterator[FreeTime]:
     for start in sorted({max(window.first, free.now.date()) for window in wish.wanted})[:OFFERS]:
         for days, count in (
-            (free.days_before(start), _DAYS_AROUND),
-            (free.days_from(start), 2 * _DAYS_AROUND),
+            (_days(free, limits, dt.date.min, start - DAY, backwards=True), _DAYS_AROUND),
+            (_days(free, limits, start, dt.date.max, backwards=False), 2 * _DAYS_AROUND),
         ):
             allowed = (list(filter(limits.fits, free.on(day))) for day in days)
             for times in islice(filter(None, allowed), count):

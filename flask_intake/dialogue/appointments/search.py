@@ -113,7 +113,8 @@ def choose(form: Form, slot: Appointment, raw: Any) -> Any:
             return choose(form, slot, said)
         else:
             raise Invalid("I need both a day and a time.")
-    if taken := _settled_by(slot, raw):
+    # A time with someone other than the usual is offered, and not taken.
+    if taken := _settled_by(slot, raw.with_the_usual() if raw.usual else raw):
         return taken.value
     return _keep(form, slot, raw)
 

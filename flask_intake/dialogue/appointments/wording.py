@@ -28,7 +28,7 @@ def question(form: Form, slot: Appointment) -> str:
     if not offered:
         return words("Sorry, there are no free times at the moment.")
     fits = not wish or (not wish.near and any(map(wish.fits, offered)))
-    times = _in_a_sentence(offered, form.context.now.date(), words)
+    times = _in_a_sentence(offered, slot.free.now.date(), words)
     said = [
         slot.own_question(words)
         if not wish
@@ -86,7 +86,9 @@ def _in_a_sentence(times: Sequence[FreeTime], today: dt.date, words: Words) -> s
     zone = next(filter(None, (foreign_zone(time, words) for time in times)), "")
     notes = ", ".join(filter(None, [zone, words(times[0].name) if len(names) == 1 and times[0].name else ""]))
     text = days[0] if len(days) == 1 else words("{some}, or {last}", some="; ".join(days[:-1]), last=days[-1])
-    return f"{text} ({notes})" if notes else text
+    if not notes:
+        return text
+    return f"{text}, {notes}" if text.endswith(")") else f"{text} ({notes})"
 
 
 def day_name(day: dt.date, today: dt.date, words: Words, short: bool = False) -> str:

@@ -10,6 +10,7 @@ from dateutil.relativedelta import relativedelta
 
 from ...slots.openings import DAY
 from ..candidates import Candidate
+from ..candidates.days import Day
 from .windows import (
     WEEK,
     Term,
@@ -25,6 +26,8 @@ def find_dates(said: Said, candidates: Sequence[Candidate]) -> Iterator[Term]:
         if message.has("past", message.lead_up(each.span.start)[-3:]):  # "it has hurt since Monday"
             continue
         days = sorted({date for day in each.values for date in day.dates(today, past=False)})
+        if days and days[-1] < today and (day := each.values[0]).day and not day.month:
+            days = _either_way(day, today)
         ends_a_range = following and following.side == "end" and following.group is None
         if days and following and each.side == "start" and ends_a_range:
             yield from _range(each, following, days[0])
@@ -39,6 +42,14 @@ def find_dates(said: Said, candidates: Sequence[Candidate]) -> Iterator[Term]:
             yield Term(each.span, "day", windows, weak=each.loose, vague=is_a_number(said, each))
         elif not days and not each.loose:  # February 30
             yield Term(each.span, "order", name="no_such_day")
+
+
+def _either_way(day: Day, today: dt.date) -> list[dt.date]:
+    """If "Friday the 11th" fits only last month, it is the next 11th, or the Friday near it."""
+    dates = Day(day=day.day).dates(today, past=False)
+    return sorted(
+        {*dates, *(date + (((day.weekday or 0) - date.weekday() + 3) % 7 - 3) * DAY for date in dates)}
+    )
 
 
 def _range(start: Candidate, end: Candidate, first_day: dt.date) -> Iterator[Term]:

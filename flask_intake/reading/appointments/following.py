@@ -21,19 +21,23 @@ from .windows import (
 )
 
 _MOVES = ("another", "another_day", "later", "earlier")
+_WEEKS = {"week", "week_after_next", "week_later"}
 # What each order gives up of the wish so far.
 _LETS_GO = {"anyone": ["label"], "someone_else": ["label"], "whenever": ["hour"]} | {
     name: ["day"] for name in _MOVES
 }
 
 
-def relative_terms(orders: Mapping[str, Term], search: Search) -> Iterator[Term]:
-    """As in "the day after", "same time" and "an hour later"."""
+def relative_terms(orders: Mapping[str, Term], others: Sequence[Term], search: Search) -> Iterator[Term]:
+    """As in "the day after", "same time" and "an hour later". `others` are the message's other terms."""
     if not (times := _spoken_of(search)):
         return
     first, last = times[0], times[-1]
     days = {"same_day": first.day, "next_day": last.day + DAY, "day_before": first.day - DAY}
-    for name, term in orders.items():
+    spans = {term.name for term in others if term.aspect == "day"} | (orders.keys() & {"week_later"})
+    if search.held and "same_time" in orders and spans and spans <= _WEEKS:  # "same time next week"
+        yield Term(orders["same_time"].span, "day", (Window(weekdays=(search.held.day.weekday(),)),))
+    for name, term in sorted(orders.items(), key=lambda order: order[0] == "same_time"):  # days come first
         if name in days:
             yield Term(term.span, "day", (Window(days[name], days[name]),))
         elif name == "week_later":
@@ -66,17 +70,19 @@ def with_earlier(wish: Wish, orders: Mapping[str, Term], search: Search) -> Wish
         if all(any(covers(out, old.only(aspect)) for out in wish.unwanted) for old in earlier):
             dropped.add(aspect)
     kept = distinct(window.only(*ASPECTS.keys() - dropped) for window in earlier)
-    return replace(wish, wanted=common(wish.wanted, kept) or wish.wanted)
+    usual = search.wish.usual if search.wish else search.held.name if search.held else ""
+    wanted = common(wish.wanted, kept) or wish.wanted
+    return replace(wish, wanted=wanted, usual="" if "label" in dropped else usual)
 
 
 def _kept_of(held: FreeTime | None, named: set[str], orders: Mapping[str, Term]) -> Window:
-    """Of an answer, "make it 3" keeps the day and the dentist, and "with Dr Patel" the day and the time."""
+    """Of an answer, "make it 3" keeps the day, and "with Dr Patel" the day and the time."""
     if not held:
         return ANY
-    whole = Window.at(held)._replace(labels=(held.name,) if held.name else None)
+    whole = Window.at(held)
     if named == {"label"} or "someone_else" in orders:
         return whole
-    return whole.only("day", "label") if "hour" in named else whole.only("label")
+    return whole.only("day") if "hour" in named else ANY
 
 
 def moved(wish: Wish, orders: Mapping[str, Term], search: Search) -> Wish:

@@ -18,7 +18,9 @@ _PARTS_OF_DAY = {
     "morning": (5 * 60, 12 * 60 - 1),
     "lunch": (12 * 60, 13 * 60 + 30),
     "afternoon": (12 * 60, 18 * 60 - 1),
-    "after_work": (16 * 60, LAST_MINUTE),
+    "after_school": (15 * 60 + 30, LAST_MINUTE),
+    "end_of_day": (16 * 60, LAST_MINUTE),
+    "after_work": (17 * 60, LAST_MINUTE),
     "evening": (17 * 60, LAST_MINUTE),
 }
 

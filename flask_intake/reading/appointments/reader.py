@@ -30,7 +30,7 @@ _NOT_BESIDE_A_WISH = (
 
 def read_wish(text: str, search: Search, context: Context) -> Wish | str | None:
     """Text that is all meant for the slot: a wish, or the JSON form of a time on offer. Raises Invalid."""
-    said = Said(text, context)
+    said = Said(text, search.slot.on_its_clock(context))
     clauses = clauses_of(said, _terms(said, search))
     return _meaning(said, clauses, search) if any(clause.terms for clause in clauses) else None
 
@@ -45,7 +45,8 @@ def read_with_appointments(
         slots={**situation.slots, **{name: search.slot.as_datetime() for name, search in searches.items()}},
         values={**situation.values, **held},
     )
-    said = Said(message, situation.context)
+    first = searches.get(asked or "") or next(iter(searches.values()), None)
+    said = Said(message, first.slot.on_its_clock(situation.context) if first else situation.context)
     if asked and (reply := _plain_reply(said, asked, searches[asked])):
         return reply
     names = [name for name in searches if name not in situation.dormant]
@@ -59,8 +60,9 @@ def read_with_appointments(
     whole = whole or read(message, situation)
     meant = bool(asked) or name in whole.answered
     whole.drop(searches)
-    if asked and not (terms or whole.acts) and all(each.understood and each.hedged for each in clauses):
-        return Reading(acts={Act.REPEAT: None}, complete=True)  # "what times are free?"
+    only_asks = all(each.understood and each.hedged for each in clauses)
+    if asked and only_asks and not terms and whole.acts.keys() <= {Act.REVIEW}:
+        return Reading(acts={Act.REPEAT: None}, complete=True)  # "what have you got?"
     if not (name and terms) or situation.awaiting == Awaiting.CANCEL:
         whole.complete &= not meant or bool(whole.has_answers or whole.acts or whole.question)
         return whole
@@ -69,7 +71,8 @@ def read_with_appointments(
     if not own or whole.acts.keys() & {Act.CANCEL, Act.HANDOFF, Act.RESTART, Act.UNDO}:
         return whole
     if not asked and _only_agrees(said, own, searches[name]):
-        return whole
+        plain = situation.awaiting == Awaiting.SUMMARY and not any(each.hedged for each in clauses)
+        return Reading(acts={Act.AGREE: None}, complete=True) if plain else whole
     # A doubt or a denial elsewhere in the message may be about the time: "Tuesday at 2, if I'm not ill".
     own += [
         each
@@ -103,19 +106,22 @@ def _proposed(reading: Reading, name: str, said: Said, clauses: Sequence[Clause]
 
 
 def _plain_reply(said: Said, name: str, search: Search) -> Reading | None:
-    """A yes to the one time on offer, or a wish to keep the time that is held."""
+    """A yes to the times on offer, or a wish to keep the time that is held."""
     message = said.message
 
-    def says_only(phrase: str) -> bool:
+    def says_only(phrase: str, start: int = 0) -> bool:
         found = said.covered_by(phrase)
-        rest = (at for at in message.all if at not in found and message.keys[at] not in ".,!")
+        rest = (at for at in message.all[start:] if at not in found and message.keys[at] not in ".,!")
         return bool(found) and all(
             said.is_a("filler", at) and not message.is_in("negations", at) for at in rest
         )
 
-    if search.held and says_only("keep"):
+    opens_with_no = message.key(1) == "," or not said.after(0, "not")  # Spanish has one word for both
+    if search.held and says_only("keep", said.after(0, "no").stop if opens_with_no else 0):
         return Reading(acts={Act.SKIP: name}, complete=True)
-    if len(search.offered) == 1 and says_only("yes") and not _terms(said, search):
+    if search.offered and says_only("yes") and not _terms(said, search):
+        if len(search.offered) > 1:  # which is no yes to the time that they wanted to change
+            return Reading(acts={Act.REPEAT: None}, complete=True)
         [time] = search.offered
         value = time.json if search.certain else Wish((Window.at(time),))
         return Reading({name: Proposal(value, message.text, "answer")}, complete=True)

@@ -29,6 +29,7 @@ def find_terms(said: Said, labels: Mapping[str, str]) -> list[Term]:
     candidates = [_without_bound(said, each) for each in said.candidates if each.span not in mornings]
     # In "change Tuesday to Wednesday", Tuesday is neither wanted nor ruled out.
     candidates = [e for e in candidates if not (e.rejected and said.message.after(e.span.stop, "changed_to"))]
+    candidates = [each for each in candidates if not _is_a_stretch(said, each)]
     firm = [each for each in candidates if not each.loose]
     loose = [each for each in candidates if each.loose]
     terms: list[Term] = []
@@ -57,6 +58,12 @@ def find_terms(said: Said, labels: Mapping[str, str]) -> list[Term]:
     add(_labels(said, labels, introduced=False))
     terms.sort(key=lambda term: term.span.start)
     return [bounded(said, narrowed(said, term, taken), taken) for term in terms]
+
+
+def _is_a_stretch(said: Said, candidate: Candidate) -> bool:
+    """To the reader, "the end of the month" is one day."""
+    leads = (said.after(at, phrase) for at in candidate.span for phrase in ("early", "middle", "late"))
+    return candidate.kind == "date" and any(lead and lead.stop in candidate.span for lead in leads)
 
 
 def _without_bound(said: Said, candidate: Candidate) -> Candidate:

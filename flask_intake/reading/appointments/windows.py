@@ -44,8 +44,12 @@ class Window(NamedTuple):
         return self.first <= day <= self.last and day.weekday() in self.weekdays
 
     def has(self, time: FreeTime) -> bool:
-        named = self.labels is None or time.name in self.labels
-        return named and self.start <= time.minute <= self.end and self.has_day(time.day)
+        day = time.day
+        return self.first <= day <= self.last and self.has_weekly(day.weekday(), time.minute, time.name)
+
+    def has_weekly(self, weekday: int, minute: int, name: str) -> bool:
+        named = self.labels is None or name in self.labels
+        return named and self.start <= minute <= self.end and weekday in self.weekdays
 
     def limits(self, aspect: str) -> bool:
         return self.only(aspect) != ANY
@@ -128,6 +132,7 @@ class Wish:
     before: float | None = None
     backwards: bool = False  # the last that fit are the best
     near: bool = False  # it was for a time that is gone, so its neighbours are offered as well
+    usual: str = ""  # the label of the time that is being changed, which is kept to where it can be
     take: Take = Take.NONE
 
     def allows(self, time: FreeTime) -> bool:
@@ -138,6 +143,16 @@ class Wish:
 
     def fits(self, time: FreeTime) -> bool:
         return any(window.has(time) for window in self.wanted) and self.allows(time)
+
+    def may_fit(self, weekday: int, minute: int, name: str) -> bool:
+        """Whether such a time fits in some week."""
+        always_out = (each for each in self.unwanted if (each.first, each.last) == (ANY.first, ANY.last))
+        wanted = any(each.has_weekly(weekday, minute, name) for each in self.wanted)
+        return wanted and not any(each.has_weekly(weekday, minute, name) for each in always_out)
+
+    def with_the_usual(self) -> Wish:
+        labels = (self.usual,)
+        return replace(self, wanted=tuple(each._replace(labels=labels) for each in self.wanted), usual="")
 
     def without(self, aspect: str) -> Wish:
         return replace(self, wanted=distinct(window.without(aspect) for window in self.wanted))

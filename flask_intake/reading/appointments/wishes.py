@@ -26,15 +26,15 @@ from .words import Said
 
 def wish_from(said: Said, clauses: Sequence[Clause], search: Search) -> Wish | FreeTime:
     """What is asked for, or the time on offer that is picked. Raises Invalid for February 30."""
-    clauses = [replace(each, wanted=_too_early_or_late(each.wanted, search)) for each in clauses]
     wanted, unwanted = _after_second_thoughts(clauses)
+    wanted = _too_early_or_late(wanted, search)
     terms = [term for term in wanted if term.aspect != "order"]
     orders = {_order_name(term, bool(terms)): term for term in wanted if term.aspect == "order"}
     if "no_such_day" in orders:
         raise Invalid("There is no such day in the calendar.")
     doubted = any(clause.hedged for clause in clauses) or any(term.vague or term.zone for term in wanted)
     sure = not (doubted or orders.keys() & {"later", "earlier", "another", "another_day"})
-    terms += relative_terms(orders, search)
+    terms += relative_terms(orders, terms, search)
     windows = distinct(windows_of(said, terms, search))
     ruled_out = _ruled_out(said, unwanted, search)
 
@@ -69,7 +69,7 @@ def _order_name(term: Term, with_others: bool) -> str:
 
 
 def _too_early_or_late(terms: list[Term], search: Search) -> list[Term]:
-    """In "9 is too early", the time is no wish but a limit."""
+    """In "9 is too early" and "I leave at 3, so before that", the time is no wish but a limit."""
     for at, (term, verdict) in enumerate(pairwise(terms)):
         offer = _position(term, search) if term.name == "position" else None
         times = [offer.minute] if offer else [each.start for each in term.windows if each.is_exact]
