@@ -1,4 +1,4 @@
-"""The README's app and its curl conversation, run as they are written."""
+"""The README's app, with its story and the HTTP reference's curl conversation, run as they are written."""
 
 import json
 import os
@@ -14,12 +14,21 @@ from pathlib import Path
 import pytest
 
 from .test_docs import ROOT, blocks
+from .transcripts import app_from, replay
+
+
+def test_the_story_fills_the_form(tmp_path):
+    [source], [story] = blocks(ROOT / "README.md", "python"), blocks(ROOT / "README.md", "text")
+    with app_from(source, tmp_path) as names, names["app"].app_context():
+        names["db"].create_all()
+        assert replay(story, names["BookingLeadIntake"]).reply.executed
 
 
 @pytest.mark.skipif(not (shutil.which("curl") or os.environ.get("CI")), reason="curl is not installed")
 def test_the_single_file_app_takes_the_curl_conversation(tmp_path):
     [app] = blocks(ROOT / "README.md", "python")
-    _, start, conversation = blocks(ROOT / "README.md", "sh")
+    _, start = blocks(ROOT / "README.md", "sh")
+    conversation = blocks(ROOT / "docs/reference/http.md", "sh")[0]
     (tmp_path / "app.py").write_text(app, encoding="utf-8")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     env = os.environ | {"PATH": path, "FLASK_RUN_PORT": "0"}
