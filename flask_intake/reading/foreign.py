@@ -62,11 +62,12 @@ def read_what_is_safe(said: Utterance, reading: Reading) -> None:
 def offer_whole(said: Utterance, reading: Reading) -> None:
     """A short reply that is no sentence and no other value is checked, rather than asked for again."""
     message, asked = said.message, said.asked
-    if not asked or asked.kind not in ("string", "name") or asked.many or said.used:
+    if not asked or asked.kind not in ("string", "name") or said.used:
         return
     span = message.trim(message.core, "name_lead_in", None)
     other = any(each.span == span and not each.loose for each in said.candidates)
     sentence = any(message.has(phrase, span) for phrase in ("sentence_words", "negations"))
+    sentence |= asked.many and not said.is_open(asked)  # it would replace the list
     unnamed = asked.is_person and span == message.core  # the scorer knows a bare name when it sees one
     if len(span) <= 2 * SHORT and not (other or sentence or unnamed or all(map(message.is_glue, span))):
         text = message.quote(span)

@@ -52,7 +52,8 @@ def _street_address(said: Utterance, field: Field) -> range | None:
     if message.fullmatch("street_address", span):
         return span
     whole = message.fullmatch("address_with_town", span)
-    if not whole or any(each is not field and each.about("city", "postcode") for each in said.fields):
+    apart = any(each is not field and each.about("city", "postcode") for each in said.fields)
+    if not whole or apart or len(field.slot.path) > 1:
         return None
     town = message.span_of(whole, "town")  # "Am Markt 3 in einer Woche" has none
     timed = any(

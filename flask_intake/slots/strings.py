@@ -207,6 +207,8 @@ class Phone(_Personal):
 
     def normalize(self, text: str, context: Context) -> str:
         text, territory = unicodedata.normalize("NFKC", text), context.locale and context.locale.territory
+        if self.region and territory and _is_only_valid_in(territory, self.region, text):
+            raise Invalid("Please start with the country code, such as +1 or +44.")
         number = _phone_number(text, self.region, territory)
         # Browsers all over the world say en-US, so the visitor's clock has to agree.
         clock = territory and get_global("zone_territories").get(getattr(context.now.tzinfo, "key", ""))
@@ -231,6 +233,14 @@ def _spaced(number: str) -> str:
     return phonenumbers.format_number(
         phonenumbers.parse(number), phonenumbers.PhoneNumberFormat.INTERNATIONAL
     )
+
+
+def _is_only_valid_in(territory: str, region: str, text: str) -> bool:
+    """Whether it is a number of the visitor's own country, and none of the one that the form assumes."""
+    if territory == region or "+" in text:
+        return False
+    theirs, ours = (_phone_number(text, None, each).startswith("+") for each in (territory, region))
+    return theirs and not ours
 
 
 @lru_cache(maxsize=512)

@@ -326,3 +326,16 @@ def test_one_word_does_not_undo_a_no():
     vaccinated = slots.Boolean(label="Vacunado")
     form = form_of(vacunado=vaccinated, peso=slots.Number())
     assert say(talk_to(form, locale="es"), "no", "vacunas")["slots"] == {"vacunado": False}
+
+
+@pytest.mark.parametrize(("locale", "number"), [("fr-FR", "06 12 34 56 78"), ("es-ES", "612 345 678")])
+def test_a_number_from_the_visitors_country_does_not_get_the_forms_country_code(locale, number):
+    phone = slots.Phone(region="US")
+    reply = answer(phone, number, locale=locale)
+    assert reply["slots"] == {} and "+44" in reply["short_message"]
+    assert stored(phone, "415 555 0132", locale) == "+14155550132"
+
+
+def test_a_list_that_the_weights_miss_is_checked():
+    form = form_of(allergies=slots.List(), email=slots.Email())
+    assert checked(form, "aux arachides", "fr")["allergies"][0].endswith("arachides")
