@@ -7,6 +7,7 @@ class SupportTicketIntake(Intake):
 
     topic = slots.Choice(
         ["Billing", "Delivery", "Account", "Something else"],
+        synonyms={"Billing": ["invoice"], "Delivery": ["package"]},
         question="What is it about?",
     )
     order_number = slots.String(

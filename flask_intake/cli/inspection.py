@@ -25,8 +25,8 @@ from ..storage.inbox import Inbox, Selection
 from ..storage.outbox import LOOK_EVERY
 from ..storage.store import Store
 from ..web.service import Service, services
-from ..wording import words_for
-from ..wording.catalogues import FILE, catalogues_in
+from ..wording import PLACEHOLDER, words_for
+from ..wording.catalogues import FILE, catalogues_in, read_catalogue
 from .common import printable
 from .translating import needed
 
@@ -140,6 +140,9 @@ def _catalogues(service: Service) -> Iterator[Finding]:
         yield "note", f"INTAKE_TRANSLATIONS holds no <language>/{FILE}. Run `flask intake translate es`."
     for path, locale in found.items():
         words, name = words_for(locale, folder), path.parent.parent.name
+        for text, entry in read_catalogue(path).items():
+            if unknown := set(PLACEHOLDER.findall(entry.text)) - {"count", *PLACEHOLDER.findall(text)}:
+                yield "note", f"{name}: {text!r} has no {{{min(unknown)}}}, but its translation does."
         if missing := sum(not words.knows(text) for text in needed(service, locale)):
             yield (
                 "note",

@@ -43,8 +43,10 @@ def sentences_of(intake: type[Intake]) -> list[str]:
     """What it declares, the words by which it is found, and the refusals that are written in its modules."""
     spec = spec_of(intake)
     found = [spec.title, *own_texts(spec), *spec.faq, *spec.keywords]
+    english = written_in(spec) == "en"  # a question is made from a label in English only
     for slot in spec.fields.values():
-        if not (slot.question or words_for().everyday(slot.label)) and slot.control in _ASKED_BY_LABEL:
+        worded = slot.question or words_for().everyday(slot.label)
+        if english and not worded and slot.control in _ASKED_BY_LABEL:
             found.append(slot.default_question(words_for()))
         found += [name for option in getattr(slot, "options", ()) for name in option.synonyms]
     for cls in intake.__mro__[: intake.__mro__.index(Intake)]:

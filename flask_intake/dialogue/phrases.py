@@ -67,7 +67,7 @@ def noted(form: Form, event: Noted) -> list[str]:
         case Note.NEEDED if slot:
             return guidance.needed(form, slot)
         case Note.UNSURE if slot and slot.name == form.state.asked and slot.name not in form.answers:
-            return [guidance.offer(form, slot)]
+            return [words("No problem."), guidance.offer(form, slot)]
         case Note.CLEARED if slot:
             return [words.about("I've cleared the {label}.", slot.label)]
         case Note.ANSWERS_SO_FAR if not form.values:
@@ -181,7 +181,7 @@ def understood(form: Form, before: Mapping[str, Any], asked: str | None) -> list
     if parts := _value_phrases(form, new, asked):
         between = "; " if any(", " in part for part in parts) else ", "
         sentences.append(words("Got it: {values}.", values=between.join(parts).rstrip(".")))
-    elif new:
+    elif new and not sentences:
         sentences.append(words("Got it."))
     for name, old in before.items():
         if old is None or name not in form.answers:

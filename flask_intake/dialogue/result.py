@@ -140,6 +140,8 @@ def render(form: Form, gate: Gate, events: list[Event], asked: str | None, switc
         )
     stuck = state.misses and state.asked == asked and not yes_or_no and not _is_waiting(events)
     nudge = guidance.nudge(form, slot, state.misses, " ".join(refusals.values())) if stuck else ""
+    if slot and nudge and Noted(Note.UNSURE, slot.name) in events:  # they have just been offered a way out
+        nudge = slot.advice(context) if state.misses % 2 == 0 else ""
     apology = words(phrases.APOLOGY) if failed else ""
     refusal = refusals.get(slot.name, "") if slot and slot.name not in form.answers else ""
     if slot and all(phrases.lists_options(form, slot, text) for text in (nudge, refusal)):
@@ -225,7 +227,7 @@ def _success_message(spec: Spec | None, state: State, context: Context, rows: li
     returned = state.result if isinstance(state.result, Mapping) else {"result": state.result}
     known = {key: value for key, value in returned.items() if value is not None}
     known |= {row["slot"]: row["text"] for row in rows}
-    fillable = set(PLACEHOLDER.findall(spec.success_message)) <= known.keys()
+    fillable = set(PLACEHOLDER.findall(context.words(spec.success_message))) <= known.keys()
     return context.words(spec.success_message, **known) if fillable else ""
 
 

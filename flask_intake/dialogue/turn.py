@@ -277,7 +277,8 @@ class Turn:
         # A first message is often just a greeting or a wish, not an attempt at the first question.
         wish = state.phase == Phase.OPENING and (not slot or len(step.message.split()) > 3)
         if unread := idle and step.message and not acts and not wish:
-            answering = slot and state.phase != Phase.CHECKING
+            # "Yes" to "7 am or 7 pm?" was no attempt at a time.
+            answering = slot and state.phase != Phase.CHECKING and slot.name not in state.doubts
             if slot and answering and (error := slot.objection(step.message, self.form.context)):
                 changes.refused[slot.name] = error
             else:

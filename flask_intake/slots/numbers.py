@@ -146,6 +146,9 @@ class Money(Number):
     def format(self, value: Any, words: Words) -> str:
         return words.money(value, self.currency)
 
+    def sample(self, context: Context) -> Any:
+        return self.parse(Decimal(100), context)
+
     @property
     def meaning(self) -> str:
         return self.currency

@@ -27,7 +27,8 @@ def ask_what(label: str, words: Words) -> str:
     if words.english and shown.lower().startswith("your ") and shape_of(shown[5:]) == Shape.SINGULAR:
         return words("What is your {label}?", label=words.inline(shown[5:]))
     if question := everyday.QUESTIONS.get(known or ""):
-        stiff = shape == Shape.OTHER or known in ("Phone", "Mobile")  # nobody asks "What is the phone?"
+        # Nobody asks "What is the phone?", and "What is the time?" means the time now.
+        stiff = shape == Shape.OTHER or known in ("Phone", "Mobile", "Date", "Time")
         if stiff if words.english else words.knows(question):
             return words(question)
     if shape == Shape.OTHER:

@@ -4,8 +4,10 @@ import pytest
 from babel import Locale
 from babel.messages.pofile import read_po
 
+from demo_app.languages import FOLDER
 from flask_intake import slots
 from flask_intake.wording import CATALOGUES, PLACEHOLDER, words_for
+from scripts import demo_catalogues
 from scripts.catalogues import TEMPLATE, messages
 from tests.pages.apps import contact, intake_app
 
@@ -33,6 +35,17 @@ def test_every_message_is_translated_with_the_same_placeholders(wanted, language
     assert {message for message, text in found.items() if text} == wanted, FIX
     for message, text in found.items():
         assert set(PLACEHOLDER.findall(text)) == set(PLACEHOLDER.findall(message)), message
+
+
+def test_the_demo_is_whole_in_every_language():
+    placeholders = re.compile(r"\{[\w.]+\}|%\(\w+\)s")
+    for name, wanted in demo_catalogues.messages().items():
+        for language in LANGUAGES:
+            found = entries(FOLDER / language / "LC_MESSAGES" / name)
+            translated = {message for message, text in found.items() if text}
+            assert translated == wanted, "Run `python -m scripts.demo_catalogues`."
+            for message, text in found.items():
+                assert set(placeholders.findall(text)) == set(placeholders.findall(message)), message
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -140,3 +140,22 @@ def test_translate_lists_the_apps_own_sentences_and_keeps_what_is_there(tmp_path
     run(commands, ["translate", "pt-BR"])
     assert "What is your name?" in (tmp_path / "pt_BR/LC_MESSAGES/flask_intake.po").read_text("utf-8")
     assert "There is no language" in run(commands, ["translate", "../../elsewhere"]).output
+
+
+def test_translate_lists_no_english_question_for_a_form_in_another_language(tmp_path):
+    intake = form(called="Cita", meta={"language": "es"}, mascota=slots.String())
+    app = intake_app(tmp_path, intake, INTAKE_TRANSLATIONS=str(tmp_path))
+    app.test_cli_runner().invoke(commands, ["translate", "fr"])
+    written = (tmp_path / "fr/LC_MESSAGES/flask_intake.po").read_text("utf-8")
+    assert '"Mascota"' in written and "What" not in written
+
+
+def test_a_translated_placeholder_is_reported_and_never_shown(tmp_path):
+    save(tmp_path, "de", b'msgid "Bye, {name}."\nmsgstr "Tschau, {Vorname}."\n')
+    intake = form(meta={"success_message": "Bye, {name}."}, name=slots.Name())
+    talk = Conversation(intake, values={"name": "Ana"}, locale="de", translations=tmp_path)
+    talk.step()
+    reply = talk.step("ja")
+    assert reply.executed and "{" not in reply.assistant_message
+    run = intake_app(tmp_path, intake, INTAKE_TRANSLATIONS=str(tmp_path)).test_cli_runner().invoke
+    assert "has no {Vorname}" in run(commands, ["doctor"]).output

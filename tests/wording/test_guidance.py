@@ -51,20 +51,22 @@ def test_one_moment_gets_patience_however_often():
 
 def test_not_knowing_offers_to_skip_what_is_optional():
     talk = talk_to(form(budget=slots.Money(required=False, ask=True), name=slots.Name()))
-    assert replies(talk, "I don't know") == ['If you\'re not sure, you can say "skip". What is the budget?']
+    assert replies(talk, "I don't know") == [
+        'No problem. If you\'re not sure, you can say "skip". What is the budget?'
+    ]
 
 
 def test_not_knowing_offers_to_come_back_to_what_is_needed():
     intake = form(policy_number=slots.String(), email=slots.Email())
     talk = talk_to(intake)
     assert replies(talk, "I don't know", "later") == [
-        'You can say "later", and I\'ll come back to it. What is the policy number?',
+        'No problem. You can say "later", and I\'ll come back to it. What is the policy number?',
         "I'll come back to that. What is your email address?",
     ]
     talk = Conversation(intake, state=talk.state)
     assert replies(talk, "mina@example.com", "later") == [
         "Got it: mina@example.com. Back to one that we left. What is the policy number?",
-        "It's the last thing I need, so take your time. What is the policy number?",
+        "No problem. It's the last thing I need, so take your time. What is the policy number?",
     ]
     assert talk.step("AB-1234").ready_to_confirm
 
@@ -95,7 +97,7 @@ def test_the_apps_own_refusal_gets_no_example():
         raise Invalid("We're closed then.")
 
     talk = talk_to(form(time=slots.Time(), validate_time=closed))
-    assert replies(talk, "6pm") == ["We're closed then. What is the time?"]
+    assert replies(talk, "6pm") == ["We're closed then. At what time?"]
 
 
 def test_a_label_that_is_no_noun_is_quoted():
@@ -141,3 +143,20 @@ def test_the_same_in_each_language_and_the_word_that_is_offered_works(locale, wh
     )
     [later] = re.findall(r"[«„]\s?(.*?)\s?[»“]", offer)
     assert talk.step(later).prompt["slot"] == "email"
+
+
+def test_not_knowing_again_and_again_gets_one_way_out_at_a_time():
+    talk = talk_to(form(born=slots.Date(), email=slots.Email()))
+    said = replies(talk, *["I don't know"] * 4)
+    assert all(reply.startswith("No problem.") and reply.count("later") == 1 for reply in said)
+    assert any("For example" in reply for reply in said)
+
+
+def test_a_yes_to_this_or_that_is_not_refused_as_a_value():
+    talk = talk_to(form(email=slots.Email(), name=slots.Name()))
+    assert replies(talk, "jo@gmial.com", "yes")[1].startswith("Sorry, I didn't catch that. For the email, do")
+
+
+def test_an_example_of_money_is_a_round_sum():
+    for slot in (slots.Money(), slots.Cents()):
+        assert "For example: $100.00." in replies(talk_to(form(budget=slot)), "lots")[0]
