@@ -32,10 +32,13 @@ class Server:
     username: str | None
     password: str | None
     timeout: float
+    suppressed: bool  # as in an app's tests, which must not write to real people
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> Self:
-        starttls, ssl = (_switch(config, key) for key in ("MAIL_USE_TLS", "MAIL_USE_SSL"))
+        ssl = _switch(config, "MAIL_USE_SSL")
+        # A password crosses the network in the clear only if the app has said so.
+        starttls = _switch(config, "MAIL_USE_TLS", default=bool(config.get("MAIL_PASSWORD")) and not ssl)
         if starttls and ssl:
             raise SetupError("Set either MAIL_USE_TLS (port 587) or MAIL_USE_SSL (port 465), not both.")
         try:
@@ -44,13 +47,16 @@ class Server:
         except (TypeError, ValueError):
             raise SetupError("MAIL_PORT and MAIL_TIMEOUT must be numbers.") from None
         login = config.get("MAIL_USERNAME"), config.get("MAIL_PASSWORD")
-        return cls(config["MAIL_SERVER"], port, starttls, ssl, *login, timeout)
+        suppressed = _switch(config, "MAIL_SUPPRESS_SEND", default=bool(config.get("TESTING")))
+        return cls(config["MAIL_SERVER"], port, starttls, ssl, *login, timeout, suppressed)
 
     def send(self, message: EmailMessage) -> None:
         """Raises NotSent, with a reason that leaves out the server's words, as they may quote an address."""
         import smtplib
         import ssl
 
+        if self.suppressed:
+            return
         try:
             # smtplib checks no certificate unless it is given a context.
             smtp = (
@@ -86,9 +92,11 @@ class PartlySent(Exception):
     """Some recipients have the message, so it must not be sent again."""
 
 
-def _switch(config: Mapping[str, Any], key: str) -> bool:
+def _switch(config: Mapping[str, Any], key: str, default: bool = False) -> bool:
     """A value from the environment is text, and "false" must not pass for true."""
-    value = str(config.get(key) or "").strip().lower()
-    if value not in ("", "0", "false", "no", "off", "1", "true", "yes", "on"):
+    if config.get(key) in (None, ""):
+        return default
+    value = str(config[key]).strip().lower()
+    if value not in ("0", "false", "no", "off", "1", "true", "yes", "on"):
         raise SetupError(f"{key} must be True or False.")
     return value in ("1", "true", "yes", "on")

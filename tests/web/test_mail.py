@@ -274,6 +274,33 @@ def test_the_password_goes_only_to_a_server_with_a_trusted_certificate(
         assert (retry(site), logins, len(smtp.to(DESK))) == ([None], [b"hunter2"], 1)
 
 
+@pytest.mark.parametrize(("config", "logins"), [({}, []), ({"MAIL_USE_TLS": False}, [b"hunter2"])])
+def test_the_password_is_sent_in_the_clear_only_if_the_app_says_so(mailing, config, logins):
+    seen = []
+
+    def authenticator(server, session, envelope, mechanism, login):
+        seen.append(login.password)
+        return AuthResult(success=True)
+
+    with smtp_server(authenticator=authenticator, auth_require_tls=False) as smtp:
+        login = {"MAIL_USERNAME": "acme", "MAIL_PASSWORD": "hunter2"}
+        submit(mailing(smtp.config | login | config, meta={"notify": DESK}))
+    assert (seen, len(smtp.messages)) == (logins, len(logins))
+
+
+@pytest.mark.parametrize(
+    ("config", "sent"),
+    [
+        ({"TESTING": True}, 0),
+        ({"MAIL_SUPPRESS_SEND": "true"}, 0),
+        ({"TESTING": True, "MAIL_SUPPRESS_SEND": False}, 1),
+    ],
+)
+def test_an_app_under_test_emails_nobody(mailing, smtp, config, sent):
+    submit(site := mailing(config, meta={"notify": DESK}))
+    assert (outcomes(site, "notice"), len(smtp.messages)) == ([(False, None)], sent)
+
+
 def test_a_thread_can_have_many_of_a_kind_and_withdraw_those_that_wait(mailing, smtp):
     site = mailing(meta={}, templates={"reply.txt": "{{ said }}"}, pin=slots.String(sensitive=True))
     site.step(values=LEAD | {"pin": "zebra77"})
