@@ -16,6 +16,7 @@ from .meaning.lists import edited_list
 from .meaning.parts import part_group, part_name
 from .meaning.timing import moments_for
 from .result import Awaiting, Proposal, Reading
+from .scoring.booleans import opening_reply
 from .utterance import Utterance
 
 Others = Sequence[Field]  # the other slots that the same message is likely to fill
@@ -92,22 +93,46 @@ def _is_meant(said: Utterance, field: Field, candidate: Candidate) -> bool:
 
 
 def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
-    """However likely: part of a value, an odd name or option, a mixed answer, an unmarked replacement."""
+    """However likely: part of a value, an odd name, a roundabout answer, an unmarked replacement."""
     message, field, first = said.message, pick.field, pick.candidates[0]
-    words = map(message.entry, first.span)
-    ordinary = all(word and not word.case for word in words) and not message.is_capital(first.span[-1])
-    odd = (field.kind == "name" and ordinary) or first.form.startswith("akin")  # "emergency"; silver for Gold
-    odd |= field.topic == "self" and bool(message.before(first.span.start, "anothers_name"))
+    odd = _is_odd_name(said, field, first) or _is_roundabout(said, pick)
     odd |= field is not said.asked and _is_unclaimed(said, pick, others)
-    mixed = first.form == "reply" and message.has("condition") and not message.after(0, "yes_or_no")
     corrects = said.corrects and len(message.all) < 20 and not all(map(said.is_open, others))
-    if not first.whole or odd or mixed or (field.kind == "text" and corrects):
+    if not first.whole or odd or (field.kind == "text" and corrects):
         return True
     replaces = not said.is_open(field) and field is not said.asked
     if replaces and first.form == "mention" and len(message.core) == 1 and not said.at_summary:
         return True  # "vaccines" alone doesn't undo a no to "Vaccinated?"
     story = any(each.kind == "text" for each in (field, *others)) and len(message.all) >= 20
     return replaces and (story or field.kind == "text" or not is_correction(said, field, first.span.start))
+
+
+def _is_odd_name(said: Utterance, field: Field, name: Candidate) -> bool:
+    """Everyday words ("emergency"), a name with another word stuck to it, or someone else's."""
+    message, span = said.message, name.span
+    if field.topic == "self" and message.before(span.start, "anothers_name"):
+        return True
+    if field.kind != "name":
+        return False
+    ordinary = all(word and not word.case for word in map(message.entry, span))
+    first, *rest = (message.tokens[at].typed for at in span)
+    stuck = (
+        len(rest) > 1 and first.islower() and rest[0].istitle() and not message.is_in("particles", span[0])
+    )
+    return stuck or (ordinary and not message.is_capital(span[-1]))
+
+
+def _is_roundabout(said: Utterance, pick: Pick) -> bool:
+    """An option that a word only resembles ("silver" for Gold), or a yes or a no that is only implied."""
+    message, first = said.message, pick.candidates[0]
+    if first.form == "reply":
+        if message.has("condition"):
+            return not message.after(0, "yes_or_no")
+        named = max(said.cues[pick.field].values(), default=0) >= Cue.QUESTION
+        # Only the English weights have seen enough of these to be right more often than not.
+        return said.language.code != "en" and not (named or opening_reply(message)[0])
+    begun = len(message.all) > 2 and any(each.form.startswith("short") for each in pick.candidates)
+    return begun or first.form.startswith("akin")
 
 
 def _is_unclaimed(said: Utterance, pick: Pick, others: Others) -> bool:

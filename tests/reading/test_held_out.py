@@ -29,6 +29,13 @@ def test_with_no_model():
     assert found["false_submits"] == 0
 
 
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_another_language_with_no_model(code):
+    found = figures([play(turn) for turn in load(FOLDER / code, "held-out")])
+    assert found["exact"] >= 68 and found["wrong"] <= 3.5
+    assert found["false_submits"] == 0
+
+
 def test_with_a_strong_models_recorded_replies():
     found = figures([play(turn, recorded=True) for turn in HELD_OUT if "reply" in turn])
     assert found["exact"] >= 94 and found["wrong"] <= 1.5

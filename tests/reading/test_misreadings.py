@@ -250,6 +250,26 @@ def test_what_only_resembles_a_yes_or_a_no(name, question, message, allowed):
     assert answer(name, slots.Boolean(question=question), message) in (None, allowed)
 
 
+@pytest.mark.parametrize(
+    ("locale", "slot", "message", "wrong"),
+    [
+        ("es", slots.Boolean(question="¿Usa gafas?"), "sin ellas no veo ni el bus", False),
+        (
+            "fr",
+            slots.Boolean(question="Serez-vous à la maison ?"),
+            "je suis retraité, je ne bouge pas",
+            False,
+        ),
+        ("de", slots.Boolean(question="Ist der Wagen unfallfrei?"), "da ist nie was gewesen", False),
+        ("de", slots.Choice(["Schaltgetriebe", "Automatik"]), "der schaltet von allein", "Schaltgetriebe"),
+        ("es", slots.Name(), "Iba a ir Pedro pero irá Amparo Villa", "irá Amparo Villa"),
+    ],
+)
+def test_a_roundabout_answer_is_checked_before_it_is_stored(locale, slot, message, wrong):
+    talk = talk_to({"answer": slot, "email": slots.Email()}, locale=locale)
+    assert talk.step(message).slots.get("answer") != wrong
+
+
 def test_a_wrong_yes_can_be_taken_back():
     assert after(CALL, "yes", "no dont call me") == {"call_back": False}
 

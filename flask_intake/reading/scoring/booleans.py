@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..candidates import Candidate
 from ..fields import Cue, Field
+from ..message import Message
 from .clues import OPENING_WORDS, Clues
 from .contest import Contest, Guess, bucket
 
@@ -32,11 +33,17 @@ def boolean_contest(clues: Clues, field: Field) -> Contest:
     return Contest(field, guesses)
 
 
+def opening_reply(message: Message) -> tuple[str, int]:
+    """Which sort of yes or no it opens with, if any, and where."""
+    start = message.after(0, "hesitation").stop
+    return next((name for name in _REPLIES if message.after(start, name)), ""), start
+
+
 def reply(clues: Clues) -> list[str]:
     """How the message reads as the answer to a yes-or-no question."""
     message = clues.message
-    start = message.after(0, "hesitation").stop
-    first, opens = message.clause(start), next((name for name in _REPLIES if message.after(start, name)), "")
+    opens, start = opening_reply(message)
+    first = message.clause(start)
     closed = bool(opens) and message.after(start, opens).stop >= first.stop
     negations = sorted(message.covered_by("negations"))
     details = [closed, f"{min(len(negations), 2)}{bool(negations) and negations[0] in first}", clues.size]
