@@ -36,7 +36,7 @@ Talk = Callable[[str, dict[str, Any]], dict[str, Any]]
 @click.option("--locale", metavar="TAG", help="The visitor’s locale, such as en-GB.")
 @with_appcontext
 def chat(id: str | None, submit: bool, tenant: str | None, actor: str | None, locale: str | None) -> None:
-    """Talk to an intake, or with no ID to the one chat for everything."""
+    """Talk to an intake, or with no ID to the shared chat."""
     service, intake = find_intake(id) if id else (next(iter(services().values())), None)
     owner = Owner("key", tenant, actor)
     talk = (_stored if submit else _rehearsed)(service, intake, owner, locale)

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 
 
 class Phase(StrEnum):
-    CHOOSING = auto()  # the one chat for everything has yet to choose an intake
+    CHOOSING = auto()  # the shared chat has yet to choose an intake
     OPENING = auto()  # a first message may answer the first question, or ignore it
     ASKING = auto()
     CHECKING = auto()  # "Is your insurer Cigna?"

@@ -34,7 +34,7 @@ def spell_out(reply: StepResult, state: State, words: Words) -> None:
         lines = [
             f"{mark}. {label}" if mark else f"- {label}" for mark, label in zip(marks, labels, strict=True)
         ]
-        if not state.intake:  # the one chat has a list of its own
+        if not state.intake:  # the shared chat has a list of its own
             reply.assistant_message = reply.short_message
         if marks[0]:
             values = {mark.lower(): option["value"] for mark, option in zip(marks, options, strict=True)}

@@ -63,7 +63,7 @@ class Turn:
             self._strays = self.changes.refused.keys() - self.form.spec.fields.keys()
 
     def arrive(self, carried: Mapping[str, Any]) -> None:
-        """The one chat has chosen this intake. Another's answers that it refuses go without a word."""
+        """The shared chat has chosen this intake. Another's answers that it refuses go without a word."""
         self.note(Note.CHOSE)
         if carried:
             self._take_typed(carried, "earlier")

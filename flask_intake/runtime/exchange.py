@@ -196,7 +196,7 @@ class Exchange:
         self._gate().log(fault)
 
     def _gate(self) -> Gate:
-        """In the one chat, a secret may be for an intake that is yet to be chosen, or that has been left."""
+        """In the shared chat, a secret may be for an intake that is not chosen yet, or has been left."""
         state = self.state
         anywhere = state.routed and (state.masked or state.phase in (Phase.CHOOSING, Phase.OPENING))
         return Gate(self.spec, state, self.registry.specs if anywhere else ())

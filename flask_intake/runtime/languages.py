@@ -25,7 +25,7 @@ def choose_language(
 ) -> Locale | None:
     """None stands for plain English. `tags` are the visitor's languages, as `parse_locales` reads them.
 
-    With no `spec` it is the one chat, whose language must suit every intake that it can lead to.
+    With no `spec` it is the shared chat, whose language must suit every intake that it can lead to.
     """
     key = (spec and (spec.id, spec.version), tags, translations)
     if (known := registry.languages.get(key)) is not None:

@@ -1,4 +1,4 @@
-"""The one chat for everything: working out which intake a visitor wants."""
+"""The shared chat: working out which intake a visitor wants."""
 
 from __future__ import annotations
 

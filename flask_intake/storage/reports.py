@@ -43,7 +43,7 @@ class Report:
 
 
 def unrouted(store: Store, selection: Selection, first: dt.date) -> int:
-    """Threads of the one chat that began on or after that day, and have no intake."""
+    """Threads of the shared chat that began on or after that day, and have no intake."""
     inbox = Inbox(store, replace(selection, intake=None, **days(first, None, store.settings.timezone)))
     return inbox.count(inbox.table.c.intake_id.is_(None))
 

@@ -52,7 +52,7 @@ class Service:
         self.check_mail()
 
     def words(self, intake_id: str | None, languages: str | None) -> Words:
-        """The wording that a conversation with this intake has, or with the one chat if there is no id."""
+        """The wording that a conversation with this intake has, or with the shared chat if there is no id."""
         folder, spec = self.settings.translations, self.registry.spec(intake_id)
         registry = (
             Registry() if intake_id and not spec else self.registry

@@ -140,7 +140,7 @@ def intake_widget(
     element_id: str | None = None,
     **attributes: Any,
 ) -> Markup:
-    """The widget's HTML. With no `id`, it is the one chat for everything.
+    """The widget's HTML. With no `id`, it is the shared chat.
 
     `record` is the id of one of the app's records, which the caller has checked that this person may change.
     It is signed, and becomes `context.record`.

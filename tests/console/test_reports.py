@@ -70,6 +70,6 @@ def test_every_start_is_accounted_for(office):
     page = words(office.get("reports"))
     assert "Started 7 " in page
     assert "Threads Submitted 2 Failed 1 Handed off 1 In progress 1 Abandoned 1 Cancelled 1 " in page
-    assert "1 thread began in the one chat and chose no intake" in page
+    assert "1 thread began in the shared chat and chose no intake" in page
     office.staff = {"tenant_id": "acme"}
-    assert "one chat" not in office.get("reports")
+    assert "shared chat" not in office.get("reports")
