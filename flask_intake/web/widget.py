@@ -140,12 +140,18 @@ def intake_widget(
     element_id: str | None = None,
     **attributes: Any,
 ) -> Markup:
-    """The widget's HTML. With no `id`, it is the shared chat.
+    """Return the widget's HTML. Every template of the app can call this.
 
-    `record` is the id of one of the app's records, which the caller has checked that this person may change.
-    It is signed, and becomes `context.record`.
-
-    Other keywords become attributes: `title`, `locale`, `theme`, `class` and so on.
+    Args:
+        id: The intake's id. With none, the widget is the shared chat.
+        mode: `"inline"`, `"popup"` or `"page"`.
+        prefill: Answers for a new conversation, by slot name.
+        context: A dict that the intake gets as `context.client`.
+        record: The id of one of your records, which is signed and becomes `context.record`. You must have
+            checked that this person may change it.
+        blueprint: The blueprint's name, if the app has several.
+        element_id: The element's own `id` attribute.
+        **attributes: Any other attributes, such as `title`, `locale`, `theme` or `class`.
     """
     if mode not in ("inline", "popup", "page"):
         raise SetupError(f'intake_widget() has no mode {mode!r}. Use "inline", "popup" or "page".')
