@@ -6,8 +6,6 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-import regex
-
 from .errors import SetupError
 
 TIME_TO_CHECK = 0.1  # seconds of processor time, for an answer
@@ -18,6 +16,8 @@ class Pattern:
     """A text on which matching runs out of time does not match."""
 
     def __init__(self, source: str | re.Pattern[str]) -> None:
+        import regex
+
         self.pattern = source if isinstance(source, str) else source.pattern
         # The two libraries number their flags differently.
         flags = () if isinstance(source, str) else re.RegexFlag(source.flags)

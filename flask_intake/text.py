@@ -26,7 +26,9 @@ def fold(text: str) -> str:
 
 def leaves(value: Any) -> Iterator[str]:
     """Each text and number inside a value."""
-    if isinstance(value, dict | list | tuple):
+    if type(value) is str:  # as most are
+        yield value
+    elif isinstance(value, dict | list | tuple):
         for item in value.values() if isinstance(value, dict) else value:
             yield from leaves(item)
     elif not isinstance(value, bool | None):

@@ -18,6 +18,7 @@ LAYERS = [
     {
         "errors",
         "text",
+        "memo",
         "links",
         "records",
         "spotting",
@@ -110,7 +111,10 @@ def test_the_diagram_is_that_of_the_table():
     ("statement", "absent"),
     [
         ("import flask_intake, flask_intake.agents, flask_intake.derive", ["flask", "sqlalchemy", "openai"]),
-        ("from flask_intake import IntakeBlueprint", ["openai", "anthropic", "pydantic", "jsonschema"]),
+        (
+            "from flask_intake import IntakeBlueprint",
+            ["openai", "anthropic", "pydantic", "jsonschema", "phonenumbers", "rapidfuzz"],
+        ),
     ],
 )
 def test_heavy_libraries_load_only_when_used(statement, absent):

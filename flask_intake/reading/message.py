@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import accumulate, pairwise
 
+from ..memo import cached_property
 from .language import Language
 from .lexicon import Word
 from .tokens import tokenize

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from ..errors import Invalid
+from ..memo import cached_property
 from ..text import fold
 from .acts.questions import Asking, Question, find_questions
 from .candidates import Candidate, find_candidates

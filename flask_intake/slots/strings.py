@@ -19,7 +19,6 @@ from ..text import MAX_MESSAGE, clean
 from ..wording import N_, Words
 from ..wording.questions import ask_who
 from .base import Slot
-from .pattern_examples import example_for
 
 _PARTICLES = re.compile(r"(?<= )(D[aeiou]s?|De[lnr]|L[ae]s?|Los|V[ao]n|Bin|Y|Und|And)(?= )")
 
@@ -78,6 +77,8 @@ class String(Slot):
             raise self._wrong_format(self.pattern.pattern)
 
     def _wrong_format(self, pattern: str) -> Invalid:
+        from .pattern_examples import example_for
+
         digits = re.fullmatch(r"\^?(?:\\d|\[0-9\])\{(\d+)\}\$?", pattern)
         if digits and int(digits[1]) > 1 and not self.example:  # an example of a PIN would be copied
             return Invalid("It needs to be {count} digits.", count=int(digits[1]))

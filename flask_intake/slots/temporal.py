@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
 from babel.dates import format_date
-from dateutil import tz
 
 from ..context import Context
 from ..errors import Invalid, SetupError
@@ -171,6 +170,8 @@ class DateTime(Date):
         super().__init__(min=low, max=high, **options)
 
     def parse(self, raw: Any, context: Context) -> dt.datetime:
+        from dateutil import tz
+
         refusal = Invalid("I need both a day and a time.")
         value = _from_iso(dt.datetime, raw, refusal)
         if not dt.MINYEAR < value.year < dt.MAXYEAR:

@@ -6,17 +6,18 @@ import re
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
-import phonenumbers
 from flask import current_app
 
 from ..text import clean
 from .owners import digest
 
+if TYPE_CHECKING:
+    from phonenumbers import PhoneNumber
+
 _GAP = r"[\s()./\u2010-\u2015-]"
 _EMAIL = re.compile(r"(?:.*<|mailto:)?([^\s<>]+)@([^\s<>]+)>?")
-_E164 = phonenumbers.PhoneNumberFormat.E164
-_SAME_NUMBER = phonenumbers.MatchType.EXACT_MATCH, phonenumbers.MatchType.NSN_MATCH
 
 
 def _plain(text: str) -> str:
@@ -63,24 +64,30 @@ def _email_pattern(local: str, domain: str) -> re.Pattern[str]:
 
 def _has_number(number: str, text: str) -> bool:
     """Its last digits say where to look. Those before them may be a country's code, or another number."""
+    from phonenumbers import MatchType, is_number_match
+
     ending = f"{_GAP}*".join(re.sub(r"\D", "", number)[-7:]) + r"(?!\d)"
     for found in re.finditer(ending, text):
         lead = re.search(rf"\+?(?:\d|{_GAP})*$", text[max(0, found.start() - 24) : found.start()])
         written = (lead[0] if lead else "") + found[0]
         starts = [0] if written.startswith("+") else [m.start() for m in re.finditer(r"\d+", written)]
         pairs = ((a, b) for start in starts for a in _dialled(written[start:]) for b in _dialled(number))
-        if any(phonenumbers.is_number_match(*pair) in _SAME_NUMBER for pair in pairs):
+        if any(is_number_match(*pair) in (MatchType.EXACT_MATCH, MatchType.NSN_MATCH) for pair in pairs):
             return True
     return False
 
 
 def _dialled(number: str) -> set[str]:
     """As it stands, and with a plus if it may begin with its country's code."""
+    from phonenumbers import PhoneNumberFormat, format_number
+
     abroad = _valid("+" + re.sub(r"^\D*(?:00|011)?", "", number))
-    return {number, phonenumbers.format_number(abroad, _E164)} if abroad else {number}
+    return {number, format_number(abroad, PhoneNumberFormat.E164)} if abroad else {number}
 
 
-def _valid(number: str) -> phonenumbers.PhoneNumber | None:
+def _valid(number: str) -> PhoneNumber | None:
+    import phonenumbers
+
     with suppress(phonenumbers.NumberParseException):
         return parsed if phonenumbers.is_valid_number(parsed := phonenumbers.parse(number)) else None
     return None

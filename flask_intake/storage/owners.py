@@ -8,8 +8,9 @@ import secrets
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
+
+from ..memo import cached_property
 
 
 def digest(*parts: Any) -> str:

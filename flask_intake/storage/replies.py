@@ -33,10 +33,13 @@ def pack(reply: Reply, outline: Outline) -> tuple[dict[str, Any], Outline]:
         fields |= {"progress": progress | {"filled": []}, "filled": progress["filled"]}
     lists, outline = {}, dict(outline)
     for name, value in fields.items():
-        if type(value) in (list, dict) and len(repr(value)) > _SHORT:
-            rows = value if isinstance(value, list) else [{key: item} for key, item in value.items()]
+        if not value or type(value) not in (list, dict):
+            continue
+        rows = value if isinstance(value, list) else [{key: item} for key, item in value.items()]
+        texts = list(map(ascii, rows))
+        if sum(map(len, texts)) > _SHORT:
             earlier = {checksum: place for place, checksum in enumerate(outline.get(name, ()))}
-            outline[name] = [zlib.crc32(ascii(row).encode()) for row in rows]
+            outline[name] = [zlib.crc32(text.encode()) for text in texts]
             lists[name] = _pieces(rows, map(earlier.get, outline[name]))
             fields[name] = [] if isinstance(value, list) else {}
     return {"fields": fields, "lists": lists}, outline

@@ -9,8 +9,6 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-import phonenumbers
-
 from ..dialogue import Gate, State, contacts
 from ..intake import Spec
 from ..text import clean, fold, leaves
@@ -63,6 +61,8 @@ def readings(query: str) -> list[list[str]]:
 
 def _numbers(phone: str) -> list[str]:
     """With no trunk zero, and also with no country's code, as a stored number may have either."""
+    import phonenumbers
+
     numbers = [_digits(phone).lstrip("0")]
     with suppress(phonenumbers.NumberParseException):
         abroad = phonenumbers.parse("+" + re.sub(r"^\D*(?:00|011)?", "", phone))

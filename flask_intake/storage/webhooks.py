@@ -7,7 +7,6 @@ import datetime as dt
 import hmac
 import json
 import time
-import urllib.request
 from collections.abc import Mapping
 from typing import Any
 
@@ -53,6 +52,8 @@ def post(to: Mapping[str, Any], message_id: str, event: Mapping[str, Any]) -> st
         "webhook-timestamp": str(now),
         "webhook-signature": " ".join(f"v1,{signature}" for signature in signatures),
     }
+    import urllib.request
+
     # No redirect handler: following one would drop the body, and pass for success.
     opener = urllib.request.OpenerDirector()
     for handler in (urllib.request.ProxyHandler, urllib.request.HTTPHandler, urllib.request.HTTPSHandler):

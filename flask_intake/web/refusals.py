@@ -19,6 +19,8 @@ from ..wording import N_
 
 log = logging.getLogger("flask_intake")
 
+_as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
 
 class Refusal(Exception):
     """Raised by `IntakeBlueprint.step` for a step that was not taken. Its arguments are also attributes.
@@ -62,7 +64,7 @@ def refuse_link(reason: str) -> Refusal:
 
 def json_response(body: Any, status: int = 200) -> Response:
     headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
-    return Response(json.dumps(body, separators=(",", ":")), status, headers, content_type="application/json")
+    return Response(_as_json(body), status, headers, content_type="application/json")
 
 
 def _aborted(error: HTTPException) -> Refusal:

@@ -71,13 +71,13 @@ def step_as(service: Service, owner: Owner, intake_id: str | None, asked: StepRe
             raise Refusal(403, "not_allowed", message)
         owner.record = asked.record
     intake = intake_for_thread(service, intake_id, owner)
-    search, blank = ThreadSearch(service.store, owner, intake_id, asked), blank_state(intake, owner)
+    search = ThreadSearch(service.store, owner, intake_id, asked)
     resumed = search.resume()
     if owner.kind == "visitor" and asked.step.has_input:
         callers.ensure_token(owner)
 
     def load() -> Thread:
-        thread = search.find() or Thread.begin(search.name, blank)
+        thread = search.find() or Thread.begin(search.name, blank_state(intake, owner))
         check_thread(service, thread, intake, owner)
         if owner.kind == "user" and thread.row["realm_key"] in (None, VISITORS):
             thread.unsaved["topic_key"] = search.topic_key

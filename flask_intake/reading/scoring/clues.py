@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cache, cached_property
 from itertools import pairwise
+from typing import Any
 
+from ...memo import cached_method, cached_property
 from ...text import fold
 from ..candidates import NOTHING, UNREADABLE, Candidate
 from ..fields import WORDED, Field
@@ -37,15 +38,15 @@ class Clues:
         self.pointers = Pointers(said, self.keys, self.kinds)
         self.size = f"size{bucket(self.count, 1, 2, 4, 7, 11, 18, 30)}"
         self.bag = bag_of(self.keys[: min(self.count, OPENING_WORDS)])
-        self.before, self.after = cache(self._before), cache(self._after)
-        self.standing, self.alike = cache(self._standing), cache(self._alike)
+        self.memo: dict[Any, Any] = {}
 
     def role(self, field: Field) -> str:
         """How the slot stands in the conversation."""
         held = "summary" if self.said.at_summary else "held"
         return "asked" if field is self.said.asked else "open" if self.said.is_open(field) else held
 
-    def _alike(self, field: Field) -> list[Field]:
+    @cached_method
+    def alike(self, field: Field) -> list[Field]:
         return [each for each in self.said.fields if each.family == field.family]
 
     def echoes(self, field: Field) -> set[int]:
@@ -89,7 +90,8 @@ class Clues:
         classes = (word.broad if word.is_content else word.key for word in words)
         return [f"has:{each}" for each in dict.fromkeys([*shapes, *classes])]
 
-    def _standing(self, field: Field) -> list[str]:
+    @cached_method
+    def standing(self, field: Field) -> list[str]:
         said, alike = self.said, self.alike(field)
         own = max(said.cues[field].values(), default=0)
         features = [f"cue{own}", f"cue{own}/{self.pointers.best}", f"cue{own}{said.corrects}"]
@@ -122,7 +124,8 @@ class Clues:
         alone = f"alone{span.start == clause(span.start).start}{span.stop >= clause(span[-1]).stop}"
         return f"edges{span.start <= core.start}{span.stop >= core.stop}", alone
 
-    def _before(self, at: int) -> list[str]:
+    @cached_method
+    def before(self, at: int) -> list[str]:
         message, lead_up = self.message, self.message.lead_up(at)
         one, two, three = (self.words[at - back] if back <= at else EDGE for back in (1, 2, 3))
         features = [f"b={one.key}", f"b={two.key} {one.key}", f"b={three.key} {two.key} {one.key}"]
@@ -133,7 +136,8 @@ class Clues:
         clause = bisect_left(message.clauses, at + 1, key=lambda each: each.start)
         return [*features, f"clause{min(clause, 3)}/{min(len(message.clauses), 3)}"]
 
-    def _after(self, at: int) -> list[str]:
+    @cached_method
+    def after(self, at: int) -> list[str]:
         one, two = self.words[at : at + 2]
         features = [f"a={one.key}", f"a={one.key} {two.key}", f"a2={two.key}", f"a:{one.key} {two.broad}"]
         return [*features, f"a:{one.broad}", f"a:{one.narrow}", f"a/{one.shape}", f"a@{self.kinds[at]}"]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ...memo import cached_method
 from ..fields import Cue, Field
 from ..message import CLAUSE_ENDS, SENTENCE_ENDS
 from ..utterance import Utterance
@@ -31,7 +31,7 @@ class Pointers:
             for at, cue in cues.items():
                 self._cues[at].append((field, cue))
         self.best = max((cue for cues in said.cues.values() for cue in cues.values()), default=0)
-        self._pulls = cache(self._find_pulls)
+        self.memo: dict[Any, Any] = {}
 
     def features(self, field: Field, at: int, step: int) -> list[str]:
         """For the words before a place (step -1), or from it onwards (step 1)."""
@@ -50,7 +50,8 @@ class Pointers:
         """How plainly a token points at any slot but this one."""
         return max((cue for other, cue in self._cues.get(at, ()) if other is not field), default=0)
 
-    def _find_pulls(self, at: int, step: int) -> dict[Field, Pull]:
+    @cached_method
+    def _pulls(self, at: int, step: int) -> dict[Field, Pull]:
         pulls: dict[Field, Pull] = {}
         first, fading = at - (step < 0), 1.0
         for distance in range(BEFORE if step < 0 else AFTER):

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from functools import cache, cached_property
 from itertools import groupby, islice
+from typing import Any
 
+from ...memo import cached_method, cached_property
 from ..candidates import NOTHING, UNREADABLE, Candidate
 from ..candidates.stretches import find_stretches
 from ..fields import Field
 from ..lexicon import likeness
 from ..result import Awaiting
 from .clues import Clues
-from .contest import Contest, Guess, bucket
+from .contest import Contest, Guess, Score, bucket
 
 MOST_STRETCHES = 1000  # those of some 300 words; the form asks for what comes later in a message
 # Topics whose values look alike share weights, since each alone has few examples.
@@ -31,8 +32,7 @@ class WordedScores:
 
     def __init__(self, clues: Clues) -> None:
         self.clues = clues
-        self.start, self.stop = cache(self._start), cache(self._stop)  # these are the same for every slot
-        self.inside, self.whole = cache(self._inside), cache(self._whole)
+        self.memo: dict[Any, Any] = {}  # most features are the same for every slot
 
     def glance(self, field: Field) -> Contest:
         """Whether the message may have anything for a slot that wasn't asked."""
@@ -49,8 +49,8 @@ class WordedScores:
         traits = ("words", f"sort={sort}", topic, *by_role)
         both = (f"{sort} {role}", f"{topic} {role == 'asked'}")
         echoes, pointing = clues.echoes(field), clues.pointers.features
-        start = cache(lambda at: score(self.start(at) + pointing(field, at, -1), traits))
-        stop = cache(lambda at: score(self.stop(at) + pointing(field, at, 1), traits))
+        starts: dict[int, Score] = {}
+        stops: dict[int, Score] = {}
         reach = range(max((each.span.stop for each in self._stretches), default=0))
         inside = [score(self.inside(at) + self._fit(field, at, echoes), traits) for at in reach]
 
@@ -61,12 +61,13 @@ class WordedScores:
             span = candidate.span
             restates = held and len(span) >= held and echoes.issuperset(span)
             if role == "asked" or not (candidate.loose or restates):
-                ends = (
-                    start(span.start)
-                    + stop(span.stop)
-                    + score(self.whole(span, candidate.loose), traits + both)
-                )
-                guesses.append(Guess(candidate, sum(inside[span.start : span.stop], ends)))
+                start, stop = span.start, span.stop
+                if start not in starts:
+                    starts[start] = score(self.start(start) + pointing(field, start, -1), traits)
+                if stop not in stops:
+                    stops[stop] = score(self.stop(stop) + pointing(field, stop, 1), traits)
+                ends = starts[start] + stops[stop] + score(self.whole(span, candidate.loose), traits + both)
+                guesses.append(Guess(candidate, sum(inside[start:stop], ends)))
         return Contest(field, guesses)
 
     @cached_property
@@ -79,17 +80,20 @@ class WordedScores:
         found = (each._replace(loose=True) if each.span in codes else each for each in stretches)
         return [each for each in found if said.used.isdisjoint(each.span)]
 
-    def _inside(self, at: int) -> list[str]:
+    @cached_method
+    def inside(self, at: int) -> list[str]:
         word, kind = self.clues.words[at], self.clues.kinds[at]
         return [f"i={word.key}", f"i:{word.broad}", f"i:{word.narrow}", f"i/{word.shape}", f"i@{kind}"]
 
-    def _start(self, at: int) -> list[str]:
+    @cached_method
+    def start(self, at: int) -> list[str]:
         word, last = self.clues.words[at], self.clues.words[at - 1]
         own = [f"f={word.key}", f"f:{word.broad}", f"f/{word.shape}", f"f:{last.narrow} {word.broad}"]
         own += [f"f/{last.key} {word.shape}", f"f/{last.shape} {word.shape}"]
         return self.clues.before(at) + own + self._cuts(at)
 
-    def _stop(self, at: int) -> list[str]:
+    @cached_method
+    def stop(self, at: int) -> list[str]:
         word, following = self.clues.words[at - 1], self.clues.words[at]
         own = [f"l={word.key}", f"l:{word.narrow}", f"l:{word.broad}", f"l/{word.shape} {following.shape}"]
         own += [f"l-{word.key[-3:]}", f"l:{word.broad} {following.key}"]
@@ -99,7 +103,8 @@ class WordedScores:
         kinds = self.clues.kinds
         return ["cuts a value"] if kinds[at] and kinds[at] == kinds[at - 1] else []
 
-    def _whole(self, span: range, loose: bool) -> list[str]:
+    @cached_method
+    def whole(self, span: range, loose: bool) -> list[str]:
         clues, size = self.clues, min(len(span), 7)
         words = clues.words[span.start : span.stop]
         shapes = " ".join([shape for shape, _ in groupby(word.shape[:2] for word in words)][:4])
