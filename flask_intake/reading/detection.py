@@ -13,20 +13,22 @@ ENOUGH = 400  # characters tell as much as the whole of a long message
 KNOWN = 0.5  # another language must know this share of the words, or all but a few
 UNKNOWN_NAMES = 2
 FEW = 4  # words, which may be too few to tell by
-LEAD = 1.25  # and fit them better by this much
+LEAD = 1.25  # and fit them better by this much, or by far less if it is the browser's
 _ADDRESS = re.compile(r"(?<!\S)\S*(?:@|://|www\.)\S*")
 _WORD = re.compile(r"(?P<opens>(?:^|[.!?¿¡:])\W{0,3})?(?<!\w)(?P<word>[^\W\d_]+)(?!\w)")
 _COUNTED = re.compile(r"\d+ \w+\W*")  # "18 Uhr", whose capital marks no name
-_ONLY_ENGLISH = re.compile(r"\b(?:i['’](?:m|ve|d|ll)|it['’]s)\b", re.IGNORECASE)
+_ONLY_ENGLISH = re.compile(
+    r"(?:i['’](?:m|ve|d|ll)|it['’]s|i (?:am|live|have|need|want|was))\b", re.IGNORECASE
+)
 
 
 def language_of(context: Context) -> Language:
-    """The visitor's, or else that of the replies. With a pack for neither, it is English."""
+    """That of the replies, which a visitor mostly answers in. If they are in English, the visitor's own."""
     packs, spoken = packs_for(context.words.translations), context.words.locale.language
     code = context.locale.language if context.locale else spoken
-    if code in packs or (spoken != "en" and spoken in packs):
-        return packs.get(code) or packs[spoken]
-    return language_named("en", packs["en"].folder, code)
+    if spoken != "en" and spoken in packs:
+        return packs[spoken]
+    return packs.get(code) or language_named("en", packs["en"].folder, code)
 
 
 def language_for(text: str, context: Context) -> Language:
@@ -45,7 +47,8 @@ def language_for(text: str, context: Context) -> Language:
     if len(unusual) > 1 and _telling(best).issuperset(words):  # "no lo sé", though English lists each word
         return best
     known = sum(map(bool, fits[best])) >= min(KNOWN * len(words), len(words) - UNKNOWN_NAMES)
-    return best if known and sum(fits[best]) >= sum(fits[home]) + LEAD else home
+    lead = LEAD / 5 if context.locale and context.locale.language == best.code else LEAD
+    return best if known and sum(fits[best]) >= sum(fits[home]) + lead else home
 
 
 def may_be_english(text: str, language: Language) -> bool:

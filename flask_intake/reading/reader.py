@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from babel import Locale
-
+from ..wording import words_for
 from .acts.agreement import AGREED, answer_to_cancel, answer_to_check, attitude, chance_of_yes, is_listed_yes
 from .acts.commands import read_command, read_passing_commands
 from .acts.remarks import note_question, remark
@@ -28,8 +27,8 @@ def read(message: str, situation: Situation) -> Reading:
     said = Utterance(message.strip(), situation)
     reading = _read(said)
     if not (reading.complete or reading.values) and may_be_english(message, said.language):
-        in_english = replace(situation, context=replace(situation.context, locale=Locale("en")))
-        if (second := _read(Utterance(message.strip(), in_english))).complete:
+        context = replace(said.context, locale=None, words=words_for(None, said.context.words.translations))
+        if (second := _read(Utterance(message.strip(), replace(situation, context=context)))).complete:
             return second
     # These languages' weights have seen far fewer answers, and miss plain ones.
     if said.language.code != "en" and not (reading.has_answers or reading.acts or reading.question):

@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator
 
 from babel import Locale
 
 from ..intake import Spec
 from ..reading.lexicon import english_entry
+from ..reading.packs import packs_for
 from ..registry import Registry
 from ..slots.base import humanize
-from ..wording import CATALOGUES, Words, parse_locale, parse_locales, words_for
-from ..wording.catalogues import catalogues_in, read_catalogue
+from ..text import fold
+from ..wording import Words, parse_locale, parse_locales, words_for
 from ..wording.lazy import Lazy, PartLabel, apps_locale, evaluate
 
 _REMEMBERED = 256  # choices, for each registry
+_NOT_ENGLISH = re.compile(
+    r"\b(?:del?|el|l[ae]s?|los|du|des|votre|vous|der|das|ein\w*|ihre?|wie|und|nom|nombre|fecha|adresse)\b",
+    re.IGNORECASE,
+)
 
 
 def choose_language(
@@ -98,25 +102,15 @@ def written_in(spec: Spec, look_closely: bool = True) -> str | None:
         return declared.language
     options = {label for slot in spec.fields.values() for label in slot.option_labels(words_for())}
     text = " ".join(text for text in own_texts(spec) if text not in options)  # those are often names
-    if text.isascii() and not look_closely:  # the lexicon is not worth loading for an English visitor
+    if text.isascii() and not (look_closely or _NOT_ENGLISH.search(text)):
+        return "en"  # the lexicon is not worth loading for an English visitor
+    said = set(re.findall(r"[^\W\d_]{3,}", fold(re.sub(r"\{[\w.]+\}|\b[A-Z]{2,}\b", "", text))))
+    others = {word for word in said if not ((entry := english_entry(word)) and entry.case < 2)}
+    if len(others) <= len(said) / 4:
         return "en"
-    said = _words_in([re.sub(r"\{[\w.]+\}|\b[A-Z]{2,}\b", "", text)])
-    english = {word for word in said if (entry := english_entry(word)) and entry.case < 2}
-    votes = Counter({language: len(said & known - english) for language, known in _vocabularies().items()})
+    packs = (pack for code, pack in packs_for(None).items() if code != "en")
+    votes = Counter({pack.code: sum(pack.lexicon.lists(word) for word in others) for pack in packs})
     (language, most), (_, second) = votes.most_common(2)
-    if len(english) >= (0.75 if most > 1 else 0.5) * len(said):
-        return "en"
-    return language if most > second + 1 else None
-
-
-def _words_in(texts: Sequence[str]) -> set[str]:
-    return {word for text in texts for word in re.findall(r"[^\W\d_]{3,}", text.lower())}
-
-
-@cache
-def _vocabularies() -> dict[str, set[str]]:
-    """The words of our own catalogues, which are those of forms."""
-    return {
-        locale.language: _words_in([entry.text for entry in read_catalogue(path).values()])
-        for path, locale in catalogues_in(CATALOGUES).items()
-    }
+    if most > second + 1:
+        return language
+    return "en" if most < 2 and len(others) <= len(said) / 2 else None

@@ -339,3 +339,12 @@ def test_a_number_from_the_visitors_country_does_not_get_the_forms_country_code(
 def test_a_list_that_the_weights_miss_is_checked():
     form = form_of(allergies=slots.List(), email=slots.Email())
     assert checked(form, "aux arachides", "fr")["allergies"][0].endswith("arachides")
+
+
+def test_a_form_in_german_is_answered_in_german_whatever_the_browser_says():
+    form = form_of(Meta=type("Meta", (), {"language": "de"}), adresse=slots.String(), zimmer=slots.Integer())
+    found = say(talk_to(form, locale="en-US"), "lindenstr. 4, 50674 koln", "drei")["slots"]
+    assert found == {"adresse": "lindenstr. 4, 50674 koln", "zimmer": 3}
+    for locale in ("en-US", "de"):
+        assert checked(form, "I live at 4 High Street", locale).get("adresse") in (None, "4 High Street")
+    assert say(talk_to(form, {"adresse": "Am Markt 3"}, locale="en-US"), "two")["slots"]["zimmer"] == 2

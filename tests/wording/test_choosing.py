@@ -66,6 +66,10 @@ def test_a_catalogue_counts_for_the_intake_that_it_translates(tmp_path):
         ("Wie lautet das Kennzeichen?", "de", "Hallo!"),
         ("Amtliches Kennzeichen?", "de", "Hallo!"),
         ("Quelle est votre date d’arrivée ? Dans quelle ville ?", "en-US", "Bonjour"),
+        ("Alte Adresse? Gibt es einen Aufzug?", "en-US", "Hallo!"),
+        ("Nombre de la mascota y fecha de la cita", "en-US", "¡Hola!"),
+        ("Which wine: Cotes du Rhone or Rioja?", "en-US", "Hello!"),
+        ("Metformin or lisinopril dose?", "es", "Hello!"),
         ("Which café, and what is on your résumé?", "fr", "Hello!"),
     ],
 )
