@@ -1,13 +1,17 @@
-"""Results that are kept on an object, for objects that last only one step. None takes a lock."""
+"""Caches, for the cases in which those of `functools` cost too much time or memory."""
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Generic, TypeVar, TypeVarTuple
 
 T = TypeVar("T")
 Owner = TypeVar("Owner")
 Arguments = TypeVarTuple("Arguments")
+
+_loading = threading.RLock()  # one for all tables, so that each reuses what the last needed for unpacking
 
 
 class cached_property(Generic[T]):
@@ -37,3 +41,16 @@ def cached_method(method: Callable[[Owner, *Arguments], T]) -> Callable[[Owner, 
         return value
 
     return cached
+
+
+def loaded_once(load: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:
+    """For a large table. Under `functools.cache`, each thread of a new worker would load its own copy,
+    and the memory of those that are thrown away is never given back.
+    """
+    known = cache(load)
+
+    def one_at_a_time(*arguments: Any) -> T:
+        with _loading:
+            return known(*arguments)
+
+    return cache(one_at_a_time)  # type: ignore[return-value]

@@ -6,10 +6,12 @@ import lzma
 import re
 import struct
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
+
+from ..memo import loaded_once
 
 PATH = Path(__file__).parent / "languages" / "en.lexicon.xz"  # made by `make lexicon`
 _ENDINGS = (("'?s$", ""), ("(ing|ed)$", ""), ("(ing|ed)$", "e"))
@@ -29,7 +31,7 @@ class Word(NamedTuple):
     meaning: int  # words that mean much the same share most of these bits
 
 
-@cache
+@loaded_once
 def _load() -> tuple[dict[str, int], bytes]:
     words, records = lzma.decompress(PATH.read_bytes()).split(b"\n", 1)
     return {word: at for at, word in enumerate(words.decode().split())}, records

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from pathlib import Path
 
 from ..errors import SetupError
+from ..memo import loaded_once
 from ..wording import parse_locale
 from .language import FOLDER, Language, language_named
 
@@ -15,7 +15,7 @@ def _codes_in(folder: Path) -> set[str]:
     return {path.stem for path in folder.glob("*.toml") if path.stem.isalpha() and parse_locale(path.stem)}
 
 
-@lru_cache(maxsize=8)
+@loaded_once
 def packs_for(folder: str | None) -> dict[str, Language]:
     own = dict.fromkeys(_codes_in(Path(folder)), Path(folder)) if folder else {}
     return {code: language_named(code, own.get(code), None) for code in sorted({*_codes_in(FOLDER), *own})}

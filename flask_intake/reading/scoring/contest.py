@@ -13,6 +13,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
+from ...memo import loaded_once
 from ..candidates import Candidate
 from ..fields import Field
 
@@ -82,7 +83,7 @@ def added(base: Weights, changes: Weights) -> Weights:
     return base | sums
 
 
-@cache
+@loaded_once
 def scorer_for(path: Path | None) -> Scorer:
     """Another language's file holds how its weights differ from the English ones."""
     english = load_weights(WEIGHTS)
