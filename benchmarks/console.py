@@ -43,6 +43,7 @@ SCRIPTS = [  # (weight, messages)
 ]
 PAGES = [
     "/",
+    "/news",
     "/?status=submitted",
     "/?status=failed",
     "/?status=abandoned",
@@ -51,9 +52,12 @@ PAGES = [
     "/?q=example.com",
     "/?q=ДАРЬЯ+núñez",
     "/?q=nobody+at+all",
+    "/?q=%2B1+415+555+0132",
     "/threads/500",
+    "/threads/500/news",
     "/reports",
     "/reports?range=12m",
+    "/reports/misses",
 ]
 
 
@@ -168,7 +172,7 @@ def main():
             turns = store.db.session.scalar(sa.select(sa.func.count()).select_from(store.tables.turns))
         print(f"{options.database}: {options.threads:,} threads, {turns:,} turns")
         time_pages(app)
-        for path in ("export.csv", "export.jsonl"):
+        for path in ("export.csv", "export.jsonl", "reports/turns.jsonl"):
             with app.test_client().get(f"/console/{path}") as response:
                 time_job(path, lambda note: list(map(note, response.iter_encoded())))
         with app.app_context():

@@ -32,7 +32,9 @@ def wait(port, threads, stop, results):
         with closing(Visitor(port, token, thread_id)) as visitor:
             while time.sleep(max(0, due - time.perf_counter())) or not stop.value:
                 sent = time.perf_counter()
-                assert visitor.post(MESSAGES, after=after).json["status"] == "handed_off"
+                news = visitor.post(MESSAGES, after=after).json
+                assert news["status"] == "handed_off"
+                after = news["handoff"]["after"]
                 times.append(time.perf_counter() - sent)
                 due = sent + EVERY
         return times
@@ -76,6 +78,9 @@ def measure(url, rounds, seconds):
     print(f"  {statistics.median(losses):.0%} slower (rounds from {min(losses):.0%} to {max(losses):.0%})")
     cuts = statistics.quantiles([1000 * each for each in times], n=100)
     print(f"  {len(times)} requests for news: median {cuts[49]:.0f} ms, p99 {cuts[98]:.0f} ms")
+    # A visitor whose reply is late asks less often, which would flatter the figure.
+    late = sum(each > EVERY for each in times)
+    print(f"  {late} of them took longer than the {EVERY} s between two")
 
 
 def main():

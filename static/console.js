@@ -4,7 +4,9 @@
 const news = document.querySelector("[data-news]");
 const PAUSE = Number(news.dataset.pause);
 const IDLE = 10 * 60e3; // someone who has touched nothing for this long is not said to be online
+const STALE = 30e3; // the stamp knows nothing of time passing, nor of a big inbox's older threads
 let lastUsed = Date.now();
+let lastDrawn = Date.now();
 let work = Promise.resolve(); // one request at a time, so that an older page never replaces a newer
 
 const inTurn = (job) => (work = work.then(job).catch(() => connected(false)));
@@ -20,6 +22,7 @@ async function fetchPage(url, options) {
 /** `data-live` is empty for a part that may always be replaced. One that is typed into gives its state. */
 function update(page, own) {
   news.dataset.stamp = page.querySelector("[data-news]").dataset.stamp;
+  lastDrawn = Date.now();
   document.title = page.title;
   for (const part of document.querySelectorAll("[data-live]")) {
     const fresh = page.getElementById(part.id);
@@ -56,7 +59,8 @@ async function look() {
   const present = !document.hidden && Date.now() - lastUsed < IDLE;
   const headers = present ? { "X-Intake-Present": "1" } : {};
   const response = await fetch(news.dataset.news, { headers, signal: AbortSignal.timeout(30e3) });
-  if ((await response.json()).stamp !== news.dataset.stamp) update(await fetchPage(news.dataset.page));
+  const changed = (await response.json()).stamp !== news.dataset.stamp;
+  if (changed || Date.now() - lastDrawn > STALE) update(await fetchPage(news.dataset.page));
   connected(true);
 }
 

@@ -32,16 +32,16 @@ def inbox() -> str:
     store, selection, after = current_service().store, filters.selection(), filters.position()
     found = Inbox(store, selection)
     stamp = Inbox(store, permitted()).stamp()  # first, so that it is never newer than the page
-    threads = found.latest(PAGE + 1, after)
-    shown, one_of_several = threads[:PAGE], after or len(threads) > PAGE
-    matches = found.latest(MOST_COUNTED + 1) if selection.query and one_of_several else threads
+    matches = found.latest(MOST_COUNTED + 1) if selection.query else []
+    threads = matches if selection.query and not after else found.latest(PAGE + 1, after)
+    shown = threads[:PAGE]
     return page(
         "inbox",
         cards=[Card.of(store, thread) for thread in shown],
         failing={row.thread_id for row in store.deliveries.of([thread.id for thread in shown]) if row.error},
         # None for a search: only the threads on a page are checked for matching a masked value.
         counts=None if selection.query else Inbox(store, replace(selection, stage=None)).count_by_stage(),
-        results=len(matches) if selection.query else 0,
+        results=len(matches),
         most_counted=MOST_COUNTED,
         older=f"{shown[-1].row['updated_at'].isoformat()}_{shown[-1].id}" if len(threads) > PAGE else None,
         stamp=stamp,

@@ -11,7 +11,7 @@ from flask import Blueprint, Response, request
 
 from ..intake import Spec
 from ..storage.inbox import Inbox, days
-from ..storage.misses import Miss, latest, misses_in
+from ..storage.misses import Miss, latest
 from ..storage.reports import AT_SUMMARY, ELSEWHERE, Period, report, unrouted
 from ..text import fold
 from ..web.refusals import Refusal
@@ -21,7 +21,7 @@ from .access import permitted
 from .display import STAGES, label, page
 from .inbox import download
 
-MOST_LISTED = 300  # threads whose misses are on the page
+MOST_LISTED = 1000  # the newest threads, whose misses are on the page
 _RANGES = {"7d": (7, "days"), "30d": (30, "days"), "13w": (13, "weeks"), "12m": (12, "months")}
 
 
@@ -97,9 +97,9 @@ def _threads(spec: Spec, since: dt.date) -> Inbox:
 def misses() -> str:
     spec, span = _asked_for()
     inbox = _threads(spec, since := _starts(*_RANGES[span])[0])
-    threads = latest(inbox, MOST_LISTED + 1)
+    found, has_older = latest(inbox, MOST_LISTED)
     alike: dict[tuple[str | None, str, str], list[Miss]] = defaultdict(list)
-    for miss in misses_in(inbox, threads[-MOST_LISTED:]):
+    for miss in found:
         alike[miss.asked, miss.kind, fold(miss.text).rstrip(" .!?")].append(miss)
 
     # In the order of the form, and under each question the commonest first.
@@ -113,7 +113,7 @@ def misses() -> str:
         span=span,
         since=since,
         groups=[(label(spec, name) if name else elsewhere, kinds) for name, kinds in groups.items() if kinds],
-        cut=MOST_LISTED * (len(threads) > MOST_LISTED),
+        cut=MOST_LISTED * has_older,
         transcripts=inbox.store.settings.store_transcripts,
     )
 

@@ -21,6 +21,7 @@ from .threads import Thread, utcnow
 
 IDLE = dt.timedelta(hours=1)  # after this, an open thread counts as abandoned
 BATCH = 500
+WATCHED = 2000  # the newest threads, in which an open inbox sees a change at once
 
 Condition = sa.ColumnElement[bool]
 Position = tuple[dt.datetime, int]  # a thread's `updated_at` and id
@@ -167,9 +168,15 @@ class Inbox:
         return int(self.execute(query).scalar_one())
 
     def stamp(self) -> str:
-        """Changes whenever one of the threads is written, begun or deleted."""
+        """Changes whenever one of the newest threads is written, begun or deleted.
+
+        Every open inbox keeps asking for it, so it must not read the whole table.
+        """
         c = self.table.c
-        query = sa.select(sa.func.count(), sa.func.max(c.id), sa.func.sum(c.version)).where(self.where)
+        newest = (
+            sa.select(c.id, c.version).where(self.where).order_by(c.id.desc()).limit(WATCHED).subquery().c
+        )
+        query = sa.select(sa.func.count(), sa.func.max(newest.id), sa.func.sum(newest.version))
         return "-".join(map(str, self.execute(query).one()))
 
     def count_by_stage(self) -> Counter[str]:

@@ -30,12 +30,17 @@ class Miss:
     at: dt.datetime
 
 
-def latest(inbox: Inbox, count: int) -> list[Thread]:
-    """The newest threads that have a miss."""
+def latest(inbox: Inbox, count: int) -> tuple[list[Miss], bool]:
+    """The misses in that many of the newest threads, and whether there are older threads.
+
+    No index leads to a miss, so looking on until there were enough could mean reading every turn.
+    """
     c, turns = inbox.table.c, inbox.store.tables.turns.c
-    has_one = sa.exists().where(turns.thread_id == c.id, turns.trouble.is_not(None))
-    ids = inbox.execute(sa.select(c.id).where(inbox.where, has_one).order_by(c.id.desc()).limit(count))
-    return [thread for batch in inbox.batches(c.id.in_(list(ids.scalars()))) for thread in batch]
+    newest = sa.select(c.id).where(inbox.where).order_by(c.id.desc()).limit(count + 1)
+    ids = list(inbox.execute(newest).scalars())
+    troubled = sa.select(turns.thread_id).where(turns.thread_id.in_(ids[:count]), turns.trouble.is_not(None))
+    batches = inbox.batches(c.id.in_(set(inbox.execute(troubled).scalars())))
+    return [miss for batch in batches for miss in misses_in(inbox, batch)], len(ids) > count
 
 
 def misses_in(inbox: Inbox, threads: list[Thread]) -> Iterator[Miss]:

@@ -158,3 +158,16 @@ def test_a_visitor_who_will_not_wait_goes_back_to_the_form(site, visit):
     chat.say(MINA["email"])
     chat.press("Confirm")
     assert site.intake.submitted == [MINA]
+
+
+def test_the_inbox_catches_up_with_a_thread_that_is_too_old_to_be_watched(site, visit, monkeypatch):
+    monkeypatch.setattr("flask_intake.storage.inbox.WATCHED", 1)
+    staff, old = visit(), Chat(visit(), site.url)
+    old.say("Mina Park")
+    site.app.test_client().post("/llm/intakes/contact/step", json={"message": "Ava Ruiz"})
+    staff.clock.install()
+    staff.goto(f"{site.url}/llm/console/")
+    old.say("get me a person")
+    staff.clock.fast_forward(31_000)
+    expect(staff.get_by_text("Waiting", exact=True)).to_be_visible()
+    expect(staff).to_have_title(re.compile(r"^\(1 handed off\)"))
