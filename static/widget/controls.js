@@ -102,7 +102,7 @@ class Composer {
     this.enterBreaksLine = long && onTouchScreen(); // which has no Shift+Enter
     this.#open.rows = long ? 3 : 1;
     this.#open.enterKeyHint = this.enterBreaksLine ? "enter" : "send";
-    const placeholder = prompt.sensitive ? words.hidden : (words.placeholder ?? "");
+    const placeholder = prompt.sensitive ? words.hidden : (words.placeholder ?? " "); // WebKit may not redraw an empty one
     for (const pair of Object.entries({ ...hints(prompt), placeholder })) box.setAttribute(...pair);
     named(words.message, box);
     named(words.send, this.#send);
@@ -121,8 +121,11 @@ class Composer {
 
   #fit() {
     const { style, value } = this.#open;
+    // If the composer shrank while the box is measured, WebKit would scroll the question out of view.
+    this.node.style.minHeight = `${this.node.offsetHeight}px`;
     style.height = "";
     if (value) style.height = `${this.#open.scrollHeight}px`;
+    this.node.style.minHeight = "";
     this.node.classList.toggle("ready", this.box.value.trim() !== "");
   }
 }

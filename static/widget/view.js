@@ -8,7 +8,7 @@ class View {
   #bar = h("div.progress", { role: "progressbar" });
   #answers = h("dl");
   #tray = h("div.answers", { role: "group", tabindex: 0 }, this.#answers);
-  #intro = h("p");
+  #intro = h("div.intro");
   #log = h("div.log", { role: "log" });
   #offers = h("div.offers");
   #notice = h("div.notice", { role: "status" });
@@ -27,8 +27,7 @@ class View {
     this.again = button("icon.again", () => this.#offerRestart(), icon("again"));
     this.closer = button("icon.close", chat.close, icon("close"));
     const heading = h("div.heading", {}, this.#title, this.#count);
-    const intro = h("div.intro", {}, h("span.mark", {}, icon("chat")), this.#intro);
-    this.#scroller.append(intro, this.#log, this.#typing, this.#offers);
+    this.#scroller.append(this.#intro, this.#log, this.#typing, this.#offers);
     this.node = h(
       "section.panel",
       {},
@@ -65,7 +64,7 @@ class View {
   /** Draw a thread as the server has it. */
   restore(reply) {
     this.words = reply.words;
-    this.#intro.textContent = this.words.intro;
+    this.#intro.replaceChildren(h("span.mark", {}, icon("chat")), h("p", {}, this.words.intro));
     this.#more.replaceChildren(icon("down"), this.words.more);
     const said = [...reply.transcript];
     // The last reply may say more than the present prompt does. If it doesn't, the prompt follows it.
