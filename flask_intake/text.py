@@ -21,7 +21,8 @@ def clean(text: str) -> str:
 
 def fold(text: str) -> str:
     """A key under which case, accents, width and spacing make no difference."""
-    return " ".join(_ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().split())
+    plain = text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return " ".join(plain.casefold().split())
 
 
 def leaves(value: Any) -> Iterator[str]:

@@ -6,8 +6,9 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
+from typing import Any
 
-from ..memo import cached_property
+from ..memo import cached_method, cached_property
 from .language import Language
 from .lexicon import Word
 from .tokens import tokenize
@@ -31,6 +32,7 @@ class Message:
         self.line = f" {' '.join(self.keys)} "
         self.all = range(len(self.tokens))
         self._offsets = list(accumulate((len(key) + 1 for key in self.keys), initial=1))
+        self.memo: dict[Any, Any] = {}
 
     def key(self, at: int) -> str:
         return self.keys[at] if at in self.all else ""
@@ -151,6 +153,7 @@ class Message:
         match = self.match(phrase, at)
         return self.span_of(match) if match else range(at, at)
 
+    @cached_method
     def before(self, at: int, phrase: str) -> range:
         """The phrase, if it ends just before this token. Otherwise an empty range there."""
         match = self.match_before(at, phrase)
