@@ -30,7 +30,7 @@ class Phase(StrEnum):
 
     @property
     def final(self) -> bool:
-        """Whether the form is over for the visitor. Only staff can reopen one, after a handoff."""
+        """Whether the form is over for the visitor. Only one that was handed off can be reopened."""
         return self in _FINAL
 
     @property
@@ -64,7 +64,7 @@ class Move(StrEnum):
     COMPLETE = auto()  # the last answer, where confirmation is off
     RETRY = auto()  # by staff, or after a crash
     HAND_OFF = auto()
-    HAND_BACK = auto()  # by staff
+    HAND_BACK = auto()  # by staff, or by a visitor who stops waiting
     SUCCEED = auto()
     FAIL = auto()
     CANCEL = auto()

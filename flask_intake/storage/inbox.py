@@ -62,11 +62,6 @@ class Selection:
     hidden: Collection[str] = ()  # ids of intakes to leave out
 
 
-def exactly(column: sa.ColumnElement[Any], value: Any) -> Condition:
-    """MariaDB's `=` alone takes "acme " for "acme"."""
-    return (column == str(value)) & (sa.func.char_length(column) == len(str(value)))
-
-
 def days(first: dt.date | None, last: dt.date | None, zone: str) -> dict[str, Any]:
     """The `since` and `before` that take in those days of a time zone."""
 
@@ -99,11 +94,17 @@ class Inbox:
         self._query, self._readings = clean(selection.query), readings(selection.query)
         self.where = sa.and_(*self._conditions())
 
+    def exactly(self, column: sa.ColumnElement[Any], value: Any) -> Condition:
+        """MariaDB's `=` alone takes "acme " for "acme". The length would mislead PostgreSQL's planner."""
+        if self.store.db.engine.name not in ("mysql", "mariadb"):
+            return column == str(value)
+        return (column == str(value)) & (sa.func.char_length(column) == len(str(value)))
+
     def _conditions(self) -> Iterator[Condition]:
         c, wanted = self.table.c, self.selection
         yield c.name.is_not(None)
         if wanted.tenant_id is not None:
-            yield exactly(c.tenant_id, wanted.tenant_id)
+            yield self.exactly(c.tenant_id, wanted.tenant_id)
         if wanted.intake:
             yield c.intake_id == wanted.intake
         if wanted.hidden:

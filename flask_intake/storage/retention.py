@@ -15,7 +15,7 @@ import sqlalchemy as sa
 
 from ..text import clean, leaves
 from .files import early_key
-from .inbox import Condition, Inbox, Selection, exactly
+from .inbox import Condition, Inbox, Selection
 from .mentions import contact_digests, mentions, salts
 from .owners import VISITORS, digest
 from .replies import answers_in
@@ -90,7 +90,7 @@ def erase(
         raise ValueError("Say whose threads to erase, with either an actor id or a value.")
     inbox = Inbox(store, Selection(tenant_id))
     if value is None:
-        return _sweep(inbox, exactly(inbox.table.c.actor_id, actor_id), list, **options)
+        return _sweep(inbox, inbox.exactly(inbox.table.c.actor_id, actor_id), list, **options)
     found_in, unchecked = mentions(text := str(value)), set()
 
     def was_secret(thread: Thread) -> bool:
