@@ -60,7 +60,11 @@ class CarClaimIntake(Intake):
     other_drivers = slots.List(
         slots.Object(
             name=slots.Name(question="What is their name?"),
-            plate=slots.String(question="What is their license plate?"),
+            plate=slots.String(
+                question="What is their license plate?",
+                required=False,
+                ask=True,
+            ),
             insurer=slots.String(
                 question="Who insures them?", required=False, ask=True
             ),
@@ -74,7 +78,12 @@ class CarClaimIntake(Intake):
     witnesses = slots.List(
         slots.Object(
             name=slots.Name(question="What is their name?"),
-            phone=slots.Phone(question="What is their phone number?"),
+            phone=slots.Phone(
+                question="What is their phone number?",
+                region="US",
+                required=False,
+                ask=True,
+            ),
         ),
         question="Were there any witnesses?",
         min=0,
@@ -103,6 +112,11 @@ class CarClaimIntake(Intake):
     )
     damage = slots.MultiChoice(
         ["Front", "Back", "Left side", "Right side", "Roof", "Glass"],
+        synonyms={
+            "Front": ["hood"],
+            "Back": ["rear", "trunk"],
+            "Glass": ["windshield", "window"],
+        },
         question="Which parts are damaged?",
         when=lambda values: values["cause"] != "Theft",
         section=CAR,
