@@ -10,7 +10,7 @@ from ..errors import Invalid, Stop
 from ..intake import hook, validator_name
 from ..reading import Proposal, Reading, read_value
 from ..slots import Appointment, Slot
-from ..text import MAX_MESSAGE
+from ..text import MASK, MAX_MESSAGE
 from ..wording.lazy import is_lazy
 from .answers import flatten, nest
 from .form import Form
@@ -71,6 +71,8 @@ class Changes:
                 continue
             raw = given.pop(name)
             if slot.visitor_only:  # `consents.py` takes the visitor's own
+                continue
+            if slot.sensitive and raw == MASK:  # a client has sent back what it was shown
                 continue
             emptied = why == "typed" and raw in (None, "") and name in self.form.answers
             if emptied and slot.takes_empty and self.form.needs(slot):

@@ -46,6 +46,10 @@ def reread(form: Form, text: str, reading: Reading) -> Reading:
     reopen = Reading(acts={Act.CHANGE: slot.name}, complete=True)
     if fold(text) in map(fold, buttons(form)):  # in any language, known to the reader or not
         return reopen
+    asked = Situation({slot.name: slot}, replace(form.context, asked=slot.name))
+    corrects, new = Utterance(text, asked).corrects, reading.values.get(slot.name)
+    if new and not (corrects or new.why == "label" or slot.name in form.spec.repeated):
+        reading.checks[slot.name] = reading.values.pop(slot.name)  # "my son is 20" may only argue with it
     if (
         reading.answered
         or reading.question
@@ -53,8 +57,6 @@ def reread(form: Form, text: str, reading: Reading) -> Reading:
         or reading.acts.get(Act.CHANGE)
     ):
         return reading
-    asked = Situation({slot.name: slot}, replace(form.context, asked=slot.name))
-    corrects = Utterance(text, asked).corrects
     answer = read(text, asked).values.get(slot.name)
     # A bare "yes" or "ok" takes note of the ending. It doesn't answer the question anew.
     if answer and (corrects or not (reading.acts or slot.kind == "boolean" or slot.long or " " in text)):

@@ -77,6 +77,11 @@ def test_other_words_change_nothing(said):
     assert "catch" not in chat.reply.assistant_message
 
 
+def test_another_value_that_is_not_given_as_a_correction_is_checked():
+    chat = ended().say("my son was born on 4 March 1995").expect(values={"born": "2015-03-04"})
+    chat.say("no").expect("ended", values={"born": "2015-03-04"})
+
+
 def test_each_reason_must_be_put_right():
     chat = Chat(Patient).fill(**ANSWERS | {"born": "2015-03-04", "local": False, "email": "nonsense"})
     chat.expect("ended", says=ADULTS).fill(born="2016-01-01").expect("ended", says=ADULTS)

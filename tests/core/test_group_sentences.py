@@ -26,6 +26,8 @@ FORMS = {
     "rooms": {"name": String(), "area": slots.Number()},
     "spaces": {"type": slots.Choice(["Kitchen", "Bedroom", "Living room"]), "size": String()},
     "goods": {"product": String(), "quantity": Integer(), "price": slots.Money(required=False)},
+    "losses": {"description": String(), "value": slots.Money(), "serial": String(required=False, ask=True)},
+    "pets": {"name": String(), "species": slots.Choice(["Dog", "Cat"])},
     "allergies": {"allergen": String(), "reaction": String()},
     "books": {"title": String(), "author": String(required=False)},
 }
@@ -148,10 +150,96 @@ def test_items_in_one_message(name, said, stored):
         ("books", "pride and prejudice"),
         ("books", "dune by frank herbert"),
         ("books", "emma, persuasion"),
+        ("books", "start the list again"),
+        ("books", "mina@example.com"),
     ],
 )
 def test_a_guess_is_never_stored_unasked(name, said):
     assert listed(chat_about(name).say(said), name) == ""
+
+
+@pytest.mark.parametrize(
+    ("said", "taken"),
+    [
+        ("a watch worth 300", "watch, $300.00"),
+        ("macbook pro 14 worth $2000, iphone 13 $600", "macbook pro 14, $2,000.00; iphone 13, $600.00"),
+        ("my laptop, a phone and my wallet", "laptop; phone; wallet"),
+    ],
+)
+def test_things_and_their_prices(said, taken):
+    chat_about("losses").say(said).expect(says=f"Got it: {taken}.")
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("losses", ["2 gold rings"]),
+        ("losses", ["iphone 13"]),
+        ("losses", ["3 laptops at $500 each"]),
+        ("losses", ["tv, $300-400"]),
+        ("losses", ["laptop", "no"]),
+        ("losses", ["laptop", "no idea maybe 300"]),
+        ("medications", ["aspirin", "one a day"]),
+        ("children", ["john and jane smith"]),
+        ("dependents", ["al roy 1/2/1980", "bea lund 3 may 1990"]),
+    ],
+)
+def test_a_doubtful_number_or_name_is_checked(name, said):
+    assert listed(chat_about(name).say(*said).expect(says="Have I got this right?"), name) == ""
+
+
+def test_a_number_may_be_part_of_the_name_after_all():
+    chat_about("losses").say("iphone 13", "no", "yes").expect(says="What is the value for iphone 13?")
+
+
+def test_a_part_with_an_and_in_it_is_offered_whole():
+    chat = chat_about("medications").say("metformin", dose := "500mg in the morning and 1g at night", "yes")
+    assert listed(chat, "medications") == f"metformin/{dose}"
+
+
+@pytest.mark.parametrize("said", ["and zinc 5", "yes and zinc 5"])
+def test_a_list_that_goes_on_during_a_check_loses_nothing(said):
+    chat = chat_about("medications").say("iron 9", said)
+    assert listed(chat, "medications") == ""
+    assert listed(chat.say("yes"), "medications") == "iron/9; zinc/5"
+
+
+@pytest.mark.parametrize("said", ["done", "thats it", "continue"])
+def test_an_end_in_the_middle_of_an_item_is_no_part_of_it(said):
+    chat_about("jobs").say("acme", said).expect(asks="jobs.0.title", says="I need the title for each one.")
+
+
+def test_what_was_not_asked_for_is_said_back():
+    chat_about("jobs").say("acme", "3 years").expect(asks="jobs.0.title", says="Got it: acme, years 3.")
+
+
+def test_an_optional_part_that_is_not_known_is_left_out():
+    assert listed(chat_about("losses").say("tv $300", "no idea"), "losses") == "tv/300"
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "stored"),
+    [
+        ("pets", ["rex, dog and tom, cat", "delete the cat"], "rex/Dog"),
+        ("pets", ["rex, dog", "i have another dog", "max"], "rex/Dog; max/Dog"),
+        ("jobs", ["cashier at walmart for 2 years", "the walmart one was 3 years"], "walmart/cashier/3"),
+    ],
+)
+def test_an_item_is_known_by_any_of_its_parts(name, said, stored):
+    assert listed(chat_about(name).say(*said), name) == stored
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ["i dont see a doctor", "no"],
+        ["i dont see a doctor", "skip"],
+        ["id rather not say", "yes"],
+        ["no medications but i take vitamin c", "yes"],
+    ],
+)
+def test_none_is_stored_only_when_it_is_meant(said):
+    assert "medications" not in chat_about("medications").say(*said).reply.slots
 
 
 def test_each_reading_is_offered_in_turn():

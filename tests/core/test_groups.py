@@ -150,6 +150,14 @@ def test_items_that_are_told_among_other_answers_are_checked():
     assert items(chat.say("yes").expect(says="Any others?")) == [LISINOPRIL, METFORMIN]
 
 
+def test_a_storys_items_fill_no_other_list():
+    body = {"story": slots.Text(), "allergies": slots.List(), **spec_of(form()).slots}
+    chat = Chat(type("Visit", (Intake,), body | {"submit": lambda *_: None}))
+    chat.say("my tooth hurts. i take lisinopril 10mg and im allergic to penicillin", "yes", "yes")
+    assert items(chat) == [LISINOPRIL]
+    assert chat.reply.slots.get("allergies") in (None, ["penicillin"])
+
+
 # A part's own options
 
 PERSON = slots.Object(
@@ -272,6 +280,17 @@ def test_a_sensitive_part_is_masked_and_the_rest_is_not(said):
     assert reply.slots["medications"] == [{"name": "Mina Park", "ssn": "••••"}]
     assert "6789" not in shown + json.dumps(talk.state | {"key": None})
     assert Conversation(intake, state=talk.state).step().summary[0]["text"] == "Mina Park, SSN ••••"
+
+
+def test_masks_that_are_sent_back_replace_no_secret():
+    item = slots.Object(name=slots.Name(), ssn=slots.String(sensitive=True))
+    people = [{"name": "Mina Park", "ssn": SECRET}, {"name": "Tom Lee", "ssn": "987-65-4321"}]
+    chat = at_card(form(item, {"pin": slots.String(sensitive=True)}), people).fill(pin="4821")
+    mina, tom = items(chat)
+    chat.fill(medications=[mina | {"name": "Bo Roy"}]).expect("invalid")
+    chat.fill(medications=[tom, mina], pin=chat.reply.slots["pin"])
+    chat.step(values={"medications.0": tom})
+    assert (chat.confirm().submitted["medications"], chat.submitted["pin"]) == (people[::-1], "4821")
 
 
 def test_a_sensitive_group_names_none_of_its_items():

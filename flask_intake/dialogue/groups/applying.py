@@ -18,6 +18,12 @@ NOT_LISTED = N_("I can't find that one in the list.")
 SENT = ("typed", "prefill", "earlier")  # by a control or the app, and not said in a message
 
 
+def _expected(group: Group) -> tuple[int, str | None]:
+    """The item and the part that the group's question is about."""
+    listing = group.listing()
+    return (listing.position, listing.part) if listing.part else (len(group.items), group.lacks({}))
+
+
 class Applier:
     def __init__(self, changes: Changes) -> None:
         self.changes, self.form, self.context = changes, changes.form, changes.context
@@ -29,6 +35,7 @@ class Applier:
 
     def apply(self, group: Group, edits: Sequence[Edit], why: str = "answer") -> None:
         self._problems, held = [], list(group.items)
+        expected = _expected(group) if self.is_asked(group) else None
         unfinished = {id(item) for item in held if group.lacks(item)}
         touched: dict[int, Item] = {}  # by identity, as positions shift
         before = {id(item): dict(item) for item in held}
@@ -41,12 +48,18 @@ class Applier:
                     touched[id(item)] = item
         group.literal &= not touched or any(map(group.lacks, touched.values()))
         for position, item in enumerate(group.items):
-            if id(item) in touched:
-                group.latest = position
-                if not group.lacks(item) and before.get(id(item)) != item:
-                    new = id(item) in unfinished or id(item) not in before
-                    self.events.append(Listed(group.name, Do.ADD if new else Do.SET, position, dict(item)))
-                    self.changes.may_stop |= id(item) in unfinished  # by a part from an earlier turn
+            if id(item) not in touched:
+                continue
+            group.latest, old, finished = position, before.get(id(item), {}), not group.lacks(item)
+            news = {(position, key) for key in group.parts if item.get(key) != old.get(key)}
+            # A plain answer shows in the next question. Anything else is said back, in case it was misread.
+            if item != old and (finished or news - {expected} or len(touched) > 1):
+                new = id(item) in unfinished or id(item) not in before
+                self.events.append(Listed(group.name, Do.ADD if new else Do.SET, position, dict(item)))
+            self.changes.may_stop |= finished and id(item) in unfinished  # by a part from an earlier turn
+        if list(edits) == [Edit(Do.CLOSE)]:  # "that's all", in the middle of an item
+            lacking = filter(None, map(group.lacks, group.items))
+            self._problems += [needed(group, key) for key in lacking if group.needs(group.parts[key])][:1]
         if not self._problems or touched:
             self.changes.settle(group.name)
         self.store(group)
@@ -131,7 +144,7 @@ class Applier:
         slot, words = group.slot, self.context.words
         items = [item for item in group.items if not is_blank(item)]
         if len(items) >= slot.min or (not items and not self.form.needs(slot)):
-            group.items, group.more = items, False
+            group.items, group.more, group.closed = items, False, True
         else:
             self._problems.append(words("I need at least {min}.", min=slot.min))
 

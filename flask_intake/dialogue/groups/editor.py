@@ -10,7 +10,7 @@ from ...errors import Invalid
 from ...reading import Act, Reading
 from ...reading.groups import Do, Edit, Item, Listing, Question, Request, as_edits, key_part, read_items
 from ...slots.choices import check_count
-from ...text import MAX_MESSAGE
+from ...text import MASK, MAX_MESSAGE
 from ..answers import flatten
 from ..changes import Changes
 from ..events import Listed
@@ -122,10 +122,10 @@ class Editor:
                 raise Invalid("I need this one to go on.")
             request = Request(anew if emptied and why == "typed" else [])
         elif isinstance(raw, Mapping):
-            request = Request([Edit(Do.ADD, parts=self._item(group, raw))])
+            request = Request([Edit(Do.ADD, parts=_unmasked(group, self._item(group, raw)))])
         elif isinstance(raw, list | tuple) and not any(isinstance(each, str) for each in raw):
             check_count(len(raw), 0, slot.max)
-            added = [Edit(Do.ADD, parts=self._item(group, each)) for each in raw]
+            added = [Edit(Do.ADD, parts=_unmasked(group, self._item(group, each))) for each in raw]
             request = Request([anew[0], *added, anew[1]])
         else:
             lines = raw if isinstance(raw, list | tuple) else [raw]
@@ -155,11 +155,12 @@ class Editor:
         edits = []
         for position, item in sorted(items.items()):
             if position < len(group.items):
-                edits.append(Edit(Do.REMOVE, position) if item is None else Edit(Do.SET, position, item))
+                parts = {key: raw for key, raw in (item or {}).items() if raw != MASK}
+                edits.append(Edit(Do.REMOVE, position) if item is None else Edit(Do.SET, position, parts))
             elif item is None:
                 raise Invalid(NOT_LISTED)
             elif not item or not is_blank(item):  # with no parts at all, it is asked for
-                edits.append(Edit(Do.ADD, parts=item))
+                edits.append(Edit(Do.ADD, parts=_unmasked(group, item)))
         return edits
 
     # Checks
@@ -178,14 +179,14 @@ class Editor:
             self.changes.refused[group.name] = Invalid(NOT_LISTED)
         elif request.agrees is None and request.edits and request.sure:
             self._applier.apply(group, request.edits, why)
-        elif (
-            checks and checks[0] in request.otherwise
-        ):  # the same words again, after a no to their first reading
+        elif checks and checks[0] in request.otherwise:  # the same words again, after a no to one reading
             self._applier.apply(group, checks[0], why)
         elif request.agrees is None and request.edits:
             if amended := _amended(checks, request.edits, key_part(group.slot)):
                 request = Request(amended, sure=False)
             self._offer(group, [request.edits, *request.otherwise], why)
+        elif request.agrees and checks and not request.sure:
+            self._offer(group, [checks[0] + request.edits], why)
         elif request.agrees and checks and current:
             self._applier.apply(group, checks[0] + request.edits, "checked")
         elif request.agrees is False and checks and current:
@@ -231,6 +232,17 @@ class Editor:
                 except Invalid:
                     continue
         return parts
+
+
+def _unmasked(group: Group, item: Item) -> Item:
+    """A client may send back what it was shown. A mask stands for the secret of the item with that name."""
+    if not (masked := [key for key, raw in item.items() if raw == MASK]):
+        return item
+    key = key_part(group.slot)
+    same = [each for each in group.items if each.get(key) == item.get(key)]
+    if len(same) != 1:
+        raise incomplete(group)
+    return item | {part: same[0].get(part) for part in masked}
 
 
 def _amended(checks: list[list[Edit]], edits: list[Edit], key: str) -> list[Edit] | None:

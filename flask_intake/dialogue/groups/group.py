@@ -48,6 +48,7 @@ class Group:
         for position, item in notes.get("unfinished", ()):
             self.items.insert(position, dict(item))
         self.more: bool = notes.get("more", False)  # "Any others?" is still to be asked
+        self.closed = stored is not None  # an empty list is an answer only once the visitor has said so
         self.held_open: bool = notes.get("held_open", False)  # the app has refused the list as it is
         self.focus: list[Any] | None = notes.get("focus")  # an item and a part that are to be asked for again
         self.literal: bool = notes.get("literal", False)  # a guess was wrong, so words are not parted again
@@ -140,10 +141,8 @@ class Group:
             if self.slot.secret_parts:
                 notes["asks_secret"] = self.listing().part in self.slot.secret_parts
         answer = [self.finish(item) for at, item in enumerate(self.items) if at in done]
-        emptied = not self.items and self.slot.takes_empty and not self.more
-        return answer if answer or (
-            emptied and (not notes or self.name in self.form.answers)
-        ) else None, notes
+        none = self.slot.takes_empty and self.closed and not (self.items or self.more)
+        return (answer if answer or none else None), notes
 
     def listing(self, asked: bool = True) -> Listing:
         """What the reader needs to know. It has no secret in it."""

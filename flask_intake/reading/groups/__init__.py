@@ -1,16 +1,22 @@
 """Text -> edits to a repeated group, `List(Object(...))`.
 
-`reader.py` and `mentions.py` decide which words are about a group at all. `requests.py` reads what they ask
-for, with `adding.py` and `changing.py`. `splitting.py` parts words into items, from the pieces that
-`pieces.py` finds. Whatever is a guess is marked as unsure, and the dialogue asks before it does that.
+From the top down:
+
+- `reader.py` and `mentions.py` decide which words are about a group at all.
+- `requests.py` reads what those words ask for, with `adding.py`, `changing.py` and `references.py`.
+- `splitting.py` gathers pieces into items.
+- `cutting.py` finds the pieces: values with a shape (`shapes.py`), and other words (`names.py`).
+
+Whatever is a guess is marked as unsure, and the dialogue asks before it does that. Where a wrong value gets
+through, making it unsure is better than another special case.
 """
 
 from .adding import as_edits
 from .edits import Do, Edit, Item, Listing, Question, Request
-from .pieces import values_in
 from .reader import read_with_groups
 from .requests import read_items
 from .roles import key_part
+from .shapes import values_in
 
 __all__ = [
     "Do",

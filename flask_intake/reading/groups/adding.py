@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ...text import fold
 from .changing import replacing
 from .edits import Do, Edit, Item, Listing, Request
-from .pieces import trimmed
+from .names import trimmed
 from .references import is_same, positions_by_key
 from .roles import is_worded, key_part
 from .speech import Speech
@@ -78,7 +78,9 @@ def new_items(said: Speech, span: range, added: bool = False) -> Request | None:
     if found.at_and:
         request.otherwise.append(_added(split(line, span, said.parts, keep_and=True).items))
     elif len(found.items) == 1 and not found.sure and found.cued <= {key} and key in said.parts.worded:
-        request.otherwise.append(_added([{key: line.quote(trimmed(line, span, said.parts))}]))
+        request.otherwise.append(
+            _added([{key: line.quote(trimmed(line, line.skip(span, "and"), said.parts))}])
+        )
     return request if request.edits else None
 
 
@@ -101,7 +103,8 @@ def _correction(said: Speech, found: Split, span: range) -> Request:
     if named and not (line.match("negation", span) or "meant" in line.keys or edit.do is Do.SET):
         return Request(_added([item]), False, [[edit]])  # "oh wait, aspirin too"
     fills = item.keys().isdisjoint(said.listing.items[position])
-    if len(item) > 1 and not (fills or found.corrects):
+    repeats = not _news(item, said.listing.items[position])
+    if (repeats or len(item) > 1) and not (fills or found.corrects):
         return Request(_added([item]), False, [[edit]])
     return Request([edit], found.sure and (fills or (found.corrects and not named)), [_added([item])])
 
@@ -131,7 +134,8 @@ def one_part(said: Speech, span: range) -> Request | None:
         return Request(
             as_typed, sure=not (line.has("remark", words) or (odd and not line.has("blank", words)))
         )
-    request = _spread(said, found)
+    if not (request := _spread(said, found)):
+        return Request(as_typed, sure=False) if is_worded(slot) else None
     if not request.sure and is_worded(slot):
         request.otherwise.append(as_typed)
     return request
@@ -148,8 +152,8 @@ def _second_thought(said: Speech, found: Split, span: range) -> Request | None:
     return Request([replacing(said, Edit(Do.SET, listing.latest, item))], False, [here])
 
 
-def _spread(said: Speech, found: Split) -> Request:
-    """The first item with no other's name is the one that was asked about. Then come later ones."""
+def _spread(said: Speech, found: Split) -> Request | None:
+    """Values with no name go to the item that was asked about, then to later ones. None if any is left."""
     listing, key, request = said.listing, said.parts.key, Request(sure=found.sure)
     later = (
         at for at in range(listing.position + 1, len(listing.items)) if listing.part not in listing.items[at]
@@ -164,10 +168,9 @@ def _spread(said: Speech, found: Split) -> Request:
             request.sure &= not at and (found.corrects or not replaces)
             request.edits.append(Edit(Do.SET, waiting.pop(0), item))
         else:
-            request.sure = False
+            return None
     others = as_edits(named, listing, replace=found.corrects)
-    # "10mg with food" gives no drug called food.
-    bare = request.edits and any(item.keys() == {key} for item in named)
-    return Request(
-        request.edits + others.edits, request.sure and others.sure and not (bare and listing.part != key)
-    )
+    # A reply is about its question: "one a day" and "10mg with food" give no drug called one or food.
+    new = [edit for edit in others.edits if edit.do is Do.ADD and listing.part != key]
+    in_earnest = all(request.edits and len(edit.parts) > 1 for edit in new)
+    return Request(request.edits + others.edits, request.sure and others.sure and in_earnest)

@@ -6,7 +6,7 @@ from rapidfuzz.distance import OSA
 
 from ...text import fold
 from .edits import Do, Edit, Item, Question, Request
-from .pieces import trimmed
+from .names import trimmed
 from .references import is_same
 from .roles import is_worded
 from .speech import Speech

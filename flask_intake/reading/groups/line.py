@@ -15,9 +15,10 @@ from ...text import fold
 from ..lexicon import english_entry
 
 _BEFORE_DOSE = r"[^\W\d_]{5,}(?=\d[\d.,]*\s?(?:mg|mcg|ml|iu)\b)"  # "lisinopril10mg" is two words
-_WORD = (
-    _BEFORE_DOSE + r"|\d+(?:st|nd|rd|th|er|re|e)\b|\d+(?:[.,:/]\d+)*|[^\W\d_][^\W_]*(?:['’/-][^\W_]+)*|\n|\S"
-)
+_EMAIL = r"\w[\w.+-]{0,63}@\w[\w.-]*\w"
+_NUMBER = r"\d+(?:st|nd|rd|th|er|re|e)\b|\d+(?:[.,:/]\d+)*"
+_LETTERS = r"[^\W\d_][^\W_]*(?:['’/-][^\W_]+)*"
+_WORD = "|".join([_EMAIL, _BEFORE_DOSE, _NUMBER, _LETTERS, r"\n|\S"])
 _WORDS = re.compile(_WORD, re.IGNORECASE)
 _FRENCH_WORDS = re.compile(rf"\b(?:[cdjlnms]|qu)['’](?=\w)|{_WORD}", re.IGNORECASE)  # l'aspirine is two
 _SPELL_CHECKED = ("add", "remove", "change", "correction", "done", "ordinal", "last")
@@ -65,6 +66,7 @@ class Vocabulary:
             for position, listed in enumerate(table["ordinals"]):
                 self.ordinals |= {word: position for word, *_ in phrases(listed)}
         self.lists["ordinal"] = {(word,) for word in self.ordinals}
+        self.lists["closing"] |= {phrase for phrase in self.lists["done"] if len(phrase) > 1}
         self.openers = {name: {word for word, *_ in listed} for name, listed in self.lists.items()}
         self.known = {word for listed in self.lists.values() for phrase in listed for word in phrase}
         checked = {word for name in _SPELL_CHECKED for phrase in self.lists[name] for word in phrase}

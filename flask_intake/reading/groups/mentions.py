@@ -10,7 +10,7 @@ from ..reader import read
 from ..result import Act, Awaiting, Proposal, Reading, Situation
 from .adding import addition, new_items
 from .edits import Do, Edit, Listing, Question, Request
-from .line import Line
+from .line import Line, keys_of
 from .requests import answer, command, read_items
 from .roles import key_part, names_of
 from .speech import Speech
@@ -84,8 +84,12 @@ def read_in_passing(line: Line, situation: Situation, listings: Mapping[str, Lis
             propose(reading, replace(listings[name], checking=False), request, proposal.words)
     for name, listing in listings.items():
         untold = not (listing.items or name in reading.values or name in situation.dormant)
-        if untold and not line.has("add", line.all) and (request := _volunteered(Speech(line, listing))):
-            propose(reading, listing, request, line.text)
+        span = (
+            _volunteered(said := Speech(line, listing)) if untold and not line.has("add", line.all) else None
+        )
+        if span and (request := new_items(said, span)) and _is_telling(request):
+            _read_without(span, line, situation, reading)
+            propose(reading, listing, replace(request, sure=False), line.text)
     labelled = any(proposal.why == "label" for proposal in reading.values.values()) or any(
         proposal.why == "label" for proposal in proposed.values()
     )
@@ -112,7 +116,7 @@ def _as_a_whole(proposal: Proposal, listing: Listing, line: Line) -> Request | N
     return replace(request, sure=False) if request and said.shaped and _is_telling(request) else None
 
 
-def _volunteered(said: Speech) -> Request | None:
+def _volunteered(said: Speech) -> range | None:
     """As in "I'm Mina, and I take aspirin 81mg". Only a dose stands out among other answers."""
     line, dose = said.line, said.parts.with_role("dose")
     pattern = dose and said.parts.roles[dose].pattern
@@ -120,9 +124,24 @@ def _volunteered(said: Speech) -> Request | None:
         return None
     at = line.span_at(*found.span()).start
     start = next((each for each in line.all[:at][::-1][:8] if line.match("speakers", line.all[each:])), None)
-    stop = next((each for each in line.all[at:] if line.keys[each] in ".;!?"), len(line.all))
-    request = None if start is None else new_items(said, range(start, stop))
-    return replace(request, sure=False) if request and _is_telling(request) else None
+    ends = (
+        each for each in line.all[at:] if line.keys[each] in ".;!?" or line.match("speakers", line.all[each:])
+    )
+    return None if start is None else range(start, next(ends, len(line.all)))
+
+
+def _read_without(span: range, line: Line, situation: Situation, reading: Reading) -> None:
+    """Words that are a group's serve no other slot, except one that keeps the whole message."""
+    taken = {line.keys[at] for at in span} - line.vocabulary.known
+    rivals = [
+        name
+        for name, proposal in (reading.values | reading.checks).items()
+        if not (situation.slots[name].long or taken.isdisjoint(keys_of(proposal.words)))
+    ]
+    if rivals:
+        rest = read(line.text[: line.starts[span[0]]] + line.text[line.ends[span[-1]] :], situation)
+        reading.drop(rivals)
+        reading.update(rest, rivals)
 
 
 def _is_telling(request: Request) -> bool:

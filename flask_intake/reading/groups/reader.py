@@ -11,7 +11,7 @@ from .edits import Do, Edit, Listing, Request
 from .line import Line
 from .mentions import LONGEST_ASIDE, for_another_group, propose, read_in_passing, where_others_begin
 from .requests import answer, command, short_reply
-from .roles import is_worded
+from .roles import NUMERIC, is_worded
 from .speech import Speech
 
 _ABOUT_A_SLOT = (Act.SKIP, Act.CLEAR)
@@ -49,8 +49,8 @@ def _reply(said: Speech, span: range, situation: Situation, reading: Reading) ->
     part = listing.slot.parts.get(listing.part)
     request = answer(said, span)
     if part and aside.answered and (listing.offered or not is_worded(part)):  # a date, a number, an option
-        says_more = request and part.kind != "multichoice" and _says_more(request, listing)
-        request = request if says_more else _from(aside, listing) or request
+        if not (request and said.shaped and part.kind != "multichoice" and _says_more(request, listing)):
+            request = _from(aside, said, span) or request
     elif (aside.acts or aside.question) and not (request and said.shaped and aside.acts.keys() <= _HESITANT):
         if aside.acts.keys() == {Act.CHAT} and not aside.complete and request:
             request.sure = False
@@ -82,24 +82,29 @@ def _as_one_answer(text: str, listing: Listing, situation: Situation) -> Reading
 def _says_more(request: Request, listing: Listing) -> bool:
     """Whether a reply has other parts than the one that was asked for, or is about another item."""
     asked = [(listing.position, {listing.part})]
-    return [(edit.position, set(edit.parts)) for edit in request.edits] != asked and not listing.offered
+    return [(edit.position, set(edit.parts)) for edit in request.edits] != asked
 
 
-def _from(reading: Reading, listing: Listing) -> Request | None:
-    name = listing.slot.name
+def _from(reading: Reading, said: Speech, span: range) -> Request | None:
+    listing, name = said.listing, said.listing.slot.name
     if not (proposal := reading.values.get(name) or reading.checks.get(name)):
         return None
-    return Request([Edit(Do.SET, listing.position, {listing.part: proposal.value})], name in reading.values)
+    # "No" may mean nought, or else that they have no more to say.
+    declines = listing.slot.parts[listing.part].kind in NUMERIC and said.line.has("negation", span[:1])
+    edit = Edit(Do.SET, listing.position, {listing.part: proposal.value})
+    return Request([edit], sure=name in reading.values and not declines)
 
 
 def _for_want_of_better(said: Speech, aside: Reading, text: str) -> Request | None:
-    """Someone who twice doesn't know a dose that is required may say just that."""
+    """A part that isn't known is left out. If it is required, then at the second try it may say just that."""
     listing = said.listing
     part = listing.slot.parts.get(listing.part)
-    stuck = part and part.required and part.free_form and listing.part != said.parts.key and listing.literal
-    if not (stuck and aside.acts.keys() == {Act.UNSURE}):
+    if not part or listing.part == said.parts.key or aside.acts.keys() != {Act.UNSURE}:
         return None
-    return Request([Edit(Do.SET, listing.position, {listing.part: text})], sure=False)
+    if not part.required and aside.complete and listing.part not in listing.items[listing.position]:
+        return Request([Edit(Do.SET, listing.position, {listing.part: None})])
+    as_typed = Request([Edit(Do.SET, listing.position, {listing.part: text})], sure=False)
+    return as_typed if part.required and part.free_form and listing.literal else None
 
 
 def _is_list(request: Request) -> bool:

@@ -33,7 +33,9 @@ class References:
         self._single: dict[str, list[int]] = defaultdict(list)  # each word of the part that names it
         for position, item in enumerate(listing.items):
             for key, value in item.items():
-                if isinstance(value, str) and (key == parts.key or key in parts.worded):
+                if isinstance(value, str) and (
+                    key in (parts.key, *parts.worded) or parts.slots[key].kind == "choice"
+                ):
                     self._note(position, key, value)
 
     def _note(self, position: int, key: str, value: str) -> None:
@@ -56,7 +58,7 @@ class References:
         if not span:
             return None
         if named := self._named(span):
-            return *named, False
+            return named[0], self._without_noun(named[1]), False
         key = line.keys[span[0]]
         if line.match("last", span):
             place = -1
@@ -67,12 +69,11 @@ class References:
         else:
             return None
         among, rest = self._named(span[1:]) or (list(range(count)), span[1:])  # "the second bedroom"
-        rest = rest[
-            max(
-                line.match(self.parts.own_names, rest), int(line.keys[rest.start : rest.start + 1] == ["one"])
-            ) :
-        ]
-        return among[place:][:1], rest, True
+        return among[place:][:1], self._without_noun(rest), True
+
+    def _without_noun(self, rest: range) -> range:
+        """As in "the second medication is", "the walmart one is"."""
+        return rest[self.line.match({*self.parts.own_names, ("one",)}, rest) :]
 
     def _named(self, span: range) -> tuple[list[int], range] | None:
         """By its whole name, by one word of that, or by that word with a slip in it."""

@@ -22,28 +22,29 @@ def read_items(text: str, listing: Listing, context: Context) -> Request | None:
 
 
 def short_reply(said: Speech, span: range) -> Request | None:
-    line, listing = said.line, said.listing
+    listing = said.listing
     if listing.checking:
         return _reply_to_check(said, span)
     if listing.question in (Question.PART, Question.CHANGE):
-        # A bare "no" or "none" may answer the part, unless it takes back a yes to "Any others?".
-        part = said.parts.slots.get(listing.part)
-        unbegun = part and part.kind not in ("boolean", "integer") and not listing.items[listing.position]
-        unfinished = part and listing.part not in listing.items[listing.position]
-        if unfinished and line.has("retraction", span) and said.is_only(span, "retraction", "correction"):
-            return Request([Edit(Do.CLOSE if unbegun else Do.REMOVE, listing.position)], sure=bool(unbegun))
-        closing = unbegun or any(line.match("done", span[at:]) > 1 for at in range(min(len(span), 4)))
-        if closing and said.says_no_more(span):
-            # After a wrong guess, a second "no" may be to that guess again.
-            return Request([Edit(Do.CLOSE)], sure=not (listing.literal and len(listing.items) == 1))
-        return (
-            Request([Edit(Do.ADD)])
-            if unbegun and len(span) > 1 and _says_there_are_more(said, span)
-            else None
-        )
+        return _reply_within_item(said, span)
     if said.says_no_more(span):
         return Request([Edit(Do.CLOSE)])
     return Request([Edit(Do.ADD)]) if _says_there_are_more(said, span) else None
+
+
+def _reply_within_item(said: Speech, span: range) -> Request | None:
+    line, listing = said.line, said.listing
+    part, item = said.parts.slots.get(listing.part), listing.items[listing.position]
+    retracts = line.has("retraction", span) and said.is_only(span, "retraction", "correction")
+    if part and part.kind not in ("boolean", "integer") and not item:  # it takes back a yes to "Any others?"
+        if retracts or said.says_no_more(span):
+            # After a wrong guess, a second "no" may be to that guess again.
+            return Request([Edit(Do.CLOSE)], sure=not (listing.literal and len(listing.items) == 1))
+        return Request([Edit(Do.ADD)]) if len(span) > 1 and _says_there_are_more(said, span) else None
+    if part and retracts and listing.part not in item:
+        return Request([Edit(Do.REMOVE, listing.position)], sure=False)
+    # A bare "no" or "none" may answer the part.
+    return Request([Edit(Do.CLOSE)]) if line.has("closing", span) and said.says_no_more(span) else None
 
 
 def _says_there_are_more(said: Speech, span: range) -> bool:
@@ -67,9 +68,11 @@ def _reply_to_check(said: Speech, span: range) -> Request | None:
         if said.is_only(rest, "yes", "assent") and not ("but" in line.keys or "?" in line.keys):
             return Request(agrees=True)
         more = addition(said, rest) if line.match("and", rest) else None
-        return Request(more.edits, agrees=True) if more and more.sure else None
+        return Request(more.edits, more.sure, agrees=True) if more else None
+    if line.match("and", span) and (more := addition(said, span)):  # the list goes on, and is checked whole
+        return Request(more.edits, sure=False, agrees=True)
     denies = line.has("negation", span) or line.has("change", span) or line.match("done", span[:1])
-    plain = said.is_only(span, "negation", "change", "yes", "done") and not said.is_hedged(span)
+    plain = said.is_only(span, "negation", "change", "yes", "done") and not line.has("hedges", span)
     return Request(agrees=False) if denies and plain else None
 
 
@@ -146,8 +149,7 @@ def _without_closing(said: Speech, span: range) -> tuple[range, bool]:
     line = said.line
     for at in span[1:][-8:]:
         rest = range(at, span.stop)
-        plain = line.match("done", rest) > 1 or line.keys[at] in ("done", "nothing", "fertig", "listo")
-        if plain and said.says_no_more(rest):
+        if line.match("closing", rest) and said.says_no_more(rest):
             return range(span.start, at), True
     return span, False
 
@@ -156,7 +158,7 @@ def _last_resort(said: Speech, span: range) -> Request | None:
     line, listing, key = said.line, said.listing, said.parts.key
     if listing.question not in (Question.FIRST, Question.MORE):
         return None
-    if line.has("negation", span) and len(span) < 10 and not (said.shaped or said.is_hedged(span)):
+    if line.has("negation", span) and len(span) < 10 and not (said.shaped or line.has("hedges", span)):
         return Request([Edit(Do.CLOSE)], sure=False)  # "I don't see a doctor"
     if listing.literal and key in said.parts.worded:
         return Request([Edit(Do.ADD, parts={key: line.quote(span)})], sure=False)

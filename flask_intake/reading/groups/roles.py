@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from ...context import Context
 from ...slots import List, Slot
@@ -13,7 +13,7 @@ from ...slots.items import singular
 from .line import Phrase, data, keys_of, phrases
 
 WORDED = ("string", "name", "text")
-_OPENING = r"(?:(?<![\w.])|(?<=[a-z]{5})(?=\d[\d.,]*\s?(?:mg|mcg|ml|iu)\b))"  # as in "lisinopril10mg" too
+_OPENING = r"(?:(?<![\w.$€£])|(?<=[a-z]{5})(?=\d[\d.,]*\s?(?:mg|mcg|ml|iu)\b))"  # as in "lisinopril10mg" too
 NUMERIC = ("integer", "number", "money")
 
 
@@ -40,7 +40,12 @@ def roles() -> dict[str, Role]:
 
 
 def role_of(key: str, part: Slot) -> Role:
-    words = {*keys_of(humanize(key.rpartition(".")[2])), *keys_of(str(part.label))}
+    return _role_called(key, str(part.label))
+
+
+@lru_cache(maxsize=1024)
+def _role_called(key: str, label: str) -> Role:
+    words = {*keys_of(humanize(key.rpartition(".")[2])), *keys_of(label)}
     return next((role for role in roles().values() if role.labels & words), Role())
 
 
@@ -58,15 +63,19 @@ def key_part(slot: List) -> str:
     return next(naming, next(iter(slot.parts)))
 
 
-def names_of(slot: Slot, name: str, context: Context) -> set[Phrase]:
+def names_of(slot: Slot, name: str, context: Context) -> frozenset[Phrase]:
     """The phrases by which a slot is called, in the singular and the plural."""
-    french = context.words.locale.language == "fr"
-    labels = (humanize(name), str(slot.label), context.words(slot.label))
+    return _names(name, str(slot.label), context.words(slot.label), context.words.locale.language == "fr")
+
+
+@lru_cache(maxsize=1024)
+def _names(name: str, written: str, translated: str, french: bool) -> frozenset[Phrase]:
+    labels = (humanize(name), written, translated)
     found = {tuple(key for key in keys_of(label, french) if key[0].isalnum()) for label in labels} - {()}
     endings = (
         (*words[:-1], end) for words in found for end in (words[-1] + "s", words[-1].removesuffix("s"))
     )
-    return found | set(endings)
+    return frozenset([*found, *endings])
 
 
 class Parts:

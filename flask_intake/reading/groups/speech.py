@@ -32,15 +32,12 @@ class Speech:
     def has_content(self, span: range) -> bool:
         return bool(self.line.skip(span, "lead", "tail", "and", "correction", "negation"))
 
-    def is_hedged(self, span: range) -> bool:
-        return any(self.line.keys[at] in ("sure", "maybe", "?") for at in span)
-
     def says_no_more(self, span: range) -> bool:
         line = self.line
         denies = line.has("done", span) or line.has("negation", span)
         pauses = line.has("correction", span) and not line.match_end("done", line.without_marks(span))
         plain = self.is_only(span, "done", "negation", "correction")
-        return denies and plain and not (pauses or self.is_hedged(span))
+        return denies and plain and not (pauses or line.has("hedges", span))
 
     def to_reference(self, span: range) -> range:
         """The span from where a reference to an item or a part may begin."""

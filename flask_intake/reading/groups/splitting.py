@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from .cutting import find_pieces
 from .edits import Item
 from .line import Line
-from .pieces import Gap, Piece, find_pieces
+from .pieces import Gap, Piece
 from .roles import Parts
 
 
@@ -76,7 +77,7 @@ class _Splitter:
         found = self.found
         found.corrects = bool(pieces) and pieces[0].gap is Gap.CORRECTION
         found.shaped = any(piece.parts for piece in pieces)
-        found.cued = {key for piece in pieces for key in piece.parts}
+        found.cued = {key for piece in pieces if not piece.doubtful for key in piece.parts}
         found.sure = not any(piece.doubtful or piece.remark for piece in pieces)
         previous: Piece | None = None
         for clause in _clauses(pieces):
@@ -101,8 +102,12 @@ class _Splitter:
 
     def _may_be_one_name(self, previous: Piece, clause: list[Piece]) -> bool:
         """As in "Marks and Spencer", "pain and swelling"; but not "nurse at Mercy and cook at Joe's"."""
-        if not previous.parts:
-            return not self.parts.have_short_names
+        first = clause[0]
+        if self.line.has("articles", range(previous.span.stop, first.span.start)):
+            return False
+        if not previous.parts:  # "John and Jane Smith" may share a name
+            shared = self.parts.are_people and len(previous.span) == 1 < len(first.span)
+            return shared or not self.parts.have_short_names
         taken = self.drafts[-1].placed.keys()
         return not any(piece.parts and taken >= set(piece.parts) for piece in clause)
 
@@ -241,7 +246,9 @@ class _Splitter:
             found.sure &= key == asked and len(span) == 1
             return {key: line.quote(span[:1])} | ({room[1]: line.quote(span[1:])} if len(span) > 1 else {})
         # A number, or a long name where other parts are left, may well be more than one part.
-        numbered = key != asked and not item and any(line.keys[at].isdigit() for at in span)
+        digits = [line.keys[at].isdigit() for at in span]
+        counted = digits[0] and len(span) > 1  # "3 laptops at $500 each"
+        numbered = key != asked and (counted or (any(digits) and not item))
         found.sure &= not (numbered and len(parts.slots) > 1) and (len(room) == 1 or len(span) < 4)
         found.sure &= key in (parts.key, asked) or len(room) == 1 or parts.roles[parts.key].name == "make"
         found.sure &= key == asked or not parts.roles[key].endings or not item  # "Habitat for Humanity"

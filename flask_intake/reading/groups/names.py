@@ -1,0 +1,117 @@
+"""The words in a list that have no shape: which are a name, and which only lead up to one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .line import Line
+from .pieces import Piece
+from .roles import Parts, roles
+
+LONGEST_NAME = 5  # words; a longer stretch is more likely a remark
+
+
+def find_names(line: Line, span: range, parts: Parts) -> Iterator[Piece]:
+    """A stretch with no shape is one piece, unless a label or a small word such as "at" begins another."""
+    start, key, labelled = span.start, "", False
+    at = span.start
+    while at < span.stop:
+        found, size, named = _introduction(line, range(at, span.stop), parts, opens=at == start)
+        if not size:
+            at += 1
+            continue
+        yield from _stretch(line, range(start, at), parts, key, labelled)
+        key, labelled = found, named
+        start = at = at + size
+    yield from _stretch(line, range(start, span.stop), parts, key, labelled)
+
+
+def _introduction(line: Line, rest: range, parts: Parts, opens: bool) -> tuple[str, int, bool]:
+    """The part that these words introduce, how many they are, and whether they are its label."""
+    if size := line.match(parts.labels, rest):
+        key, after = parts.labels[tuple(line.keys[rest.start : rest.start + size])], rest[size:]
+        linked = after and line.keys[after[0]] in (":", "=", "is", "was", "es", "est", "ist")
+        if linked or (opens and after and key != parts.key and parts.roles[key].measure):
+            return key, size + bool(linked), True
+    for role in ("employer", "title", "reason"):
+        size = line.match(f"before_{role}", rest[:-1])
+        if size and _begins_name(line, rest, parts, opens=True):
+            break
+        if size and (key := parts.with_role(role) or ""):
+            return key, size, False
+        if size and role == "reason" and parts.with_role("dose"):
+            return "?", size, False  # what it is for, which the form doesn't ask
+    return "", 0, False
+
+
+def _stretch(line: Line, whole: range, parts: Parts, key: str, labelled: bool) -> Iterator[Piece]:
+    span = trimmed(line, whole, parts)
+    if not span or (not key and tuple(line.keys[span.start : span.stop]) in parts.labels):
+        return
+    # "I swallow aspirin": what follows a bare "I" is a verb, and not a name.
+    after_subject = span.start > whole.start and line.match("subjects", range(span.start - 1, span.start))
+    # "...he is allergic to nuts" says something about an item, and names none.
+    told_of = not key and line.has("third_persons", range(whole.start, span.start))
+    prose = key in parts.slots and parts.slots[key].long
+    telling = any(
+        line.match("remark", span[at:]) and not line.is_capital(span[at]) for at in range(len(span))
+    )
+    remark = key == "?" or (
+        not prose and bool(telling or after_subject or (told_of and whole.start) or len(span) > LONGEST_NAME)
+    )
+    piece = Piece(
+        span, [key] if key in parts.slots else [], labelled=labelled, remark=remark and not labelled
+    )
+    verb = any(line.match(name, span) for name in ("name_openers", "change", "remove"))
+    odd = (
+        any(mark in line.quote(span) for mark in ":@")
+        or (verb and not line.quote(span).istitle())
+        or any(_is_wordy(line, at) for at in span[1:])
+    )
+    piece.doubtful = odd and not (labelled or prose)
+    yield piece
+
+
+def _is_wordy(line: Line, at: int) -> bool:
+    """Whether a later word of a name looks more like grammar: "Tom recently turned", "aspirin with food"."""
+    key, word = line.keys[at], range(at, at + 1)
+    small = len(key) > 1 and line.match("lead", word) and not line.match("bridges", word)
+    return not line.is_capital(at) and bool(small or (len(key) > 5 and key.endswith(("ed", "ly"))))
+
+
+def _begins_name(line: Line, span: range, parts: Parts, opens: bool) -> bool:
+    """Whether a small word is the start of a name: "AT&T", "The Mill", "An Nguyen", "de la Cruz"."""
+    at, typed = span[0], line.typed[span[0]]
+    if line.is_mark(at) or line.keys[at] in ("my", "yes", "i"):
+        return False
+    if line.is_capital(at) or (len(typed) > 1 and typed.isupper() and not line.text.isupper()):
+        return True
+    if len(span) == 1 or not opens:
+        return False
+    titled = typed.istitle() and line.is_capital(at + 1) and line.keys[at] in ("the", "an", "la", "el", "le")
+    surname = parts.are_people and line.match("bridges", span) and line.keys[at] != "of"
+    return bool(titled or surname or line.match("name_openers", span) or line.keys[at + 1] == "&")
+
+
+def trimmed(line: Line, span: range, parts: Parts) -> range:
+    """Without "I take", "my son" or "who is" around it."""
+    relations = roles()["relation"].words if parts.are_people and not parts.with_role("relation") else ()
+    colours = roles()["colour"].words if parts.with_role("make") and not parts.with_role("colour") else ()
+    start = span.start
+    while span:
+        size = max(int(line.is_mark(span[0])), *(line.match(each, span) for each in ("lead", "add", colours)))
+        owned = span.start and line.match("own", range(span.start - 1, span.start))
+        size = size or (line.match(relations, span) if owned else 0)
+        if not size or _begins_name(line, span, parts, opens=span.start == start):
+            break
+        span = span[size:]
+    while span:
+        closing = line.is_mark(span[-1]) and line.keys[span[-1]] not in "+%#"
+        size = max(int(closing), line.match_end("tail", span))
+        letter = len(span) == 2 and len(line.keys[span[1]]) == 1 and not line.is_mark(span[1])  # vitamin a
+        if not size or (letter and not parts.are_people and line.keys[span[-1]] != "i"):
+            break
+        if size == 1 and not closing and line.is_capital(span[-1]):
+            break
+        span = span[:-size]
+    return span
