@@ -180,6 +180,7 @@ def test_things_and_their_prices(said, taken):
         ("losses", ["laptop", "no"]),
         ("losses", ["laptop", "no idea maybe 300"]),
         ("medications", ["aspirin", "one a day"]),
+        ("medications", ["ozempic 0.5 weekly"]),
         ("children", ["john and jane smith"]),
         ("dependents", ["al roy 1/2/1980", "bea lund 3 may 1990"]),
     ],
@@ -221,7 +222,7 @@ def test_an_optional_part_that_is_not_known_is_left_out():
     ("name", "said", "stored"),
     [
         ("pets", ["rex, dog and tom, cat", "delete the cat"], "rex/Dog"),
-        ("pets", ["rex, dog", "i have another dog", "max"], "rex/Dog; max/Dog"),
+        ("pets", ["tom, cat", "i have another dog", "max"], "tom/Cat; max/Dog"),
         ("jobs", ["cashier at walmart for 2 years", "the walmart one was 3 years"], "walmart/cashier/3"),
     ],
 )

@@ -57,6 +57,7 @@ def addition(said: Speech, span: range) -> Request | None:
 def new_items(said: Speech, span: range, added: bool = False) -> Request | None:
     line, listing, key = said.line, said.listing, said.parts.key
     found = said.split(span)
+    added |= line.has("another", span) and not found.corrects
     # A bare "no" before other words corrects nothing: "no kids left".
     if not found.items or (line.match("negation", span) and not found.shaped and len(span) < 4):
         return None

@@ -232,16 +232,17 @@ class _Splitter:
             return {str(first): line.quote(span[:-1]), str(last): line.quote(span[-1:])}
         key = room[0]
         dose = parts.with_role("dose")
-        # "lisinopril 10", but also "omega 3"
+        numeral = len(span) > 1 and re.fullmatch(r"[\d.,/]+", line.keys[span[-1]])
+        # "lisinopril 10" and "ozempic 0.5 weekly", but also "omega 3"
         if (
-            dose in parts.worded
-            and dose not in item
+            dose
+            and dose in parts.worded
             and key != dose
-            and len(span) > 1
-            and re.fullmatch(r"[\d.,/]+", line.keys[span[-1]])
+            and numeral
+            and not re.search(r"\d", item.get(dose, ""))
         ):
             found.sure = False
-            return {key: line.quote(span[:-1]), str(dose): line.quote(span[-1:])}
+            return {key: line.quote(span[:-1]), dose: f"{line.quote(span[-1:])} {item.get(dose, '')}".strip()}
         if parts.roles[key].name == "make" and len(room) > 1:  # one that we don't know, or else a model
             found.sure &= key == asked and len(span) == 1
             return {key: line.quote(span[:1])} | ({room[1]: line.quote(span[1:])} if len(span) > 1 else {})
