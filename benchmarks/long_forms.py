@@ -52,7 +52,7 @@ def listed(count):
 CASES = {
     "a sentence on 3 slots": ("contact", ["I'm Dana Reyes, dana@example.com, next Friday"]),
     "a story on 30 slots": ("car_claim", [STORY]),
-    "an answer after that story": ("car_claim", [STORY, "yes"]),
+    "an answer after that story": ("car_claim", [STORY, "my email is dana@example.com"]),
     "100 items in one message": ("stock", [listed(100)]),
     "a change to 1 of 100 items": ("stock", [listed(100), "change drug56x to 5mg"]),
 }
