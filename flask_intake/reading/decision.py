@@ -10,7 +10,8 @@ from typing import Any
 from ..errors import Invalid
 from .assignment import Assignment, Pick
 from .candidates import Candidate
-from .fields import CONTACTS, Cue, Field
+from .fields import CLOSE, CONTACTS, Cue, Field
+from .lexicon import likeness
 from .meaning import values_of
 from .meaning.lists import edited_list
 from .meaning.parts import part_group, part_name
@@ -89,7 +90,18 @@ def _is_meant(said: Utterance, field: Field, candidate: Candidate) -> bool:
     wordless = candidate.form == "reply" and message.text.isdigit()
     alone = field.side != "end" and len(said.of_kind(field.kind)) == 1
     an_end = alone and candidate.kind == "time" and candidate.side == "end"  # "from 5 to 6" is not at 6
-    return not (rejected or ruled_out or by_degree or wordless or an_end or said.only_asks_about(start))
+    if rejected or ruled_out or by_degree or wordless or an_end:
+        return False
+    return not (said.only_asks_about(start) or _is_beside_the_point(said, field, candidate))
+
+
+def _is_beside_the_point(said: Utterance, field: Field, candidate: Candidate) -> bool:
+    """A story's "yesterday" is no date of birth, and a tooth tells a dentist nothing about dental cover."""
+    if field is said.asked or max(said.cues[field].values(), default=0) >= Cue.TOPIC:
+        return False
+    if candidate.form == "mention" and (word := said.message.entry(candidate.span.start)):
+        return likeness(word.meaning, said.language.lexicon.meanings(said.purpose.values())) >= CLOSE
+    return candidate.kind == "date" and field.about("birth") and "year" not in candidate.form
 
 
 def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:

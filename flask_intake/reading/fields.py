@@ -21,6 +21,7 @@ CHOSEN = frozenset({"choice", "multichoice"})
 CONTACTS = frozenset({"email", "phone", "url"})
 _FAMILIES = {"integer": "number", "multichoice": "choice"}
 ROOT = 5  # letters that "insured" and "insurance" share
+CLOSE, RELATED = 0.45, 0.33  # degrees of likeness in meaning
 
 
 class Cue(IntEnum):
@@ -92,7 +93,7 @@ def cue_for(profile: Profile, key: str, stem: str) -> Cue:
     if (other := profile.in_english) and (cue := other.cues.get(other.language.stem(lexicon.gloss(key)))):
         return cue
     near = likeness(word.meaning, profile.meanings) if (word := lexicon.look_up(key)) else 0
-    return Cue.CLOSE if near >= 0.45 else Cue.RELATED if near >= 0.33 else Cue.NONE
+    return Cue.CLOSE if near >= CLOSE else Cue.RELATED if near >= RELATED else Cue.NONE
 
 
 def fields_called(words: tuple[str, ...], fields: Sequence[Field], filler: frozenset[str]) -> list[Field]:

@@ -270,6 +270,20 @@ def test_a_roundabout_answer_is_checked_before_it_is_stored(locale, slot, messag
     assert talk.step(message).slots.get("answer") != wrong
 
 
+@pytest.mark.parametrize(
+    "story", ["i chipped a tooth yesterday", "need a cleaning, havent been to a dentist since March 3"]
+)
+def test_a_story_offers_nothing_that_is_beside_the_point(story):
+    declared = {
+        "__doc__": "A first visit to the dental clinic.",
+        "story": slots.Text(question="What brings you in?"),
+        "born": slots.Date(label="Date of birth"),
+        "insured": slots.Boolean(question="Do you have dental insurance?"),
+    }
+    reply = talk_to(declared).step(story)
+    assert (reply.slots, reply.prompt["slot"]) == ({"story": story}, "born")
+
+
 def test_a_wrong_yes_can_be_taken_back():
     assert after(CALL, "yes", "no dont call me") == {"call_back": False}
 
