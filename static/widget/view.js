@@ -92,6 +92,8 @@ class View {
   hear({ role, text, name }) {
     this.#log.setAttribute("aria-live", "polite");
     this.#log.append((this.#latest = this.#bubble(role, text, name)));
+    if (this.#offers.matches(":focus-within")) this.focus();
+    this.#offers.replaceChildren(); // they were the form's
     this.#scroll();
   }
 

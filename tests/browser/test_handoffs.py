@@ -66,6 +66,7 @@ def test_from_a_handoff_to_one_row_with_a_restart_in_the_middle(site, visit):
     reply(staff, "Hello <b>Mina</b>")
     expect(from_staff).to_have_text(["Hello <b>Mina</b>"])
     expect(from_staff).to_have_attribute("data-who", "Sam")
+    expect(page.get_by_role("button", name="Back to the form")).to_have_count(0)
     replies = chat.replies.count()
 
     # One reply is stored but not yet fetched as the server stops, and the visitor writes while it is away.
