@@ -4,7 +4,7 @@ import datetime as dt
 from decimal import Decimal
 
 from flask_sqlalchemy import SQLAlchemy
-from sqlalchemy import JSON, DateTime, Numeric, String, Text, UniqueConstraint
+from sqlalchemy import JSON, DateTime, Double, Numeric, String, Text, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, registry, validates
 
 
@@ -83,7 +83,7 @@ class Patient(Submitted):
     name: Mapped[str]
     born: Mapped[dt.date]
     address: Mapped[dict[str, str]]
-    weight_kg: Mapped[float]
+    weight_kg: Mapped[float] = mapped_column(Double)
     medications: Mapped[list[dict[str, str]]] = mapped_column(JSON)
     card: Mapped[list[str]]
     agreed_at: Mapped[dt.datetime] = mapped_column(DateTime(timezone=True))

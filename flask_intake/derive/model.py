@@ -78,6 +78,7 @@ def from_model(
         if context.record is not None:
             given = {key: given.get(key) for key in context.changed if key in columns}
             _require_values(columns, given)
+        session.flush()  # before 2.1, SQLAlchemy doesn't do so for a query of plain columns
         for key in given:  # or the database's refusal would be an error that no retry gets past
             taken = sa.select(columns[key]).where(columns[key] == given.get(key)).limit(1)
             if context.record is not None:  # a row doesn't clash with itself, where case is ignored

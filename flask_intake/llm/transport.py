@@ -81,7 +81,9 @@ def _connect(name: str, url: str, key: str, own_server: bool, pid: int) -> tuple
         custom = os.environ.get(f"{name.upper()}_CUSTOM_HEADERS", "").splitlines()
         ambient = ["OpenAI-Organization", "OpenAI-Project", *(line.split(":")[0].strip() for line in custom)]
         headers = dict.fromkeys(ambient, sdk.Omit())
-        headers |= {each: f"Bearer {key}" for each in ambient if each.lower() == "authorization"}
+        if "authorization" in map(str.lower, ambient):  # last, as newer SDKs merge names in any case
+            headers.pop("Authorization", None)
+            headers["Authorization"] = f"Bearer {key}"
 
     class BoundedClient(sdk.DefaultHttpxClient):  # type: ignore[misc, name-defined]
         def send(self, request: Any, **options: Any) -> Any:
