@@ -15,7 +15,7 @@ UNLIKELY = 0.015
 
 
 def contests_for(clues: Clues, glance: bool = True) -> list[Contest]:
-    """Scoring every stretch of words is most of the work, so a `glance` first passes over unlikely slots."""
+    """Scoring every stretch of words is most of the work, so a `glance` passes over what is unlikely."""
     said, worded, contests = clues.said, WordedScores(clues), []
     for field in said.fields:
         unasked = glance and field is not said.asked
@@ -33,5 +33,5 @@ def contests_for(clues: Clues, glance: bool = True) -> list[Contest]:
             if brief := unasked and worded.glance(field):
                 weigh(brief.guesses)
             unlikely = brief and brief.guesses[1].probability < UNLIKELY
-            contests.append(brief if brief and unlikely else worded.contest(field))
+            contests.append(brief if brief and unlikely else worded.contest(field, prune=glance))
     return contests

@@ -12,9 +12,10 @@ from ..fields import Field
 from ..lexicon import likeness
 from ..result import Awaiting
 from .clues import Clues
-from .contest import Contest, Guess, Score, bucket
+from .contest import SCALE, Contest, Guess, Score, bucket
 
 MOST_STRETCHES = 1000  # those of some 300 words; the form asks for what comes later in a message
+HOPELESS = 9 * SCALE  # a stretch whose parts score this far below "nothing" never makes it up
 # Topics whose values look alike share weights, since each alone has few examples.
 _SORTS = {
     **dict.fromkeys(("code", "postcode"), "code"),
@@ -41,7 +42,7 @@ class WordedScores:
         score = clues.overall(field, traits, clues.contents)
         return Contest(field, [Guess(NOTHING, clues.score((), ())), Guess(UNREADABLE, score)])
 
-    def contest(self, field: Field) -> Contest:
+    def contest(self, field: Field, prune: bool) -> Contest:
         clues, score, role, sort = self.clues, self.clues.score, self.clues.role(field), _sort(field)
         topic = f"topic={field.topic}{field.side * (sort == 'place')}"
         first = role == "asked" and clues.said.awaiting == Awaiting.OPENING  # it is often ignored
@@ -66,8 +67,10 @@ class WordedScores:
                     starts[start] = score(self.start(start) + pointing(field, start, -1), traits)
                 if stop not in stops:
                     stops[stop] = score(self.stop(stop) + pointing(field, stop, 1), traits)
-                ends = starts[start] + stops[stop] + score(self.whole(span, candidate.loose), traits + both)
-                guesses.append(Guess(candidate, sum(inside[start:stop], ends)))
+                parts = sum(inside[start:stop], starts[start] + stops[stop])
+                if not prune or field.many or parts > guesses[0].score - HOPELESS:
+                    own = score(self.whole(span, candidate.loose), traits + both)
+                    guesses.append(Guess(candidate, parts + own))
         return Contest(field, guesses)
 
     @cached_property
