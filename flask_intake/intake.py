@@ -79,6 +79,7 @@ class Spec(Options):
     groups: dict[str, Object] = field(default_factory=dict)  # the Objects themselves
     repeated: dict[str, List] = field(default_factory=dict)  # the fields that are repeated groups
     appointments: list[str] = field(default_factory=list)  # the names of its Appointments
+    booked_as: str = ""  # the title of the intake that makes the bookings which this one changes
     has_sections: bool = False
     # What a turn asks about each field many times over is worked out once.
     around: dict[str, tuple[Object, ...]] = field(default_factory=dict)  # only fields that are in an Object
@@ -90,6 +91,11 @@ class Spec(Options):
     @property
     def sends_mail(self) -> bool:
         return bool(self.notify or self.receipt_to)
+
+    @property
+    def cancels(self) -> bool:
+        """Whether it is declared to cancel an appointment."""
+        return any(getattr(self.fields[name], "cancels", False) for name in self.appointments)
 
     def groups_of(self, name: str) -> tuple[Object, ...]:
         """The Objects that a field is inside, the outermost first."""
@@ -130,6 +136,8 @@ class Intake:
         for name, slot in _declared_slots(cls).items():
             spec.slots[name] = slot.named(name)
             _add_fields(spec, spec.slots[name])
+        if hook(cls, "load") and (parent := getattr(cls.__base__, "__spec__", None)) and parent.appointments:
+            spec.booked_as = parent.booked_as or parent.title
 
     def submit(self, values: dict[str, Any], context: Context) -> Any:
         """Save the answers. What it writes through `db.session` is committed for you, exactly once.

@@ -6,15 +6,16 @@ from demo_app.models import Visit, db
 from flask_intake import Intake, slots
 
 ZONE = ZoneInfo("America/New_York")
+DAYS_AHEAD = 84
 HOURS = {"Dr Lee": (9, 10, 11, 14, 15), "Dr Patel": (11, 14, 15, 16)}
 
 
 def openings(context):
-    """Weekdays for twelve weeks, less what has been booked."""
+    """Weekdays ahead, less what has been booked."""
     booked = db.select(Visit).where(Visit.starts_at > Visit.utc(context.now))
     taken = {visit.opening(ZONE) for visit in db.session.scalars(booked)}
     today = context.now.astimezone(ZONE).date()
-    days = [today + timedelta(days) for days in range(1, 85)]
+    days = [today + timedelta(days) for days in range(1, DAYS_AHEAD + 1)]
     times = [
         slots.Opening(datetime.combine(day, time(hour), ZONE), dentist)
         for day in days

@@ -12,13 +12,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..errors import Invalid
-from ..reading import Act, Awaiting, Situation, read
+from ..reading import Act, Awaiting, Reading, Situation, read
 from ..slots import Email
 from ..text import fold
 from . import controls
 from .form import Form
 from .phases import Move, Phase
 
+_LONGEST_EXCUSE = 6  # words
 MayMail = Callable[[str], bool]  # whether the caps on email allow one more to that address
 
 
@@ -44,6 +45,13 @@ def offer(form: Form, pause: Pause | None) -> dict[str, Any]:
 def is_reply(form: Form, message: str) -> bool:
     """Whether a message answers the question about the address. Asking for a person never does."""
     return bool(message) and Act.HANDOFF not in _acts_in(form, message)
+
+
+def drop_excuses(form: Form, reading: Reading) -> None:
+    """In "I have to run, send me a link", a few loose words are no answer to a question that takes any."""
+    proposals = (reading.checks | reading.values).items()
+    brief = (name for name, proposal in proposals if len(str(proposal.value).split()) <= _LONGEST_EXCUSE)
+    reading.drop(name for name in brief if name in form.slots and form.slots[name].free_form)
 
 
 def request(form: Form, said: str, may_mail: MayMail | None) -> Pause:

@@ -199,6 +199,8 @@ def _question(form: Form, switch: str) -> str:
     match form.state.phase:
         case Phase.CHECKING:
             return phrases.check(form)
+        case Phase.REVIEWING if form.spec.cancels:
+            return words("Do you want to cancel this?")
         case Phase.REVIEWING if form.state.loaded and _is_as_loaded(form):
             return words("Here's what I have. Tell me what to change, or confirm it as it is.")
         case Phase.REVIEWING:

@@ -8,7 +8,7 @@ import zlib
 from ..dialogue import Form, Phase, Step, Turn
 from ..dialogue.events import Answered, Event, Note
 from ..dialogue.phases import Move
-from ..reading import Act, Reading, keywords, language_for
+from ..reading import Act, Reading, keywords, language_for, read
 
 
 def open_at_card(turn: Turn, step: Step) -> None:
@@ -33,18 +33,35 @@ def reinterpret(form: Form, message: str, reading: Reading) -> list[Event]:
     state, words = form.state, form.context.words
     if not (message and state.loaded and state.phase == Phase.REVIEWING):
         return []
-    if Act.CANCEL in reading.acts and _is_for_cancelling(form):
-        # It may mean the booking or the chat, so it does neither.
+    if _is_for_cancelling(form):
+        return _at_a_cancellation(form, message, reading)
+    if reading.answered or reading.acts.keys() - {Act.CHAT}:
+        return []
+    if _speaks_of_cancelling(form, message) and not reading.question:
         reading.acts = {Act.REPEAT: None}
-        return [Answered(words('Nothing is cancelled yet. To cancel it, say "yes".'))]
-    just_a_wish = reading.acts.keys() <= {Act.CHAT} and not (reading.answered or reading.question)
-    if just_a_wish and not (state.undo or state.misses or _is_for_cancelling(form)):
-        reading.acts = {Act.CHANGE: None}  # "hi", or "I need to reschedule"
+        return [Answered(words("I can change it here, but I can't cancel it."))]
+    if not (reading.question or state.undo or state.misses):
+        reading.acts = {Act.CHANGE: None}  # "hi", or "I need to change something"
+    return []
+
+
+def _at_a_cancellation(form: Form, message: str, reading: Reading) -> list[Event]:
+    if Act.CANCEL in reading.acts and Act.AGREE in read(message.split()[0], form.situation()).acts:
+        reading.acts = {Act.AGREE: None}  # "yes, cancel it"
+    elif reading.acts.keys() & {Act.CANCEL, Act.REFUSE} and not reading.answered:
+        # "Cancel" alone may mean the booking or the chat, so it does neither.
+        reading.acts = {Act.REPEAT: None}
+        return [Answered(form.context.words('Nothing is cancelled yet. To cancel it, say "yes".'))]
     return []
 
 
 def _is_for_cancelling(form: Form) -> bool:
+    spec = form.spec
+    names = f"{form.context.words(spec.title)} {spec.title} {spec.id.replace('_', ' ')}"
+    return spec.cancels or _speaks_of_cancelling(form, names)
+
+
+def _speaks_of_cancelling(form: Form, text: str) -> bool:
     words = form.context.words
-    language = language_for(title := words(form.spec.title), form.context)
-    cancel = keywords(f"cancel {words('Cancel')}", language)
-    return bool(cancel & keywords(f"{title} {form.spec.title} {form.spec.id.replace('_', ' ')}", language))
+    language = language_for(words(form.spec.title), form.context)
+    return bool(keywords(f"cancel {words('Cancel')}", language) & keywords(text, language))

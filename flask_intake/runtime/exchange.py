@@ -383,6 +383,8 @@ class Exchange:
     def _play(self, turn: Turn, step: Step, heard: Heard) -> Outcome:
         if step.finish_later:
             heard.reading.acts[Act.FINISH_LATER] = None
+        elif Act.FINISH_LATER in heard.reading.acts:
+            pausing.drop_excuses(turn.form, heard.reading)
         remarks = reinterpret(turn.form, step.message, heard.reading)
         events = turn.play(step, heard.reading, heard.answer) + remarks
         # What has become an ordinary answer is no secret.

@@ -187,4 +187,5 @@ def foreign_zone(time: FreeTime, words: Words) -> str:
 @lru_cache(maxsize=256)
 def _place(key: str, locale: Locale) -> str:
     city = get_timezone_location(key, locale, return_city=True)
-    return str(locale.zone_formats["region"] % city)
+    # It is itself put in brackets, and German has some in it.
+    return re.sub("[()]", "", locale.zone_formats["region"] % city)

@@ -71,7 +71,8 @@ def calendar_files(
             uid=f"{event}@{sender.rpartition('@')[2]}",
             start=opening.start,
             minutes=resolve(slot.minutes, context),
-            title=words(title or spec.title) + (f" ({words(str(opening.label))})" if opening.label else ""),
+            title=words(title or spec.booked_as or spec.title)
+            + (f" ({words(str(opening.label))})" if opening.label else ""),
             location=location and words(location),
             organizer=sender,
             attendee=to,

@@ -213,6 +213,7 @@ class Mail:
         variables = event["variables"] | {
             "title": words(spec.title),
             "answers": {row["slot"]: row["text"] for row in event["variables"]["summary"]},
+            "cancels": spec.cancels,
             "links": event["links"],
             "context": context,
             "words": words,

@@ -29,18 +29,21 @@ def staff_rows(spec: Spec | None, thread: Thread, state: State, settings: Settin
     context = staff_context(thread, settings)
     rows, zone = record.rows(spec, state, context), str(context.now.tzinfo)
     for row in rows:
-        raw = state.values[row["slot"]]
+        raw = state.values.get(row["slot"])  # an answer that was removed from a record has a row too
         if spec and isinstance(spec.fields.get(row["slot"]), Consent) and isinstance(raw, dict):
             moment = dt.datetime.fromisoformat(raw["time"]).astimezone(ZoneInfo(settings.timezone))
             row["text"] += f" (version {raw['version']}, agreed {moment.day} {moment:%b %Y, %H:%M %Z})"
         if spec and isinstance(slot := spec.fields.get(row["slot"]), Appointment) and row["text"] != MASK:
             with suppress(Invalid):  # stored before a deploy made it one
+                if row.get("was"):
+                    was = slot.at_home(state.loaded["values"][slot.name], context)
+                    row |= {"was": was, "change": row["change"].replace(row["was"], was)}
                 row["text"] = slot.at_home(raw, context)
     if not spec or zone == settings.timezone:
         return rows
     for row in rows:
-        if (slot := spec.fields.get(row["slot"])) and row["text"] != MASK:
-            raw = state.values[row["slot"]]
+        slot, raw = spec.fields.get(row["slot"]), state.values.get(row["slot"])
+        if slot and raw is not None and row["text"] != MASK:
             with suppress(Exception):  # the slot has been retyped since, as `record.rows` allows
                 if any(part.kind in ("time", "datetime") for _, part, _ in slot.walk(raw, slot.path)):
                     row["text"] += f" ({zone}{_in_zone(raw, settings.timezone)})"

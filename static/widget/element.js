@@ -207,7 +207,8 @@ class IntakeChat extends HTMLElement {
         if (this.#reply && !thread.abandoned && !ahead?.troubled) view.show(this.#reply, bubble);
         return bubble.remove();
       }
-      if (isFinal(reply)) thread.keep(1); // a receipt doesn't wait a week for the computer's next user
+      // A receipt doesn't wait a week for the computer's next user, and a link opens its record as it now is.
+      if (isFinal(reply)) thread.keep(thread.link ? 0 : 1);
       bubble.textContent = reply.echo || shown;
       const submitted = reply.executed && !this.#reply.executed;
       view.show(reply, bubble);

@@ -44,6 +44,10 @@ def clinic(tmp_path):
 def book(site, start, **body):
     site.step(values=LEAD | {"visit": start.isoformat()}, **body)
     assert site.step(confirm=True, **body)["executed"]
+    return delivered(site)
+
+
+def delivered(site):
     site.store.outbox.close()
     site.app.test_cli_runner().invoke(args=["intake", "deliver"])
     return {message["To"]: message for message in site.sent}
@@ -74,6 +78,29 @@ def test_staff_read_the_time_on_their_own_clock_and_in_their_own_language(clinic
     assert "Monday 31 March 2036 at 9 am (UTC+01:00; the visitor is in Asia/Tokyo)" in text_of(
         mail["staff@example.com"]
     )
+
+
+def test_a_change_by_record_keeps_the_entrys_name_and_staff_read_both_times_on_their_clock(clinic):
+    site = clinic()
+
+    class Move(site.store.registry.get("lead")):
+        note = slots.String(required=False)
+
+        class Meta:
+            id, title = "move", "Move it"
+
+        def load(self, context):
+            return LEAD | {"visit": SATURDAY, "note": "Bring the X-rays"}
+
+    site.intakes.add(Move)
+    with site.app.app_context():
+        for given in ({"values": {"visit": MONDAY.isoformat(), "note": None}}, {"confirm": True}):
+            reply = site.intakes.step("move", thread_id="t", record=1, timezone="Asia/Tokyo", **given)
+    assert reply.executed
+    mail = delivered(site)
+    assert event_in(mail[LEAD["email"]])["summary"] == "Lead"
+    assert "Was: Saturday 29 March 2036 at 9 am" in text_of(mail["staff@example.com"])
+    assert "Removed: Bring the X-rays" in text_of(mail["staff@example.com"])
 
 
 def test_two_bookings_are_two_entries_unless_the_app_says_otherwise(clinic):

@@ -6,6 +6,7 @@ import re
 from icalendar import Calendar
 from playwright.sync_api import expect
 
+from demo_app.intakes import clinic
 from demo_app.intakes.clinic import ZONE
 from demo_app.models import Visit
 from tests.browser.axe import violations
@@ -18,17 +19,28 @@ def calendar_in(message):
     return Calendar.from_ical(file.get_content())
 
 
-def test_a_patient_books_by_typing_and_moves_and_cancels_by_link(demo, visit):
-    today = dt.datetime.now(ZONE).date()
-    monday = today + dt.timedelta(21 - today.weekday())
-    first, second = (dt.datetime.combine(monday, dt.time(hour), ZONE) for hour in (9, 10))
+def mondays_around_a_change_of_clocks():
+    """At 9 am, a week apart."""
+    today, week = dt.datetime.now(ZONE).date(), dt.timedelta(7)
+    monday = dt.datetime.combine(today + dt.timedelta(21 - today.weekday()), dt.time(9), ZONE)
+    while monday.utcoffset() == (monday + week).utcoffset():
+        monday += week
+    return monday, monday + week
+
+
+def test_a_patient_books_by_typing_and_moves_and_cancels_by_link(demo, visit, monkeypatch):
+    monkeypatch.setattr(clinic, "DAYS_AHEAD", 300)
+    first, second = mondays_around_a_change_of_clocks()
+    monday = first.date()
 
     def open_chat(url):
         return Chat(visit(timezone_id=ZONE.key), url)
 
+    def link_in(message, label):
+        return site.url + re.search(rf"{label}.*\s+http://localhost:5000(\S+)", text_of(message))[1]
+
     def follow(message, label):
-        path = re.search(rf"{label}.*\s+http://localhost:5000(\S+)", text_of(message))[1]
-        return open_chat(site.url + path)
+        return open_chat(link_in(message, label))
 
     with smtp_server() as inboxes:
         site = demo(**inboxes.config)
@@ -45,18 +57,25 @@ def test_a_patient_books_by_typing_and_moves_and_cancels_by_link(demo, visit):
         expect(other.replies.last).to_contain_text("That time isn't free.")
 
         chat = follow(copy, "Move it")
-        chat.say("make it 10")
+        chat.say("the week after at the same time")
         chat.press("Confirm")
         assert [row.opening(ZONE) for row in site.rows(Visit)] == [(second, "Dr Lee")]
         [moved] = calendar_in(copy := inboxes.wait_for("mina@example.com", 2)).events
         assert (moved["uid"], moved.start) == (booked["uid"], second)
+        assert abs(moved.start - booked.start - dt.timedelta(7)) == dt.timedelta(hours=1)
         assert moved["sequence"] >= booked["sequence"]
         other.say(asking)
         expect(other.replies.last).to_contain_text("Got it")
 
-        follow(copy, "Cancel it").press("Confirm")
+        chat.page.goto(link_in(copy, "Move it"))  # in the browser that has just used such a link
+        expect(chat.button("Confirm")).to_be_visible()
+
+        chat = follow(copy, "Cancel it")
+        expect(chat.replies.last).to_contain_text("Do you want to cancel this?")
+        chat.say("yes, cancel it")
         assert site.rows(Visit) == []
-        cancelled = calendar_in(inboxes.wait_for("mina@example.com", 3))
+        cancelled = calendar_in(copy := inboxes.wait_for("mina@example.com", 3))
+        assert text_of(copy).startswith("This has been cancelled.")
         assert (cancelled["method"], cancelled.events[0]["uid"]) == ("CANCEL", booked["uid"])
 
 

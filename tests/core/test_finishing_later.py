@@ -23,6 +23,12 @@ ALL = {"name": "Mina Park", "policy": "P-1", "email": "mina@example.com"}
     [
         ("en", "can I finish this later?", "no thanks"),
         ("en", "email me a link", "never mind"),
+        ("en", "gotta go, can i finish this later", "no"),
+        ("en", "i have to run, send me a link", "no"),
+        ("en", "send me a link so i can finish later", "no"),
+        ("es", "tengo que irme, quiero terminar más tarde", "no"),
+        ("fr", "je dois partir, je voudrais terminer plus tard", "non"),
+        ("de", "ich muss los, ich möchte später weitermachen", "nein"),
         ("es", "quiero terminar más tarde", "no"),
         ("fr", "je voudrais terminer plus tard", "non"),
         ("de", "ich möchte später weitermachen", "nein"),

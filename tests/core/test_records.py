@@ -102,10 +102,19 @@ def test_cancel_never_sounds_as_if_the_booking_were_cancelled(edit):
     chat.say("yes").expect("cancelled", says="Nothing was sent or changed")
 
 
-@pytest.mark.parametrize("said", ["cancel", "yes, cancel it", "I want to cancel my booking"])
+@pytest.mark.parametrize("said", ["yes, cancel it", "yes cancel it please", "Yep. Cancel"])
+def test_in_an_intake_for_cancelling_a_yes_may_say_the_word(edit, said):
+    Chat(type("CancelBooking", (edit,), {}), record=7).say(said).expect("executed")
+
+
+def test_an_intake_for_changing_says_that_it_cannot_cancel(edit):
+    Chat(edit, record=7).say("cancel my appointment").expect("needs_confirmation", says="can't cancel it")
+
+
+@pytest.mark.parametrize("said", ["cancel", "no", "I want to cancel my booking"])
 def test_in_an_intake_for_cancelling_the_word_does_not_end_the_chat(edit, said):
     chat = Chat(type("CancelBooking", (edit,), {}), record=7).say(said)
-    assert chat.reply.executed or "cancel it, say" in chat.reply.short_message
+    chat.expect("needs_confirmation", says="Nothing is cancelled yet")
     chat.say("yes").expect("executed")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -99,10 +100,13 @@ def day_name(day: dt.date, today: dt.date, words: Words, short: bool = False) ->
 
 @lru_cache(maxsize=1024)
 def _without_year(day: dt.date, locale: Locale, short: bool) -> str:
-    pattern = locale.datetime_skeletons["MMMEd"].pattern
-    return dates.format_date(
-        day, pattern if short else pattern.replace("MMM", "MMMM").replace("E", "EEEE"), locale
-    )
+    skeletons = locale.datetime_skeletons
+    pattern = skeletons["MMMEd"].pattern
+    if not short:  # Spanish has a "de" only with the month in full
+        pattern = re.sub(
+            "E+", "EEEE", re.sub("M{3,}", "MMMM", skeletons.get("MMMMEd", skeletons["MMMEd"]).pattern)
+        )
+    return dates.format_date(day, pattern, locale)
 
 
 def echo(form: Form, slot: Appointment, raw: Any) -> str | None:

@@ -32,7 +32,7 @@ def read_passing_commands(said: Utterance, reading: Reading) -> None:
             if len(clause) <= LONGEST and (command := _command(said, clause)):
                 act, field = command
                 skips = act is Act.SKIP and said.asked
-                if (field and act in _NAMING_A_SLOT) or act is Act.RESTART or skips:
+                if (field and act in _NAMING_A_SLOT) or act in (Act.RESTART, Act.FINISH_LATER) or skips:
                     found.append((command, clause))
     for (act, field), span in found:
         if said.used.isdisjoint(span) and not (story and len(message.all) > len(span) + 6):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import tomllib
 from bisect import bisect_right
-from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -83,7 +82,7 @@ class Said:
     def names(self, table: str) -> list[str]:
         return list(_pack(self.language)[table])
 
-    def find(self, phrase: str) -> Iterator[tuple[re.Match[str], range]]:
+    def find(self, phrase: str) -> list[tuple[re.Match[str], range]]:
         return self.message.find(_pattern(self.language, phrase))
 
     def covered_by(self, *phrases: str) -> set[int]:

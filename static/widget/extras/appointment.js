@@ -1,17 +1,17 @@
 // Days, and the times of one of them. Pressing a day asks the server for its times, so they are always fresh.
 
 export default ({ h, icon, button, named, ICONS }) => {
-  ICONS.earlier = "m15 6-6 6 6 6";
-  ICONS.later = "m9 6 6 6-6 6";
+  ICONS.earlier_days = "m15 6-6 6 6 6";
+  ICONS.later_days = "m9 6 6 6-6 6";
 
   function days(field, pick) {
-    const arrow = (name, day) => day && named(day.label, button("icon", () => pick(day), icon(name)));
+    const arrow = (name, day = field[name]) => day && named(day.label, button("icon", () => pick(day), icon(name)));
     const chip = (day) => {
       const element = button("chip.day", () => pick(day), day.label);
       element.setAttribute("aria-pressed", day.value === field.day);
       return element;
     };
-    const row = [arrow("earlier", field.earlier_days), field.days.map(chip), arrow("later", field.later_days)];
+    const row = [arrow("earlier_days"), field.days.map(chip), arrow("later_days")];
     return named(field.label, h("div.days", { role: "group" }, ...row));
   }
 
