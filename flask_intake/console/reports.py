@@ -12,7 +12,7 @@ from flask import Blueprint, Response, request
 from ..intake import Spec
 from ..storage.inbox import Inbox, days
 from ..storage.misses import Miss, latest
-from ..storage.reports import AT_SUMMARY, ELSEWHERE, Period, report, unrouted
+from ..storage.reports import AT_SUMMARY, ELSEWHERE, Period, report
 from ..text import fold
 from ..web.refusals import Refusal
 from ..web.service import current_service
@@ -83,7 +83,7 @@ def reports() -> str:
         names=list(map(name, found.periods)),
         axis_top=_axis_top,
         stages=[(name, found.stages[stage]) for stage, name in STAGES.items() if found.stages[stage]],
-        unrouted=unrouted(current_service().store, permitted(), found.periods[0].first),
+        unrouted=found.unrouted,
         stopped=[(label(spec, name), found.stopped_at[name]) for name in stops],
         asked_again=[(label(spec, name), count) for name, count in found.asked_again.most_common(10)],
     )

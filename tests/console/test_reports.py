@@ -43,7 +43,9 @@ def test_a_day_is_the_apps_own_also_when_the_clocks_change(make_office):
         office.submit(f"{day}-{hour}")
         office.change(f"{day}-{hour}", created_at=dt.datetime(2026, 3, day, hour))
     with office.app.app_context():
-        found = report(office.store, Selection(), [dt.date(2026, 3, day) for day in (28, 29, 30, 31)])
+        found = report(
+            office.store, Selection(intake="lead"), [dt.date(2026, 3, day) for day in (28, 29, 30, 31)]
+        )
     assert [(period.started, period.submitted) for period in found.periods] == [(1, 1), (2, 2), (1, 1)]
 
 
