@@ -2,7 +2,6 @@
 
 import datetime as dt
 import re
-import sqlite3
 import subprocess
 import sys
 from decimal import Decimal
@@ -10,15 +9,12 @@ from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
-from alembic.autogenerate import produce_migrations
-from alembic.migration import MigrationContext
-from alembic.operations import Operations, ops
 from flask import request
 
 from flask_intake import Intake, Status, slots
 from flask_intake.cli import intake as commands
-from flask_intake.storage.tables import tables_for
 from tests.production.apps import deploy
+from tests.production.dumps import migrate, restore
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite", "postgresql", "mariadb"], indirect=True)
 
@@ -90,48 +86,12 @@ class Opened:
         return self.app.test_client().post(path, json=body, headers=CALLERS[by]).json
 
 
-def restore(url):
-    """The dump is SQLite's, so its tables and rows are copied into the database at `url`."""
-    dump = sqlite3.connect(":memory:")
-    dump.executescript(Path(__file__).with_name("format1.sql").read_text(encoding="utf-8"))
-    source, target, metadata = (
-        sa.create_engine("sqlite://", creator=lambda: dump),
-        sa.create_engine(url),
-        sa.MetaData(),
-    )
-    metadata.reflect(source)
-    for table in metadata.tables.values():
-        table.dialect_kwargs.update(mysql_charset="utf8mb4", mysql_collate="utf8mb4_bin")
-        for column in table.columns:
-            column.type = column.type.as_generic()
-    metadata.tables["intake_threads"].dialect_kwargs["sqlite_autoincrement"] = True
-    metadata.create_all(target)
-    with source.connect() as old, target.begin() as new:
-        for table in metadata.sorted_tables:
-            if rows := old.execute(table.select()).mappings().all():
-                new.execute(table.insert(), rows)
-        if target.name == "postgresql":
-            new.execute(sa.text("SELECT setval('intake_threads_id_seq', 100)"))
-        assert set(new.scalars(sa.text("SELECT status FROM intake_threads"))) == set(Status) - {Status.ENDED}
-    return target
-
-
 @pytest.fixture
 def site(database_url):
-    """Migrated as `flask db migrate` would, which may only add tables and columns."""
-    tables_for(metadata := sa.MetaData())
-    with restore(database_url).begin() as connection:
-        context = MigrationContext.configure(connection)
-        for table in produce_migrations(context, metadata).upgrade_ops.ops:
-            if isinstance(table, ops.CreateTableOp):
-                metadata.tables[table.table_name].create(connection)
-            for change in getattr(table, "ops", ()):
-                if isinstance(change, ops.CreateIndexOp):  # of a new table, which has it by now
-                    continue
-                assert isinstance(change, ops.AddColumnOp) and change.column.nullable
-                Operations(context).add_column(
-                    change.table_name, sa.Column(change.column.name, change.column.type)
-                )
+    migrate(engine := restore("format1.sql", database_url))
+    with engine.connect() as connection:
+        statuses = set(connection.scalars(sa.text("SELECT status FROM intake_threads")))
+    assert statuses == set(Status) - {Status.ENDED}
     yield (site := Opened(database_url))
     site.store.outbox.close()  # before its database goes
 
@@ -155,7 +115,7 @@ for command in ("init", "migrate", "upgrade", "migrate", "upgrade"):
 
 
 def test_the_two_commands_lose_nothing_when_run_late_or_twice(database_url, tmp_path):
-    engine, old = restore(database_url), sa.MetaData()
+    engine, old = restore("format1.sql", database_url), sa.MetaData()
     old.reflect(engine)
 
     def contents():
