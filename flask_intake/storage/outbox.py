@@ -54,8 +54,9 @@ class Outbox:
         self.app, self.db, self.registry, self.settings = app, db, registry, settings
         self.threads, self.deliveries, self.mail = threads, deliveries, mail
         self.sweeper = sweeper  # it shares the background work, so that it needs no cron job either
-        self._workers: list[threading.Thread] = []
-        self._alarm: threading.Timer | None = None
+        # Threads share these with no lock, so they are changed in place, and copied to be gone through.
+        self._workers: set[threading.Thread] = set()
+        self._alarms: set[threading.Timer] = set()
         self._next_look = 0.0
         app.before_request(self._look)
 
@@ -170,11 +171,11 @@ class Outbox:
             self._start_worker()
 
     def _start_worker(self) -> None:
-        self._workers = [worker for worker in self._workers if worker.is_alive()]
+        self._workers -= {worker for worker in self._workers.copy() if not worker.is_alive()}
         if len(self._workers) < _WORKERS:  # or else one of them finds it, when it looks again
             worker = threading.Thread(target=self._work, name="intake-outbox", daemon=False)
             worker.start()
-            self._workers.append(worker)
+            self._workers.add(worker)
 
     def _work(self, again: bool = True) -> None:
         with self.app.app_context():
@@ -186,18 +187,23 @@ class Outbox:
             except sa.exc.SQLAlchemyError as error:
                 return log.warning("Deliveries must wait for the database (%s)", cause_of(error))
         if following and again:
-            if self._alarm:
-                self._alarm.cancel()
-            self._alarm = alarm = threading.Timer(
-                max(following[0].due - time.time(), 0.05), self._start_worker
-            )
+            self._cancel_alarms()
+            alarm = threading.Timer(max(following[0].due - time.time(), 0.05), self._start_worker)
             alarm.daemon = True
             alarm.start()
+            self._alarms.add(alarm)
         return None
+
+    def _cancel_alarms(self) -> None:
+        for alarm in self._alarms.copy():
+            alarm.cancel()
+            alarm.join()  # it may be starting a worker
+            self._alarms.discard(alarm)
 
     def close(self) -> None:
         """Wait for the deliveries that are under way, and leave the rest."""
-        for worker in self._workers:
-            worker.join()
-        if self._alarm:
-            self._alarm.cancel()
+        while self._workers or self._alarms:  # each can start the other
+            self._cancel_alarms()
+            for worker in self._workers.copy():
+                worker.join()
+                self._workers.discard(worker)
