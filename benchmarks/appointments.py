@@ -1,10 +1,12 @@
-"""What a booking costs with 5,000 openings, against the same booking with 36."""
+"""What a booking costs with 5,000 openings, against the same booking with 36 of one dentist's."""
 
 import datetime as dt
 import json
 import statistics
+import string
 import tempfile
 import time
+from itertools import islice
 from zoneinfo import ZoneInfo
 
 from flask import Flask
@@ -19,17 +21,15 @@ TALKS = {
     "a wish that nothing fits": ["after 9pm"],
     "a name that nobody has": ["with dr nobody"],
 }
+DIARIES = {"one dentist": 1, "twenty dentists": 20}  # so 5,000 openings span two years, or six weeks
 
 
-def openings(count, labelled):
-    """Six a day, from tomorrow. They are made once, since making them is the app's own cost."""
+def openings(count, dentists):
+    """Six a day for each, from tomorrow. They are made once, since making them is the app's own cost."""
     start = dt.datetime.combine(dt.date.today(), dt.time(9), ZoneInfo("America/New_York"))
-    times = [start + dt.timedelta(days=1 + number // 6, hours=number % 6) for number in range(count)]
-    return (
-        [slots.Opening(each, f"Dr {'Lee' if each.hour % 2 else 'Patel'}") for each in times]
-        if labelled
-        else times
-    )
+    times = (start + dt.timedelta(days=1 + number // 6, hours=number % 6) for number in range(count))
+    names = [f"Dr {letter}ley" for letter in string.ascii_uppercase[:dentists]]
+    return list(islice((slots.Opening(time, name) for time in times for name in names), count))
 
 
 def client_for(free, folder):
@@ -60,16 +60,16 @@ def talk(client, messages):
 
 
 def main():
-    for labelled in (False, True):
+    for diary, dentists in DIARIES.items():
         with tempfile.TemporaryDirectory() as folder:
-            clients = [client_for(openings(count, labelled), folder) for count in (FEW, MANY)]
+            clients = [client_for(free, folder) for free in (openings(FEW, 1), openings(MANY, dentists))]
             for name, messages in TALKS.items():
                 few, many = zip(
                     *([talk(each, messages) for each in clients] for _ in range(ROUNDS)), strict=True
                 )
                 slow, fast = (statistics.median(seconds for seconds, _ in each) for each in (many, few))
                 print(
-                    f"{name}, {'with' if labelled else 'without'} labels:"
+                    f"{name}, {diary}:"
                     f" {fast * 1000:.1f} ms a step with {FEW},"
                     f" {slow / fast:.2f} times that with {MANY};"
                     f" largest reply {few[0][1]} and {many[0][1]} bytes"

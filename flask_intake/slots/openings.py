@@ -122,11 +122,14 @@ class Openings:
     def _midnight(self, day: dt.date) -> dt.datetime:
         return dt.datetime.combine(day, dt.time.min, self.now.tzinfo).astimezone(dt.UTC)
 
-    def _between(self, low: dt.datetime, high: dt.datetime) -> list[FreeTime]:
+    def _within(self, low: dt.datetime, high: dt.datetime) -> Iterator[FreeTime]:
         starts, given = self._sorted
         near = given[bisect_left(starts, low - _DISORDER) : bisect_left(starts, high + _DISORDER)]
         first, last = max(low.timestamp(), self.now.timestamp()), high.timestamp()
-        once = {each[:2]: each for each in map(self.seen, near) if first <= each.instant < last}
+        return (each for each in map(self.seen, near) if first <= each.instant < last)
+
+    def _between(self, low: dt.datetime, high: dt.datetime) -> list[FreeTime]:
+        once = {each[:2]: each for each in self._within(low, high)}
         return [once[key] for key in sorted(once)]
 
     def on(self, day: dt.date) -> list[FreeTime]:
@@ -173,7 +176,8 @@ class Openings:
 
     def first_days(self, days: Iterable[dt.date], count: int) -> list[dt.date]:
         """Of these, the first that do have openings."""
-        return list(islice(filter(self.on, days), count))
+        open_days = (day for day in days if any(self._within(self._midnight(day), self._midnight(day + DAY))))
+        return list(islice(open_days, count))
 
     def is_within_hours(self, minute: int) -> bool:
         """Whether the app has openings around that time of day."""

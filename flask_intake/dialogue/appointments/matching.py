@@ -5,13 +5,14 @@ from __future__ import annotations
 import datetime as dt
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import groupby, islice, takewhile
+from operator import attrgetter
 
 from ...reading.appointments import Window, Wish
 from ...slots.openings import DAY, FreeTime, Openings
 
 OFFERS = 3
-_DAYS_IN_TURN = 10  # beyond these, a search skips to the days that have something for it
+_TRIED_IN_TURN = 100  # openings; after these, a search skips to the days that have something for it
 _DAYS_AROUND = 3  # on each side of a wish, among which its nearest times are sought
 # Another day is as far from a wish as this many minutes are, and each day beyond it a little farther.
 _ANOTHER_DAY, _EACH_DAY = 3 * 60, 25
@@ -33,7 +34,10 @@ def _days(free: Openings, wish: Wish, first: dt.date, last: dt.date, backwards: 
     """Those from `first` to `last` on which something may fit."""
     days = free.days_before(last + DAY) if backwards else free.days_from(first)
     days = takewhile(lambda day: first <= day <= last, days)
-    yield from islice(days, _DAYS_IN_TURN)
+    tried = 0
+    while tried < _TRIED_IN_TURN and (day := next(days, None)):
+        yield day
+        tried += len(free.on(day))
     if reached := next(days, None):
         first, last = (first, reached) if backwards else (reached, last)
         rest = [day for day in free.days_with(wish.may_fit) if first <= day <= last]
@@ -80,7 +84,7 @@ def _nearest(free: Openings, wish: Wish) -> list[FreeTime]:
         wish = Wish(tuple(Window.at(time)._replace(labels=each.labels) for each in labels), wish.unwanted)
     allowed = replace(wish, wanted=labels, backwards=False)
     for limits in (allowed, allowed.without("label"), Wish()):
-        if near := list(_around(free, wish, limits)):
+        if near := [next(same) for _, same in groupby(_around(free, wish, limits), attrgetter("instant"))]:
             return _few(sorted(near, key=lambda time: min(_distance(time, each) for each in wish.wanted)))
     return []
 
