@@ -35,8 +35,8 @@ class Appointment(Slot):
             pairs. It may take `values`, `context` or both. It is called on every step, and again just before
             `submit`.
         minutes: How long the appointment lasts.
-        title: What the calendar entry is called, which is the intake's title unless you give it. The
-            opening's label is added.
+        title: What the calendar entry is called, which is the intake's title unless you give it. A subclass
+            that loads a record keeps its parent's. The opening's label is added.
         location: Where the appointment is.
         event_id: Files with the same id and slot name update one entry. Unless you give it, it is
             `context.record`, or else the `id` in what `submit` returned. Set it if the ids of two tables
