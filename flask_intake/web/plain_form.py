@@ -100,7 +100,9 @@ def marked(form: Form, posted: MultiDict[str, str], invalid: dict[str, list[str]
                     kept = filter(None, map(form.context.files.get, ids))
                     field["options"] = [{"value": file.id, "label": file.name} for file in kept]
         elif was_shown and name in form.missing and "another" not in posted:
-            field.setdefault("problem", form.context.words("I need this one to go on."))
+            # Someone who has looked for a day has made no mistake, and is only to pick from what was found.
+            needed = field.pop("note", None) or form.context.words("I need this one to go on.")
+            field.setdefault("problem", needed)
         elif not was_shown and any(key.startswith(PREFIX) for key in posted):
             field["news"] = form.context.words("Your answers have added this question.")
     return found

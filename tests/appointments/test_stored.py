@@ -138,6 +138,7 @@ def test_the_plain_form_has_a_menu_and_a_box(clinic):
     assert f'<option value="{SATURDAY.isoformat()}"' in form.text
     form = post(form, "", "march 31 2036 at 3pm")
     assert "That time isn't free. The nearest I have is" in html.unescape(form.text)
+    assert "I need this one" not in form.text
     summary = post(form, MONDAY.isoformat(), "")
     assert "March 2036 at 9 am (London Time)" in summary.text
     assert 'name="revision"' in summary.text
