@@ -53,15 +53,15 @@ class Thread {
     this.owner = null;
   }
 
-  /** Text that is unsent as the page goes is left in the tab, until it is taken back after a reload. */
-  leaveDraft(text) {
-    if (text) withStorage((_, tab) => tab.setItem(`${this.key} draft`, text));
+  /** What is unsent as the page goes is left in the tab, until it is taken back after a reload. */
+  leaveDraft(text, kind = "draft") {
+    if (text) withStorage((_, tab) => tab.setItem(`${this.key} ${kind}`, text));
   }
 
-  takeDraft() {
+  takeDraft(kind = "draft") {
     return withStorage((_, tab) => {
-      const text = tab.getItem(`${this.key} draft`);
-      tab.removeItem(`${this.key} draft`);
+      const text = tab.getItem(`${this.key} ${kind}`);
+      tab.removeItem(`${this.key} ${kind}`);
       return text;
     });
   }

@@ -107,6 +107,30 @@ def test_done_waits_for_an_upload_and_a_failed_one_costs_no_other(host, page, cl
     expect(chat.card).to_contain_text("front.png")
 
 
+def test_attached_files_outlive_a_reload_and_one_is_removed_by_typing(host, page, claim, tmp_path):
+    chat = Chat(page, host(claim, INTAKE_UPLOADS=tmp_path / "uploads").url)
+    chat.field("Choose files").set_input_files([file("front.png", RED), file("side.png", BLUE)])
+    attached(chat, 2)
+    chat.reload()
+    expect(chat.element.locator("canvas")).to_have_count(2)
+    chat.press("Done")
+    chat.say("add another photo")
+    attached(chat, 2)
+    chat.say("remove the first photo")
+    chat.press("Confirm")
+    assert claim.submitted == [("side.png", BLUE)]
+
+
+def test_a_sensitive_file_leaves_nothing_in_the_tab(host, page, tmp_path):
+    form = intake(passport=slots.File(sensitive=True))
+    chat = Chat(page, host(form, INTAKE_UPLOADS=tmp_path / "uploads").url)
+    chat.field("Choose a file").set_input_files(file("passport.png", RED))
+    attached(chat, 1)
+    chat.reload()
+    expect(chat.field("Choose a file")).to_be_attached()
+    attached(chat, 0)
+
+
 def test_the_plain_form_takes_files_without_javascript(host, visit, claim, tmp_path):
     page = visit(java_script_enabled=False)
     page.goto(host(claim, INTAKE_UPLOADS=tmp_path / "uploads").url + "/llm/intakes/sample")

@@ -157,13 +157,27 @@ export default ({ h, icon, button, named, form, onTouchScreen, ICONS }) => {
     };
   }
 
+  /** The files under this question so far. Those that have been uploaded outlive a reload, unless they are secret. */
+  function draftFor(prompt, view) {
+    const thread = view.chat.thread();
+    const key = JSON.stringify([prompt.slot, prompt.value]);
+    if (drafts.get(view)?.key === key) return drafts.get(view);
+    const left = JSON.parse(thread.takeDraft("files"));
+    const isOurs = left?.key === key && left.thread === thread.owner?.id;
+    const draft = { key, files: isOurs ? left.files : [...(prompt.value ?? [])] };
+    addEventListener("pagehide", ({ persisted }) => {
+      if (persisted || prompt.sensitive || drafts.get(view) !== draft) return;
+      const files = draft.files.filter((file) => file.id).map(({ id, name, type }) => ({ id, name, type }));
+      if (files.length) thread.leaveDraft(JSON.stringify({ key, thread: thread.owner.id, files }), "files");
+    });
+    return drafts.set(view, draft).get(view);
+  }
+
   return {
     control: picker,
 
     offers(prompt, view, answer, skip) {
-      const key = JSON.stringify([prompt.slot, prompt.value]);
-      if (drafts.get(view)?.key !== key) drafts.set(view, { key, files: [...(prompt.value ?? [])] });
-      const { node, read, busy, input } = picker(prompt, view, drafts.get(view));
+      const { node, read, busy, input } = picker(prompt, view, draftFor(prompt, view));
       const submit = () => {
         const [ids, names] = read();
         if (ids || !prompt.files.min) answer(ids ?? [], names || view.words.skip);
@@ -172,7 +186,8 @@ export default ({ h, icon, button, named, form, onTouchScreen, ICONS }) => {
       };
       const element = form("form.attaching", submit, node, h("div.chips", {}, h("button.chip.primary", {}, view.words.done), skip));
       // Files that are attached go with whatever is typed, so that "here they are" doesn't lose them.
-      element.unsent = () => read()[0] && !busy() && { [prompt.slot]: read()[0] };
+      const changed = () => String(read()[0]) !== String(prompt.value?.map((file) => file.id));
+      element.unsent = () => read()[0] && !busy() && changed() && { [prompt.slot]: read()[0] };
       return element;
     },
 
