@@ -12,8 +12,8 @@ from ..reading import Act, Awaiting, Proposal, Reading, Situation
 from ..slots import Address, Slot
 from ..slots.address.countries import country_for, country_names, place_key
 from ..slots.address.line import LONGEST, Split
-from ..slots.address.parts import LocalPart
-from ..slots.address.streets import is_street, to_words
+from ..slots.address.parts import LocalPart, Part
+from ..slots.address.streets import has_digit, is_street, tidy, to_words
 from ..slots.paths import Path
 from .addresses import addresses_of, part_names, split_for
 from .form import Form
@@ -51,6 +51,12 @@ _REOPENING = (
     r" |cambiar? |modifier |changer )?(?:(?:the|my|la|mi|mon|die|meine) |l['’])?(?:{})"
     r"(?: is wrong| ändern)?(?:,? please)?[.!?]?"
 )
+_FLAT_WORDS = "apt|apartment|flat|suite|unit"
+_FLAT = re.compile(
+    r"(?:(?:oh|and|sorry|oops|i forgot|forgot|add|it['’]?s)[ ,:]+)*"
+    rf"(?P<flat>(?:{_FLAT_WORDS})\.? #?(?:\d{{1,5}}[a-z]?|[a-z]\d{{0,4}}))[.!]?",
+    re.IGNORECASE,
+)
 _ALSO_WORDS = ("ok", "hi", "me", "or", "oh", "in", "on", "act")  # and short for a state
 _MOST_TRIES = 5  # places at which a line may start, or end
 
@@ -79,6 +85,9 @@ def read_with_addresses(
         street = part_names(address)["street"]
         if street in form.answers and re.fullmatch(_REOPENING.format(_labels(form, address)), message, re.I):
             return Reading(acts={Act.CHANGE: street}, complete=True)
+        just_given = any(name in situation.recent for name in part_names(address).values())
+        if (just_given or len(addresses) == 1) and (longer := _with_flat(form, street, message)):
+            return Reading(checks={street: Proposal(longer, longer, "answer")}, complete=True)
     line = next(_lines(form, addresses, asked, message), None)
     if not line:
         return _without_guesses(form, read(message, situation), parts, asked)
@@ -89,7 +98,7 @@ def read_with_addresses(
     reading.drop(parts)
     reading.acts = {act: name for act, name in reading.acts.items() if act not in (Act.CHANGE, Act.AGREE)}
     doubted = not line.meant or _SECOND_THOUGHTS.search(message[line.end :])
-    clear = not (doubted or line.split.unsure or line.split.unplaced)
+    clear = has_digit(line.text) and not (doubted or line.split.unsure or line.split.unplaced)
     (reading.checks if doubted else reading.values)[line.name] = Proposal(
         line.text, line.text, "answer", clear
     )
@@ -106,13 +115,28 @@ def _bare_answer(form: Form, asked: Slot, message: str) -> Reading | None:
         code = form.answers.get(_sibling(asked, "postal_code"))
         plain = region.has(code) if code else key not in _ALSO_WORDS or text.isupper()
         return Reading(proposal, complete=True) if plain else Reading(checks=proposal, complete=True)
-    if part == "postal_code" and country and country.postal_code(text):
-        return Reading(proposal, complete=True)
+    if country and country.postal_pattern and country.postal_code(text):
+        return Reading({_sibling(asked, "postal_code"): Proposal(text, text, "answer")}, complete=True)
     # Being asked for a state is how someone learns that the wrong country was assumed.
     named = country_names(form.context.words.locale.language).get(key.removeprefix("the"))
     if named and part not in ("street", "city"):
         return Reading({_sibling(asked, "country"): Proposal(named, text, "answer")}, complete=True)
+    if part == "region" and country and (region := country.misspelt_region(key)):
+        return Reading(checks={asked.name: Proposal(region.value, text, "answer")}, complete=True)
     return None
+
+
+def _with_flat(form: Form, street: str, message: str) -> str | None:
+    """The street with a flat that comes as an afterthought, unless the form asks for one by itself."""
+    found, asked = _FLAT.fullmatch(message), form.slots.get(form.context.asked or "")
+    if not (found and street in form.answers) or (
+        asked and _wants_words(asked) and not isinstance(asked, Part)
+    ):
+        return None
+    taken = " ".join([form.answers[street], *(str(slot.label) for slot in form.slots.values())])
+    if re.search(rf"\b(?:{_FLAT_WORDS})\b", taken, re.IGNORECASE):
+        return None
+    return f"{form.answers[street]}, {tidy(to_words(found['flat']))}"
 
 
 def _sibling(part: Slot, name: str) -> str:
@@ -174,7 +198,8 @@ def _line_at(
     whole = next(splits)
     end, split = next((each for each in chain([whole], splits) if _is_complete(each[1], part)), whole)
     if part == "street":
-        plain = split.is_whole or is_street(to_words(split.parts.get("street", "")))
+        town_only = {"city", "region"} <= split.parts.keys() - split.unsure
+        plain = split.is_whole or town_only or is_street(to_words(split.parts.get("street", "")))
     else:
         plain = len(split.parts) > 1 and not split.unplaced
     if plain:

@@ -9,8 +9,10 @@ from typing import Any
 from ..errors import Invalid
 from ..reading import Proposal, Reading
 from ..slots import Address
-from ..slots.address.line import LONGEST, Split, split_line
+from ..slots.address.countries import country_for, place_key
+from ..slots.address.line import LONGEST, Split, country_shown_by, split_line
 from ..slots.address.slot import UNCLEAR
+from ..slots.address.streets import has_digit
 from .answers import flatten
 from .changes import Changes
 from .form import Form
@@ -31,6 +33,16 @@ def split_for(form: Form, address: Address, text: str, part: str = "street") -> 
         return Split({part: text})
     country = form.values.get(part_names(address)["country"], address.country)
     return split_line(text, country, form.context.words.locale.language, with_street=part == "street")
+
+
+def by_part(form: Form, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Values under their flat names. A line under an address's own name is given to its street."""
+    flat = dict(flatten(form.spec, values))
+    for address in addresses_of(form):
+        if isinstance(flat.get(address.name), str):
+            line, names = flat.pop(address.name), part_names(address)
+            flat |= {names["street"]: line} if line else dict.fromkeys(names.values())
+    return flat
 
 
 def spread(changes: Changes, reading: Reading) -> Reading:
@@ -57,8 +69,12 @@ def spread(changes: Changes, reading: Reading) -> Reading:
             elif split.foreign or (current and split.parts.get("country", current) != current):
                 # These would be refused under the present country, so they are asked for afterwards.
                 reading.drop([names["region"], names["postal_code"]])
+        elif names["postal_code"] in reading.values and (code := _other_country(changes, address, given)):
+            reading.values[names["country"]] = Proposal(code, why="postal code")
         if country := reading.values.pop(names["country"], None):
             changes.take_reading(Reading({names["country"]: country}))
+        _check_region_against_code(changes.form, names, reading)
+        _check_unlikely_street(names, reading)
     return reading
 
 
@@ -66,10 +82,7 @@ def spread_typed(changes: Changes, values: Mapping[str, Any], why: str = "typed"
     """The same for typed values, where a line may be under the address's own name. Nothing is checked."""
     form = changes.form
     for address in addresses_of(form):
-        values, names = dict(flatten(form.spec, values)), part_names(address)
-        if isinstance(values.get(address.name), str):
-            line = values.pop(address.name)
-            values |= {names["street"]: line} if line else dict.fromkeys(names.values())
+        values, names = by_part(form, values), part_names(address)
         given = {part: values[name] for part, name in names.items() if values.get(name)}
         found = _line_among(form, address, {part: given[part] for part in given if part != "region"})
         has_city = "city" in given or names["city"] in form.answers
@@ -84,9 +97,49 @@ def spread_typed(changes: Changes, values: Mapping[str, Any], why: str = "typed"
             del values[names[source]]
             values |= {names[part]: text for part, text in split.parts.items()}
             _make_way(changes, address, split, given)
+        elif code := _other_country(changes, address, given):
+            values[names["country"]] = code
         if values.get(names["country"]):
             changes.take_typed({names["country"]: values.pop(names["country"])}, why)
     return values
+
+
+def _other_country(changes: Changes, address: Address, given: Mapping[str, Any]) -> str | None:
+    """The country of parts that name none, if their postal code can only be another's than the present."""
+    form, names, code = changes.form, part_names(address), given.get("postal_code")
+    present = form.values.get(names["country"], address.country)
+    if (
+        "country" in given
+        or not isinstance(code, str)
+        or (present and country_for(present).postal_code(code))
+    ):
+        return None
+    if names["region"] in form.answers and "region" not in given:  # which ties it to the present one
+        return None
+    return country_shown_by(code, str(given.get("region", "")))
+
+
+def _check_unlikely_street(names: Mapping[str, str], reading: Reading) -> None:
+    """A house may have only a name, but "Chicago", "62704" and "the usual place" are more often no street."""
+    street = reading.values.get(names["street"])
+    if not street or street.why == "label" or names["postal_code"] in reading.values:
+        return
+    if not (has_digit(text := str(street.value)) and any(map(str.isalpha, text))):
+        both = (names["street"], names["city"])
+        reading.checks |= {each: reading.values.pop(each) for each in both if each in reading.values}
+
+
+def _check_region_against_code(form: Form, names: Mapping[str, str], reading: Reading) -> None:
+    """A postal code outside its region is likely a slip. A few do cross a border, so it is only checked."""
+    both, country = (names["region"], names["postal_code"]), form.values.get(names["country"])
+    name, code = (
+        reading.values[each].value if each in reading.values else form.answers.get(each) for each in both
+    )
+    if not (country and isinstance(name, str) and isinstance(code, str)):
+        return
+    region, code = country_for(country).regions.get(place_key(name)), country_for(country).postal_code(code)
+    if region and code and not region.has(code):
+        reading.checks |= {each: reading.values.pop(each) for each in both if each in reading.values}
 
 
 def _line_among(form: Form, address: Address, given: Mapping[str, Any]) -> tuple[str, Split] | None:

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import Invalid
-from ..reading import Proposal, Reading
+from ..links import plain
+from ..reading import Act, Proposal, Reading
 from ..slots import Consent
 from ..slots.consent import AGREE, NEEDED
 from ..text import fold
@@ -27,6 +28,14 @@ _AGREES = (
 _SAID_YES = "a plain yes"
 _POLITE = r"(?: (?:please|thanks|thank you|gracias|merci|danke))?"
 _PLAIN_YES = re.compile(rf"(?:(?:(?:{_YES}) )?(?P<explicit>{_AGREES})|(?:yes )?(?:{_YES})){_POLITE}")
+_PLAIN_NO = re.compile(
+    r"(?:no|nope|nah|non|nein)(?: thanks| thank you| gracias| merci| danke)?"
+    r"|(?:no )?(?:i )?(?:(?:don ?t|do not) (?:agree|accept|consent)|disagree|decline|refuse)"
+    r"|no acepto|no estoy de acuerdo|je refuse|je n accepte pas|ich stimme nicht zu"
+)
+_ANY_CONSENT = {"consent", "unsubscribe", "opt", "consentimiento", "consentement", "einwilligung"}
+_VAGUE = {Act.CHANGE, Act.REFUSE, Act.UNSURE, Act.CHAT}
+_SHORTEST_TELLING = 5  # letters in a word that may show which consent is meant
 _TYPED = {
     "true": True,
     "1": True,
@@ -43,14 +52,15 @@ def _consents(form: Form) -> list[Consent]:
     return [slot for slot in form.slots.values() if isinstance(slot, Consent)]
 
 
-def _agrees(form: Form, slot: Consent, text: str, has_seen_it: bool) -> bool:
-    def bare(words: str) -> str:
-        return " ".join(re.sub(r"[.,!'’]", " ", fold(words)).split())
+def _bare(text: str) -> str:
+    return " ".join(re.sub(r"[.,!'’]", " ", fold(text)).split())
 
+
+def _agrees(form: Form, slot: Consent, text: str, has_seen_it: bool) -> bool:
     words = form.context.words
-    if bare(text) in (bare(words(AGREE)), bare(words(slot.wording))):
+    if _bare(text) in (_bare(words(AGREE)), _bare(words(slot.wording))):
         return True
-    match = _PLAIN_YES.fullmatch("yes" if bare(text) == bare(words("Yes")) else bare(text))
+    match = _PLAIN_YES.fullmatch("yes" if _bare(text) == _bare(words("Yes")) else _bare(text))
     return bool(match and (has_seen_it or match["explicit"]))
 
 
@@ -62,12 +72,38 @@ def read_consents(form: Form, message: str, reading: Reading) -> Reading:
             # A first message may come from a channel that has yet to show the question.
             if _agrees(form, slot, message, has_seen_it=phase == Phase.ASKING):
                 return Reading({slot.name: Proposal(True, message, _SAID_YES)}, complete=True)
-            if fold(message) == fold(form.context.words("No")):
+            if fold(message) == fold(form.context.words("No")) or _PLAIN_NO.fullmatch(_bare(message)):
                 return Reading({slot.name: Proposal(False, message, "answer")}, complete=True)
         refuses = proposal and proposal.value is False
         if not (refuses and (slot.name == form.context.asked or slot.name in form.answers)):
             reading.drop([slot.name])
+    unread = not (reading.answered or reading.question) and reading.acts.keys() <= _VAGUE
+    if unread and not any(reading.acts.values()) and (again := _spoken_of(form, message)):
+        return Reading(acts={Act.CHANGE: again.name}, complete=True)
     return reading
+
+
+def _spoken_of(form: Form, message: str) -> Consent | None:
+    """An answered consent that the visitor has come back to. Its question settles what they now want."""
+    words, state = form.context.words, form.state
+
+    def keys(*texts: str) -> set[str]:
+        return {word.removesuffix("s") for text in texts for word in re.findall(r"\w+", fold(text))}
+
+    said = keys(message)
+    answered = [slot for slot in _consents(form) if slot.name in form.answers or slot.name in state.skipped]
+    asked = form.slots.get(form.context.asked or "")
+    # Where any words may be the answer, one that is also in a consent's wording shows nothing.
+    if not answered or isinstance(asked, Consent) or (asked and asked.free_form and not said & _ANY_CONSENT):
+        return None
+    others = keys(*(words(slot.label) for slot in form.slots.values() if not isinstance(slot, Consent)))
+
+    def fit(slot: Consent) -> int:
+        wording = {key for key in keys(plain(words(slot.wording))) if len(key) >= _SHORTEST_TELLING}
+        return len(said & (wording | keys(words(slot.label))) - others)
+
+    best = max(answered, key=lambda slot: (fit(slot), slot.name in form.answers, not slot.required))
+    return best if fit(best) or said & _ANY_CONSENT else None
 
 
 def take_consents(changes: Changes, reading: Reading, typed: Mapping[str, Any], current: bool) -> None:

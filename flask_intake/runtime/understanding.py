@@ -9,9 +9,11 @@ from typing import Any, Protocol
 
 from ..context import Context
 from ..dialogue import Form, Gate, Phase, endings, phrases
-from ..dialogue.addresses import addresses_of
-from ..dialogue.answers import flatten, nest
+from ..dialogue.addresses import addresses_of, by_part
+from ..dialogue.answers import nest
+from ..dialogue.attachments import read_attachments
 from ..dialogue.consents import read_consents
+from ..dialogue.measures import reread_measures
 from ..errors import SetupError
 from ..intake import Intake, Spec, hook
 from ..reading import Act, Proposal, Reading, Situation, read
@@ -142,6 +144,7 @@ class Listener:
                 reading = Reading(acts={pressed: None}, complete=True)
             else:
                 reading = read_consents(form, message, _with_addresses(form)(message, situation))
+                reading = read_attachments(form, message, reread_measures(situation, message, reading))
             asked = None if chips else form.slots.get(form.context.asked or "")
             if (
                 asked
@@ -179,7 +182,7 @@ class Listener:
             return
         if not isinstance(found, Reading):
             found = Reading(
-                {name: Proposal(value, why="adapter") for name, value in flatten(form.spec, found)}
+                {name: Proposal(value, why="adapter") for name, value in by_part(form, found).items()}
             )
         # Where the model saw a mask, the reader saw the words themselves.
         blind = {

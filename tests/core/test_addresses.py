@@ -202,3 +202,47 @@ def test_every_country_has_rules():
 def test_an_unknown_country_is_a_setup_error():
     with pytest.raises(SetupError, match="such as 'US' or 'GB'"):
         slots.Address(country="UK")
+
+
+def test_a_town_with_no_street_is_not_the_street():
+    chat = at_address().say("springfield il 62704").expect(says="What is the street and number?")
+    assert address_in(chat.say("12 elm st")) == ELM
+
+
+@pytest.mark.parametrize("said", ["chicago", "62704", "the usual place, same as always"])
+def test_what_does_not_look_like_a_street_is_checked(said):
+    at_address().say(said).expect(values={"address.street": None, "address.city": None})
+
+
+def test_a_postal_code_outside_its_state_is_checked():
+    chat = at_address().say("12 Elm St, Springfield, IL", "90210")
+    chat.expect(values={"address.postal_code": None}).say("yes").expect(
+        values={"address.postal_code": "90210"}
+    )
+
+
+def test_a_misspelt_state_is_put_right():
+    assert address_in(at_address().say("12 elm st, springfield, illnois 62704")) == ELM
+    assert address_in(at_address().say("12 elm st", "springfield", "62704", "ilinois", "yes")) == ELM
+
+
+def test_a_state_that_two_countries_have_goes_by_the_postal_code():
+    at_address().say("5 hay st perth wa 6000").expect(values={"address.country": "AU"})
+    at_address().say("5 pine st seattle wa 9810").expect("invalid", values={"address.country": "US"})
+
+
+def test_a_postal_code_among_the_parts_may_show_the_country():
+    parts = {name: part for name, part in DOWNING.items() if name != "country"}
+    assert address_in(chat := at_address().fill(address=parts)) == DOWNING
+    assert address_in(chat.fill(address={name: ELM[name] for name in ELM if name != "country"})) == ELM
+    assert address_in(at_address().say("10 Downing Street", "London", "sw1a 2aa")) == DOWNING
+
+
+def test_an_adapter_may_give_a_line_under_the_addresss_own_name():
+    chat = at_address(adapter=ScriptedAdapter({"address": LINE}))
+    assert address_in(chat.say("the usual place, the one that you sent it to last time")) == ELM
+
+
+def test_a_flat_may_come_as_an_afterthought():
+    chat = chat_with(address=slots.Address(country="US"), guests=slots.Integer()).say(LINE, "oh apt 4", "yes")
+    chat.expect(asks="guests", values={"address.street": "12 Elm St, Apt 4", "address.postal_code": "62704"})

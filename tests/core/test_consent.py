@@ -105,3 +105,20 @@ def test_the_schema_takes_the_answer_and_its_record():
 def test_it_cannot_be_declared_as_given(declare):
     with pytest.raises(SetupError):
         declare()
+
+
+@pytest.mark.parametrize("said", ["i dont agree", "I do not consent", "no thanks"])
+def test_a_plain_no_declines(said):
+    chat = at_terms().say(said).expect(says="without your agreement").say("yes", said)
+    chat.expect("needs_confirmation", values={"news": None})
+
+
+@pytest.mark.parametrize("said", ["unsubscribe me", "i take back my consent", "stop the news"])
+def test_second_thoughts_get_the_question_again(said):
+    chat = at_terms().say("yes", "yes", said).expect(asks="news").say("no")
+    assert chat.confirm().submitted == {"name": "Mina Park", "terms": RECORD}
+
+
+def test_a_wish_for_one_that_was_declined_is_not_yet_consent():
+    chat = at_terms().say("yes", "no", "actually send me the news").expect(asks="news", values={"news": None})
+    assert "news" in chat.say("yes").confirm().submitted

@@ -101,3 +101,29 @@ def test_the_schema_has_the_unit():
 def test_an_unknown_unit_lists_the_known_ones():
     with pytest.raises(SetupError, match="Use one of: mg, g, kg"):
         slots.Number(unit="smoots")
+
+
+@pytest.mark.parametrize(
+    ("slot", "said", "offered"),
+    [
+        (slots.Number(unit="cm"), "1.8", "1.8 cm or 180 cm"),
+        (slots.Integer(unit="cm", min=40), "1.8", "180 cm?"),
+        (slots.Number(unit="cm"), "5.10 ft", "155.4 cm or 177.8 cm"),
+        (slots.Integer(unit="cm"), "5.9 feet", "180 cm or 175 cm"),
+        (slots.Number(unit="kg"), "11.4 stone", "72.39 kg or 71.67 kg"),
+    ],
+)
+def test_a_decimal_that_may_mean_something_else_is_asked_about(slot, said, offered):
+    asking_for(slot).say(said).expect(says=offered, values={"amount": None})
+
+
+def test_the_unit_may_come_as_an_afterthought():
+    chat = asking_for(slots.Number(unit="kg")).say("160", "no i meant pounds")
+    chat.expect(says="from 160 kg to 72.57 kg?").say("yes").expect(values={"amount": 72.57})
+
+
+def test_a_bare_correction_that_is_far_off_is_checked():
+    chat = asking_for(slots.Number(unit="kg")).say("160 lbs", "sorry 165")
+    chat.expect(says="to 165 kg?", values={"amount": 72.57}).say("no", "make it 74").expect(
+        values={"amount": 74}
+    )

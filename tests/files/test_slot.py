@@ -140,3 +140,48 @@ def test_a_binary_column_gets_the_files_content(site):
         chat.fill(content=Upload.from_bytes("a.png", RED + bytes(5000))).expect("invalid", says="5 kB")
         chat.fill(content=PHOTO).confirm()
         assert site.db.session.scalar(sa.select(Scan.content)) == RED
+
+
+NAMES = ["dent.pdf", "side view.pdf", "quote.pdf"]
+
+
+def with_three_files():
+    files = [Upload.from_bytes(name, PDF + name.encode()) for name in NAMES]
+    return Chat(intake(photos=slots.File(max=4))).fill(photos=files)
+
+
+def names_in(chat):
+    return [each["name"] for each in chat.reply.slots["photos"]]
+
+
+@pytest.mark.parametrize(
+    ("said", "gone"),
+    [
+        ("remove the second photo", "side view.pdf"),
+        ("remvoe Side View.pdf please", "side view.pdf"),
+        ("delete the last pic", "quote.pdf"),
+        ("take out file 1", "dent.pdf"),
+    ],
+)
+def test_a_file_is_removed_by_its_place_or_its_name(said, gone):
+    chat = with_three_files().say(said).expect("needs_confirmation")
+    assert names_in(chat) == [name for name in NAMES if name != gone]
+    assert names_in(chat.say("undo")) == NAMES
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "remove the photo",
+        "remove 2 photos",
+        "remove the fifth photo",
+        "I forgot to attach a picture",
+        "wrong file",
+    ],
+)
+def test_any_other_wish_about_files_gets_their_question_and_loses_none(said):
+    assert names_in(with_three_files().say(said).expect(asks="photos")) == NAMES
+
+
+def test_a_file_that_is_not_to_be_removed_stays():
+    assert names_in(with_three_files().say("don't remove the second photo")) == NAMES

@@ -21,6 +21,7 @@ _JOINT = re.compile(r"\.?,? *(?:(?:and|y|con|et|und|&) +)?", re.IGNORECASE)
 _AFTER_INCHES = re.compile(r"\s*(?:$|[^\w\s]|(?:tall|long|wide|high|deep|and)\b)", re.IGNORECASE)
 _DEGREES = ("°", "degree", "degrees", "grados", "degres", "grad")
 _LONGEST_NAME = 30
+_BODY_SIZES = {"ft": range(3, 7), "st": range(3, 30)}
 
 
 class Measure(NamedTuple):
@@ -128,6 +129,17 @@ def _with_unit(message: Message, number: Candidate, locale: Locale | None) -> tu
     return number._replace(span=range(number.span.start, message.span_at(0, end).stop)), unit
 
 
+def _meanings(amount: Decimal, named: Unit, unit: Unit, written: str) -> Iterator[Decimal]:
+    """In `unit`. For a body, "5.10 ft" is as likely to be 5 ft 10, and "11.4 stone" 11 stone 4."""
+    yield named.convert(amount, unit)
+    whole, _, rest = str(amount).partition(".")
+    dotted = rest[:1] not in ("", "0") and str(amount) in written
+    if named != unit and dotted and int(whole) in _BODY_SIZES.get(named.symbol, ()):
+        smaller = UNITS[SMALLER[named.symbol]]
+        if int(rest) < (ratio := named.convert(Decimal(1), smaller)):
+            yield smaller.convert(int(whole) * ratio + int(rest), unit)
+
+
 def _converted(message: Message, number: Candidate, unit: Unit, context: Context) -> Candidate:
     number, named = _with_unit(message, number, context.locale)
     if (named.measures != unit.measures) if named else (number.unit or number.currencies):
@@ -136,8 +148,9 @@ def _converted(message: Message, number: Candidate, unit: Unit, context: Context
     if not named and unit.measures == "temperature" and message.key(after) in _DEGREES:
         return number._replace(span=range(number.span.start, after + 1), unit=unit.title)
     if named:
-        values = tuple(named.convert(each, unit) for each in number.values)
-        number = number._replace(values=values, unit=unit.title, currencies=())
+        written = message.quote(number.span)
+        meanings = (each for amount in number.values for each in _meanings(amount, named, unit, written))
+        number = number._replace(values=tuple(dict.fromkeys(meanings)), unit=unit.title, currencies=())
         unexplained = message.kind(after) == "number"
     else:  # a last word may be a unit that isn't known here
         is_last_word = after + 1 == message.core.stop and message.kind(after) == "word"

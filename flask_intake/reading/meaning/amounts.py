@@ -29,7 +29,7 @@ def amounts_for(said: Utterance, field: Field, candidate: Candidate) -> list[Any
         values = [value + Decimal(str(current)) / scale for value in values]
     elif candidate.relative and values[0] < 0:  # fewer than what?
         return []
-    if field.kind != "integer":
+    if field.kind != "integer" or getattr(field.item, "unit", None):  # which rounds what was converted
         return values
     return [int(value) for value in values if value.adjusted() < 20 and value == int(value)] or values[:1]
 

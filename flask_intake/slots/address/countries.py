@@ -56,6 +56,15 @@ class Country:
                 spellings.insert(0, bare[: gap.start()] + gap[0] + bare[gap.start() :])
         return next((each for each in spellings if re.fullmatch(self.postal_pattern, each, re.ASCII)), None)
 
+    def misspelt_region(self, key: str) -> Region | None:
+        """The one region whose name is a single slip away."""
+        if len(key) < 6 or not self.lists_every_region:
+            return None
+        from rapidfuzz.distance import OSA
+
+        near = {each for name, each in self.regions.items() if OSA.distance(key, name, score_cutoff=1) == 1}
+        return near.pop() if len(near) == 1 else None
+
     def region_of(self, postal_code: str) -> str | None:
         found = {each.value for each in self.regions.values() if each.postal_codes and each.has(postal_code)}
         return found.pop() if self.region_in_postal_code and len(found) == 1 else None

@@ -43,7 +43,8 @@ def split_line(text: str, assumed: str | None, language: str = "en", with_street
             return split
     home = country_for(assumed) if assumed else None
     split = _split(words, home, with_street)
-    if home and home.needs_region and {"postal_code", "region"} <= split.parts.keys() and not split.unsure:
+    coded = home and home.needs_region and home.postal_code(split.parts.get("postal_code", ""))
+    if coded and "region" in split.parts and not split.unsure:
         return split
     for code in _TELLING:
         if code != assumed and _is_plainly_in(code, other := _split(words, country_for(code), with_street)):
@@ -56,6 +57,15 @@ def split_line(text: str, assumed: str | None, language: str = "en", with_street
             anywhere.foreign = misplaced or not home.postal_code(split.parts.get("postal_code", code))
         return anywhere if anywhere.foreign else split
     return split
+
+
+def country_shown_by(postal_code: str, region: str) -> str | None:
+    """The country that these two, given as parts, can only be in."""
+    for country in map(country_for, _TELLING):
+        code, named = country.postal_code(postal_code), country.regions.get(place_key(region))
+        if code and (not code[0].isdigit() or (named and named.has(code))):
+            return country.code
+    return None
 
 
 def _is_plainly_in(code: str, split: Split) -> bool:
@@ -113,6 +123,10 @@ def _split(words: Words, country: Country | None, with_street: bool) -> Split:
 
 
 def _take_street(words: Words, split: Split, knows_region: bool) -> None:
+    if split.parts and is_place(words) and not _has_comma(words):  # "Springfield, IL" has no street
+        split.parts["city"] = tidy(words)
+        split.unsure |= set() if knows_region and is_one_name(words) else {"city"}
+        return
     street, city, sure = split_street(words, knows_region)
     if not (city or sure) and split.parts:  # a city must be in there, since something follows it
         split.unplaced = True
@@ -174,7 +188,7 @@ def _take_region(
     words, code = tail or head, country.postal_code(split.parts.get("postal_code", ""))
     for size in range(min(len(words), 5), 0, -1):
         rest, name = words[:-size], words[-size:]
-        if _has_comma(name) or not (region := _region(name, country)):
+        if _has_comma(name) or not (region := _region(name, country, code)):
             continue
         apart = not rest or rest[-1].endswith(",") or name[0].startswith("(")
         agrees = bool(code and region.has(code))
@@ -202,8 +216,11 @@ def _has_city(head: Words, tail: Words, before_region: Words, with_street: bool)
     return bool(city) or not (sure or tail)
 
 
-def _region(name: Words, country: Country) -> Region | None:
+def _region(name: Words, country: Country, postal_code: str | None) -> Region | None:
     key = place_key("".join(name))
     if country.code == "GB":
         return Region("", "", abbreviated=False) if key in vocabulary().counties else None
-    return country.regions.get(key)
+    if key in country.regions or not postal_code:
+        return country.regions.get(key)
+    meant = country.misspelt_region(key) if len(name) == 1 else None
+    return meant if meant and meant.has(postal_code) else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from ...context import Context
 from ...errors import Invalid
@@ -28,12 +28,31 @@ class Part(String):
     def has_computed_labels(self) -> bool:
         return False
 
+    def _address(self, context: Context) -> Mapping[str, Any]:
+        """The parts that have been given so far."""
+        address: Any = context.values if len(self.path) > 1 else {}
+        for step in self.path[:-1]:
+            address = (address[step] if isinstance(step, int) else address.get(step)) or {}
+        return cast(Mapping[str, Any], address)
+
 
 class Street(Part):
     hints = {"autocomplete": "street-address", "autocapitalize": "words"}
     max_length = 300
     plain_label = N_("Street")
     address_label = ""  # of an address that isn't simply the visitor's own
+
+    @property
+    def dynamic(self) -> bool:
+        return True
+
+    def resolved(self, context: Context) -> Self:
+        address = self._address(context)
+        if "street" in address or "city" not in address:
+            return self
+        slot = copy.copy(self)
+        slot.question = N_("What is the street and number?")
+        return slot
 
     def default_question(self, words: Words) -> str:
         """It asks for the whole address, as that is how people give one."""
@@ -83,9 +102,7 @@ class LocalPart(Part):
         return True
 
     def resolved(self, context: Context) -> Self:
-        address: Any = context.values if len(self.path) > 1 else {}
-        for step in self.path[:-1]:
-            address = (address[step] if isinstance(step, int) else address.get(step)) or {}
+        address = self._address(context)
         # An optional address has no values, not even its assumed country, until it is begun.
         begun = "street" in address or "city" in address
         return self.in_country(address.get("country") or (None if begun else self.assumed), address)

@@ -94,6 +94,8 @@ def _without_commas(words: Words) -> tuple[Words, Words, bool]:
         opens_oddly = len(city) > 1 and keys(city)[0] in known.directions | known.weak_endings
         if len(city) == 1 and keys(city)[0] in known.directions | known.weak_endings:
             return words, [], True
+        if opens_oddly and len(keys(city)[0]) == 1:  # a lone "W" is more often the street's
+            return street + city[:1], city[1:], False
         return street, city, len(ends) == 1 and not opens_oddly and is_one_name(city)
     weak = [at + 1 for at in range(first + 1, len(words)) if names[at] in known.weak_endings]
     if weak and weak[0] < len(words):
