@@ -78,6 +78,10 @@ def test_a_booking_with_a_reload_and_an_edit_is_one_row(demo, browser):
 
     browser.refresh()
     chat.find(".visitor", "June 20")
+    chat.say("Is there parking?")
+    chat.asks("free parking")
+    chat.say("How much is Gold?")
+    chat.asks("$900")  # by now the transcript scrolls
     chat.find(".composer .input").send_keys("many words " * 12)  # the box grows, but not over the question
     chat.wait.until(lambda _: bottom(chat.find(".assistant")) <= bottom(chat.find(".scroller")))
     chat.find(".composer .input").clear()
