@@ -13,7 +13,7 @@ from .candidates import Candidate
 from .fields import CLOSE, CONTACTS, Cue, Field
 from .lexicon import likeness
 from .meaning import values_of
-from .meaning.lists import edited_list
+from .meaning.lists import edited_list, options_between
 from .meaning.parts import part_group, part_name
 from .meaning.timing import moments_for
 from .result import Awaiting, Proposal, Reading
@@ -28,6 +28,7 @@ CHECK = 0.45
 CHECK_ANSWER = 0.3  # for the slot that was asked, a check takes the place of asking again
 SURE = 0.985  # a model is not allowed to overrule this
 MOST_READINGS = 6
+LONGEST_ABBREVIATION = 5  # "thurs"; a longer word that only begins like an option is another word
 
 
 def decide(said: Utterance, assignment: Assignment, reading: Reading) -> float:
@@ -53,6 +54,9 @@ def decide(said: Utterance, assignment: Assignment, reading: Reading) -> float:
 
 def settle(said: Utterance, pick: Pick, reading: Reading, others: Others = (), bar: float = TAKE) -> None:
     field, asked = pick.field, pick.field is said.asked
+    if field.many:
+        between = options_between(said.message, pick.candidates)
+        pick = Pick(field, [*pick.candidates, *between], pick.probability)
     candidates = [each for each in pick.candidates if _is_meant(said, field, each)]
     candidates.sort(key=lambda each: each.span.start)
     partial = not all(each.whole for each in candidates) and not (asked and said.situation.misses)
@@ -135,7 +139,7 @@ def _is_odd_name(said: Utterance, field: Field, name: Candidate) -> bool:
 
 
 def _is_roundabout(said: Utterance, pick: Pick) -> bool:
-    """An option that a word only resembles ("silver" for Gold), or a yes or a no that is only implied."""
+    """An option that a word only resembles ("silver" for Gold), or an answer that is only implied."""
     message, first = said.message, pick.candidates[0]
     if first.form == "reply":
         if message.has("condition"):
@@ -143,8 +147,9 @@ def _is_roundabout(said: Utterance, pick: Pick) -> bool:
         named = max(said.cues[pick.field].values(), default=0) >= Cue.QUESTION
         # Only the English weights have seen enough of these to be right more often than not.
         return said.language.code != "en" and not (named or opening_reply(message)[0])
-    begun = len(message.all) > 2 and any(each.form.startswith("short") for each in pick.candidates)
-    return begun or first.form.startswith("akin")
+    starts = (message.words(each.span) for each in pick.candidates if each.form.startswith("short"))
+    begun = len(message.all) > 2 and any(len(word) > LONGEST_ABBREVIATION for word in starts)
+    return begun or first.form.startswith("akin") or pick.candidates[-1].form == "between"
 
 
 def _is_unclaimed(said: Utterance, pick: Pick, others: Others) -> bool:

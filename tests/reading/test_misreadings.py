@@ -80,6 +80,9 @@ def choice(*options):
         ("email", slots.Email(), {"tova. brandt@example.org": None, "r&d@example.org": "r&d@example.org"}),
         ("phone", slots.Phone(), {"415 555 0132 9-5": "+14155550132"}),
         ("room", choice("Smoking", "Quiet"), {"non-smoking": None, "smoking": "Smoking"}),
+        ("nights", slots.Integer(), {"a baker's dozen": 13, "just the one, thanks": 1}),
+        ("tags", slots.List(), {"red, green, blue": ["red", "green", "blue"], "hmm, wait, sorry": None}),
+        ("days", slots.MultiChoice(["Monday", "Tuesday"]), {"any weekday": None}),
         ("size", choice("Small", "Medium", "Large"), {"extra large": None}),
         ("country", choice("Iran", "Ireland", "Italy"), {"Iraq": None}),
         ("package", choice("Gold", "Platinum"), {"I hate Gold": None, "wait a second": None}),
@@ -284,6 +287,14 @@ def test_a_story_offers_nothing_that_is_beside_the_point(story):
     assert (reply.slots, reply.prompt["slot"]) == ({"story": story}, "born")
 
 
+@pytest.mark.parametrize("message", ["mon-thu", "monday to thursday", "Monday through Thursday please"])
+def test_a_range_of_options_has_those_between(message):
+    days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"]
+    talk = talk_to({"days": slots.MultiChoice(days), "email": slots.Email()})
+    assert talk.step(message).slots == {}
+    assert talk.step("yes").slots == {"days": days[:4]}
+
+
 def test_a_wrong_yes_can_be_taken_back():
     assert after(CALL, "yes", "no dont call me") == {"call_back": False}
 
@@ -293,7 +304,9 @@ def test_a_wrong_yes_can_be_taken_back():
     [
         (False, ["it's ok, don't bother", "Yes. Can I bring 10 more?", "Yes. Whose email is that?"]),
         (False, ["yes, am", "you sure", "yes to Gold"]),
+        (False, ["oh right", "ok so", "sure, ok, well"]),
         (True, ["good to go", "I'm happy with that", "send it off"]),
+        (True, ["yes sir", "ok looks good", "yeah totally", "ok to submit", "yes plese", "omg yes"]),
     ],
 )
 def test_at_the_summary(submits, messages):

@@ -14,6 +14,7 @@ from ..scoring.contest import scorer_for, weigh
 from ..utterance import Utterance
 
 AGREED = 0.85
+AGREED_IF_LISTED = 0.5  # where every word is on a list of harmless ones: "ok looks good", "yes sir"
 _FAINT_FORMS = ("one", "word", "plain", "short")  # "the one", and everyday words that hint at an option
 LONGEST = 60  # tokens: nobody takes more to say yes
 
@@ -31,6 +32,8 @@ def chance_of_yes(said: Utterance) -> float:
         return 0
     guesses = objections(Clues(said, scorer_for(said.language.weights)))
     weigh(guesses)
+    if guesses[0].probability >= AGREED_IF_LISTED and _is_all_listed(said):
+        return max(guesses[0].probability, AGREED)
     unknown = len(_unvouched(said))  # it has to be surer still for each of these
     return guesses[0].probability ** (1 + unknown) * 0.9**unknown
 

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
+from ..candidates import Candidate
+from ..candidates.relations import is_range
 from ..fields import Field
 from ..message import Message
 from ..utterance import Utterance
@@ -15,6 +19,16 @@ def edited_list(said: Utterance, field: Field, items: list[Any]) -> list[Any]:
     edits = (unwanted or said.message.has("adding")) and not said.message.has("only")
     kept = [item for item in said.current(field) or () if edits and item not in items]
     return [item for item in (*kept, *items) if item not in unwanted]
+
+
+def options_between(message: Message, named: list[Candidate]) -> Iterator[Candidate]:
+    """Those that a range passes over: "Monday to Thursday" has Tuesday too."""
+    for first, last in pairwise(sorted(named, key=lambda each: each.span.start)):
+        gap = range(first.span.stop, last.span.start)
+        apart = first.kind == "option" and gap.start <= gap.stop
+        if apart and not first.rejected and is_range(message, first, gap):
+            between = range(first.values[0] + 1, last.values[0])
+            yield from (Candidate("option", first.span, (place,), "between") for place in between)
 
 
 def ruled_out(said: Utterance, field: Field) -> list[Any]:
@@ -31,13 +45,15 @@ def ruled_out(said: Utterance, field: Field) -> list[Any]:
 
 
 def whole_list(said: Utterance, field: Field) -> list[Any] | None:
-    """A list that names none of its items: "none that I know of", "all but the photos", "drop the band"."""
+    """A list with nothing to pick out: "none that I know of", "all but the photos", "red, green, blue"."""
     message, held = said.message, said.current(field)
     core = message.trim(message.all, "hesitation", "command_tail")
     if field is said.asked and message.fullmatch("nothing_to_list", core):
         return []
     if not (held or field is said.asked):
         return None
+    if not held and _is_bare_list(said, field):
+        return list_items(said, message.text)
     unwanted = ruled_out(said, field)
     every = message.after(message.core.start, "every") if field.options and field is said.asked else None
     alone = every and every.stop >= message.clause(every.start).stop
@@ -46,6 +62,19 @@ def whole_list(said: Utterance, field: Field) -> list[Any] | None:
     remaining = [item for item in held or () if item not in unwanted]
     meant = said.at_summary or said.corrects or message.has("removing")
     return remaining if held and remaining != held and meant else None
+
+
+def _is_bare_list(said: Utterance, field: Field) -> bool:
+    """Three or more single words between commas, none of which can be meant as anything else."""
+    message = said.message
+    words, commas = message.all[::2], message.all[1::2]
+    if field.kind != "string" or len(words) < 3 or any(message.keys[at] != "," for at in commas):
+        return False
+    chatter = message.covered_by(
+        "hesitation", "yes", "no", "thanks", "closer", "stalling", "doubt", "correction"
+    )
+    plain = all(message.kind(at) == "word" and not message.is_glue(at) and at not in chatter for at in words)
+    return plain and not any(map(said.candidates_for, said.fields))
 
 
 def list_items(said: Utterance, text: str) -> list[str]:
