@@ -1,3 +1,4 @@
+import re
 import time
 
 from tests.console.office import words
@@ -8,7 +9,7 @@ def test_a_thread_shows_its_answers_transcript_result_and_trace(office):
     office.submit("a", "acme", 7, pin="zebra42")
     page = words(office.get(office.url("a")))
     assert "Name Mina Park Email mina@example.com Pin ••••" in page
-    assert "What is your name? Visitor: Mina Park" in page
+    assert re.search(r"What is your name\? Visitor: \d+ \w+ \d{4}, [\d:]+ UTC Mina Park", page)
     assert "Result { &#34;id&#34;: 1 }" in page and "tool submit" in page
     assert "Tenant acme Actor 7" in page and "zebra" not in page
 

@@ -87,6 +87,7 @@ from tests.reading.forms import (
         (Booking, "guest_count", "80ish", 80),
         (Booking, "guest_count", "a hundred and twenty", 120),
         (Booking, "guest_count", "two dozen", 24),
+        (Booking, "guest_count", "a baker's dozen", 13),
         (Booking, "guest_count", "6, not 4", 6),
         (Booking, "guest_count", "4, sorry, 6", 6),
         (Booking, "guest_count", "me, my wife and our two kids", 4),

@@ -80,7 +80,7 @@ def choice(*options):
         ("email", slots.Email(), {"tova. brandt@example.org": None, "r&d@example.org": "r&d@example.org"}),
         ("phone", slots.Phone(), {"415 555 0132 9-5": "+14155550132"}),
         ("room", choice("Smoking", "Quiet"), {"non-smoking": None, "smoking": "Smoking"}),
-        ("nights", slots.Integer(), {"a baker's dozen": 13, "just the one, thanks": 1}),
+        ("nights", slots.Integer(), {"just the one, thanks": 1}),
         ("tags", slots.List(), {"red, green, blue": ["red", "green", "blue"], "hmm, wait, sorry": None}),
         ("days", slots.MultiChoice(["Monday", "Tuesday"]), {"any weekday": None}),
         ("size", choice("Small", "Medium", "Large"), {"extra large": None}),
