@@ -198,7 +198,7 @@ def _line_at(
     whole = next(splits)
     end, split = next((each for each in chain([whole], splits) if _is_complete(each[1], part)), whole)
     if part == "street":
-        town_only = {"city", "region"} <= split.parts.keys() - split.unsure
+        town_only = {"city", "postal_code"} <= split.parts.keys() - split.unsure
         plain = split.is_whole or town_only or is_street(to_words(split.parts.get("street", "")))
     else:
         plain = len(split.parts) > 1 and not split.unplaced

@@ -1,15 +1,22 @@
-"""What a visitor says about files that are already attached."""
+"""What a visitor says about their files: to remove one, to add one, or to send them later."""
 
 from __future__ import annotations
+
+import re
 
 from ..reading import Act, Proposal, Reading
 from ..slots import File
 from ..text import fold
 from .form import Form
 
+_LATER = re.compile(r"\b(later|afterwards|luego|despues|mas tarde|plus tard|spater)\b")
+
 
 def read_attachments(form: Form, message: str, reading: Reading) -> Reading:
     """A file is removed if the words say which. Any other such wish gets the question, with its files."""
+    asked = form.slots.get(form.context.asked or "")
+    if isinstance(asked, File) and not (reading.acts or reading.values) and _LATER.search(fold(message)):
+        return Reading(acts={Act.LATER: None}, complete=True)
     attached = {name: files for name, files in form.answers.items() if isinstance(form.slots[name], File)}
     if not any(attached.values()):
         return reading

@@ -229,7 +229,7 @@ def _value_phrases(form: Form, new: list[Slot], asked: str | None) -> list[str]:
 
 
 def labelled(form: Form, name: str, text: str) -> str:
-    words, slot = form.context.words, form.spec.fields.get(name)
+    words, slot = form.context.words, form.slots.get(name) or form.spec.fields.get(name)
     label = words(slot.label) if slot else brief(name)
     return text if name in ("", "__all__") else words("{label}: {value}", label=label, value=text)
 

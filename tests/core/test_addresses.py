@@ -246,3 +246,22 @@ def test_an_adapter_may_give_a_line_under_the_addresss_own_name():
 def test_a_flat_may_come_as_an_afterthought():
     chat = chat_with(address=slots.Address(country="US"), guests=slots.Integer()).say(LINE, "oh apt 4", "yes")
     chat.expect(asks="guests", values={"address.street": "12 Elm St, Apt 4", "address.postal_code": "62704"})
+
+
+@pytest.mark.parametrize(
+    ("country", "said", "city"), [("US", "austin, texas 78701", "Austin"), ("FR", "75011 paris", "Paris")]
+)
+def test_a_town_and_its_postal_code_leave_the_street_to_ask_for(country, said, city):
+    at_address(country).say(said).expect(asks="address.street", values={"address.city": city})
+
+
+def test_words_that_end_like_a_state_are_not_stored():
+    assert address_in(at_address().say("its near me")) == {"country": "US"}
+
+
+def test_in_parts_a_street_from_its_town():
+    assert address_in(at_address().say("12 elm st in springfield il 62704")) == ELM
+
+
+def test_a_refusal_names_the_part_as_its_country_does():
+    at_address().say(LINE).fill(address={"country": "uk"}).expect(says="Postcode: It should look like")

@@ -185,3 +185,9 @@ def test_any_other_wish_about_files_gets_their_question_and_loses_none(said):
 
 def test_a_file_that_is_not_to_be_removed_stays():
     assert names_in(with_three_files().say("don't remove the second photo")) == NAMES
+
+
+@pytest.mark.parametrize("said", ["can i send them later", "I'll upload those later"])
+def test_files_can_wait_until_the_end(said):
+    chat = Chat(intake(email=slots.Email(), photos=slots.File(), name=slots.Name())).say("mina@example.com")
+    chat.say(said).expect(asks="name").say("Mina Park").expect(asks="photos")

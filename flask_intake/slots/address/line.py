@@ -15,6 +15,7 @@ _MOST_WORDS = 30
 _TELLING = ("GB", "CA", "US", "AU")  # a postal code, or one with its region, shows that it is theirs
 _ANY_POSTAL_CODE = r"\d{4} ?[A-Z]{2}|\d{2}-\d{3}|\d{4,5}-\d{3,4}|\d{3} \d{2}|\d{4,6}"
 _POSTAL_LABEL = re.compile(r"\b(?:c\.? ?p\.?|zip(?: code)?|post(?:al)? ?code|plz):? *(?=\w*\d)", re.I)
+_IN_TOWN = re.compile(r"\b(\w+)\.?,? in (?=[^\W\d])", re.I)
 
 
 @dataclass
@@ -33,7 +34,7 @@ class Split:
 
 def split_line(text: str, assumed: str | None, language: str = "en", with_street: bool = True) -> Split:
     """`assumed` is the country's code, unless the line shows another. It may start at the city."""
-    words = to_words(_POSTAL_LABEL.sub("", text))
+    words = to_words(_IN_TOWN.sub(_comma_after_street, _POSTAL_LABEL.sub("", text)))
     if len(words) > _MOST_WORDS:
         return Split(unplaced=True)
     for size in range(min(len(words) - 1, 4), 0, -1):
@@ -57,6 +58,11 @@ def split_line(text: str, assumed: str | None, language: str = "en", with_street
             anywhere.foreign = misplaced or not home.postal_code(split.parts.get("postal_code", code))
         return anywhere if anywhere.foreign else split
     return split
+
+
+def _comma_after_street(found: re.Match[str]) -> str:
+    """The "in" of "River Rd in Dayton" does a comma's work, unlike that of "Barrow in Furness"."""
+    return f"{found[1]}, " if found[1].lower() in vocabulary().street_endings else found[0]
 
 
 def country_shown_by(postal_code: str, region: str) -> str | None:
@@ -99,6 +105,8 @@ def _in_named_country(words: Words, size: int, code: str, assumed: str | None, s
 
 def _split(words: Words, country: Country | None, with_street: bool) -> Split:
     split = Split()
+    if country and country.postal_code_first and _postal_code(words[:1], country) and is_place(words[1:]):
+        with_street = False  # "75011 Paris"
     head, tail = _take_postal_code(words, country, split, with_street)
     if country:
         head, tail = _take_region(head, tail, country, split, with_street)
@@ -125,7 +133,8 @@ def _split(words: Words, country: Country | None, with_street: bool) -> Split:
 def _take_street(words: Words, split: Split, knows_region: bool) -> None:
     if split.parts and is_place(words) and not _has_comma(words):  # "Springfield, IL" has no street
         split.parts["city"] = tidy(words)
-        split.unsure |= set() if knows_region and is_one_name(words) else {"city"}
+        if not (knows_region and "postal_code" in split.parts and is_one_name(words)):
+            split.unsure |= {"city", "region"}  # "near me" is not in Maine
         return
     street, city, sure = split_street(words, knows_region)
     if not (city or sure) and split.parts:  # a city must be in there, since something follows it
@@ -196,7 +205,8 @@ def _take_region(
             continue
         if not (apart or region.abbreviated) and keys(rest)[-1] in vocabulary().particles:
             continue  # "Las Rozas de Madrid"
-        if not (region.abbreviated or _has_city(head, tail, rest, with_street)):
+        town_only = agrees and country.needs_region and is_place(rest)  # "Austin, Texas 78701"
+        if not (region.abbreviated or town_only or _has_city(head, tail, rest, with_street)):
             # It is the city's name too, as in "28013 Madrid". In "350 5th Ave, New York", it may be either.
             split.unsure |= {"city"} if country.needs_region and not tail else set()
             continue
