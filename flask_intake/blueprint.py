@@ -30,10 +30,11 @@ from .storage.errors import BadLink
 from .storage.owners import Grant, Owner
 from .storage.store import Store
 from .storage.tables import tables_for
-from .web import api, messages, openapi, pages, uploads, widget
+from .web import api, messages, openapi, uploads, widget
 from .web.assets import TEMPLATES
 from .web.backend import backend_step
 from .web.callers import signed_in
+from .web.hosted import pages
 from .web.requests import MAX_BODY
 from .web.service import Hooks, Service, services
 

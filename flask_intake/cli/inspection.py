@@ -21,8 +21,8 @@ from ..llm import as_model
 from ..llm.providers import resolve
 from ..llm.result import Outage
 from ..settings import Settings
-from ..storage.inbox import Inbox, Selection
-from ..storage.outbox import LOOK_EVERY
+from ..storage.delivery.outbox import LOOK_EVERY
+from ..storage.staff.inbox import Inbox, Selection
 from ..storage.store import Store
 from ..web.service import Service, services
 from ..wording import PLACEHOLDER, words_for

@@ -15,8 +15,8 @@ from flask.cli import with_appcontext
 
 from ..console.access import served_elsewhere
 from ..storage import retention
-from ..storage.export import FORMATS
-from ..storage.inbox import Inbox, Selection, Stage, days
+from ..storage.staff.export import FORMATS
+from ..storage.staff.inbox import Inbox, Selection, Stage, days
 from ..storage.store import Store
 from ..storage.threads import Thread
 from ..web.service import services

@@ -12,8 +12,8 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response as AnyResponse
 
 from ..intake import spec_of
-from ..storage.inbox import Selection
-from ..storage.staffing import Member
+from ..storage.staff.actions import Member
+from ..storage.staff.inbox import Selection
 from ..text import clean
 from ..web import callers, origins
 from ..web.assets import STATIC

@@ -12,8 +12,8 @@ from flask import render_template
 from ..dialogue import Phase, State, Status, contacts
 from ..intake import Spec
 from ..slots.base import humanize
-from ..storage.inbox import Stage
-from ..storage.staff_rows import staff_rows
+from ..storage.staff.inbox import Stage
+from ..storage.staff.rows import staff_rows
 from ..storage.store import Store
 from ..storage.threads import Thread, utcnow
 from ..text import MASK

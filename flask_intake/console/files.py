@@ -9,7 +9,7 @@ from flask import Blueprint, Response
 from ..dialogue import Gate
 from ..files.types import PICTURES
 from ..slots.files import files_in, size_text
-from ..storage.inbox import Inbox
+from ..storage.staff.inbox import Inbox
 from ..storage.store import Store
 from ..storage.threads import Thread
 from ..web.service import current_service

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from flask import request
 
 from ..intake import Spec
-from ..storage.inbox import Position, Selection, Stage, days
+from ..storage.staff.inbox import Position, Selection, Stage, days
 from ..text import clean
 from ..web.refusals import Refusal
 from ..web.service import current_service

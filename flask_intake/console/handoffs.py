@@ -10,8 +10,8 @@ from werkzeug.wrappers import Response
 
 from ..dialogue import Phase
 from ..storage.errors import Conflict
-from ..storage.inbox import Inbox
-from ..storage.staffing import HoldsSecret, NotTheirs, Staffing
+from ..storage.staff.actions import HoldsSecret, NotTheirs, Staffing
+from ..storage.staff.inbox import Inbox
 from ..storage.store import MAX_TRIES
 from ..text import MAX_MESSAGE, clean
 from ..web.assets import STATIC

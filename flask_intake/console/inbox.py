@@ -10,8 +10,8 @@ from itertools import chain, islice
 from flask import Blueprint, Response, request, stream_with_context
 from werkzeug.utils import secure_filename
 
-from ..storage.export import FORMATS
-from ..storage.inbox import Inbox
+from ..storage.staff.export import FORMATS
+from ..storage.staff.inbox import Inbox
 from ..storage.threads import Thread
 from ..web.service import current_service
 from . import filters

@@ -10,9 +10,9 @@ from dateutil.relativedelta import relativedelta
 from flask import Blueprint, Response, request
 
 from ..intake import Spec
-from ..storage.inbox import Inbox, days
-from ..storage.misses import Miss, latest
-from ..storage.reports import AT_SUMMARY, ELSEWHERE, Period, report
+from ..storage.staff.inbox import Inbox, days
+from ..storage.staff.misses import Miss, latest
+from ..storage.staff.reports import AT_SUMMARY, ELSEWHERE, Period, report
 from ..text import fold
 from ..web.refusals import Refusal
 from ..web.service import current_service

@@ -12,10 +12,10 @@ from flask import Blueprint, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from ..dialogue import Gate, Phase
-from ..storage.deliveries import STAFF_REPLIED
+from ..storage.delivery.deliveries import STAFF_REPLIED
 from ..storage.errors import Busy, Conflict
-from ..storage.inbox import Inbox
 from ..storage.retention import Removal, remove
+from ..storage.staff.inbox import Inbox
 from ..storage.store import Store
 from ..storage.threads import Thread
 from ..storage.turns import Message, messages_of

@@ -6,7 +6,7 @@ There is no I/O and no clock here: the caller brings both.
 from .form import Form
 from .phases import Phase, Status
 from .privacy import Gate, forget_secrets
-from .result import StepResult
+from .replies.result import StepResult
 from .state import Failure, State, Step, close_failure
 from .turn import Turn
 

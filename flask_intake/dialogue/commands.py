@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from ..reading import Act
 from ..slots import Slot
-from . import guidance, loading
+from . import loading
 from .changes import Changes
 from .events import Note
 from .phases import Phase
+from .replies import guidance
 
 _JUST_SAID = {
     Act.HELP: Note.HELP,

@@ -24,10 +24,11 @@ from ..intake import Spec
 from ..reading import Act, Situation, read
 from ..text import MASK, fold
 from ..wording import Words
-from . import contacts, controls
+from . import contacts
 from .phases import Move, Phase
 from .privacy import Gate
-from .result import StepResult
+from .replies import controls
+from .replies.result import StepResult
 from .state import State, Step
 
 

@@ -15,12 +15,12 @@ from typing import Any
 from ..context import Context
 from ..errors import Invalid, SetupError, Stop
 from ..intake import Intake, hook, spec_of
-from . import record
 from .answers import flatten
 from .changes import Changes
 from .form import Form
 from .phases import Move
 from .privacy import Gate
+from .replies import stored_answers
 from .state import State
 
 
@@ -112,10 +112,10 @@ def start_over(changes: Changes) -> None:
 
 
 def changed(form: Form) -> dict[str, dict[str, str]]:
-    """`record.differences`, for the slots that the card has."""
+    """`stored_answers.differences`, for the slots that the card has."""
     if not form.state.loaded:
         return {}
-    found = record.differences(form.spec, form.state, form.dumped(), form.context)
+    found = stored_answers.differences(form.spec, form.state, form.dumped(), form.context)
     return {name: note for name, note in found.items() if form.applies(name)}
 
 

@@ -15,9 +15,9 @@ from ..errors import Invalid
 from ..reading import Act, Awaiting, Reading, Situation, read
 from ..slots import Email
 from ..text import fold
-from . import controls
 from .form import Form
 from .phases import Move, Phase
+from .replies import controls
 
 _LONGEST_EXCUSE = 6  # words
 MayMail = Callable[[str], bool]  # whether the caps on email allow one more to that address

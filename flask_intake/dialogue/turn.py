@@ -9,14 +9,15 @@ from ..errors import Invalid
 from ..intake import hook
 from ..reading import Act, Proposal, Reading
 from ..slots import Appointment, Slot
-from . import addresses, commands, consents
+from . import commands
 from .changes import Changes
 from .events import Answered, Changed, Event, Failed, Missed, Note, Noted, Refused
 from .form import Form
 from .phases import Move, Phase
 from .privacy import Gate
+from .slot_rules import addresses, consents
+from .slot_rules.ticks import with_those_named
 from .state import Step
-from .ticks import with_those_named
 
 _HARMLESS_BESIDE_A_YES = {Act.AGREE, Act.CHAT}
 _LEAVE_A_CHECK_OPEN = {Act.WAIT, Act.REPEAT, Act.HELP, Act.WHY}

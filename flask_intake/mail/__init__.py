@@ -1,1 +1,1 @@
-"""Writing an email and handing it to a server. `storage/mail.py` decides what is sent, and when."""
+"""Writing an email and handing it to a server. `storage/delivery/mail.py` decides what is sent, and when."""

@@ -8,27 +8,14 @@ from functools import partial
 from typing import Any
 
 from ..context import Context
-from ..dialogue import (
-    Form,
-    Gate,
-    Phase,
-    State,
-    Status,
-    Step,
-    StepResult,
-    Turn,
-    handoffs,
-    linking,
-    pausing,
-    phrases,
-    record,
-)
+from ..dialogue import Form, Gate, Phase, State, Status, Step, StepResult, Turn, handoffs, pausing
 from ..dialogue.answers import flatten, nest
 from ..dialogue.events import Answered, Event, Failed, Missed, Note, Noted, Refused, Trouble, trouble_in
 from ..dialogue.loading import changed_slots, load
 from ..dialogue.phases import Move
-from ..dialogue.plain_text import pick, spell_out
-from ..dialogue.result import bare_result, closed_result, reasons, render
+from ..dialogue.replies import linking, phrases, stored_answers
+from ..dialogue.replies.plain_text import pick, spell_out
+from ..dialogue.replies.result import bare_result, closed_result, reasons, render
 from ..dialogue.turn import says_yes
 from ..errors import Invalid
 from ..intake import Intake, Spec, spec_of
@@ -150,7 +137,7 @@ class Exchange:
         """Run the app's `submit`, or its `handoff`."""
         assert self._turn
         form, name = self._turn.form, "submit" if self._turn.state.phase == Phase.SUBMITTING else "handoff"
-        self.context.summary = record.rows(form.spec, self._turn.state, self.context)
+        self.context.summary = stored_answers.rows(form.spec, self._turn.state, self.context)
         self.context.changed = changed_slots(form)
         with self.context.trace.span("tool", name):
             return getattr(form.intake, name)(nest(form.spec, form.values), self.context)

@@ -8,9 +8,9 @@ from typing import Any
 
 from ..context import Context
 from ..dialogue import Form, Gate, Phase, State, Step, StepResult
-from ..dialogue.controls import quick_replies
 from ..dialogue.phases import Move
-from ..dialogue.result import bare_result
+from ..dialogue.replies.controls import quick_replies
+from ..dialogue.replies.result import bare_result
 from ..intake import Spec, spec_of
 from ..reading import Act, Awaiting, Reading, Situation, keywords, language_for, read
 from ..registry import Registry, allows

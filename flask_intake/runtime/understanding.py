@@ -8,12 +8,13 @@ from functools import partial
 from typing import Any, Protocol
 
 from ..context import Context
-from ..dialogue import Form, Gate, Phase, endings, phrases
-from ..dialogue.addresses import addresses_of, by_part
+from ..dialogue import Form, Gate, Phase, endings
 from ..dialogue.answers import nest
-from ..dialogue.attachments import read_attachments
-from ..dialogue.consents import read_consents
-from ..dialogue.measures import reread_measures
+from ..dialogue.replies import phrases
+from ..dialogue.slot_rules.addresses import addresses_of, by_part
+from ..dialogue.slot_rules.attachments import read_attachments
+from ..dialogue.slot_rules.consents import read_consents
+from ..dialogue.slot_rules.measures import reread_measures
 from ..errors import SetupError
 from ..intake import Intake, Spec, hook
 from ..reading import Act, Proposal, Reading, Situation, read
@@ -209,7 +210,7 @@ class Listener:
 def _with_addresses(form: Form) -> Callable[[str, Situation], Reading]:
     if not addresses_of(form):
         return _reader(form)
-    from ..dialogue.address_finding import read_with_addresses
+    from ..dialogue.slot_rules.address_finding import read_with_addresses
 
     return partial(read_with_addresses, form, read=_reader(form))
 

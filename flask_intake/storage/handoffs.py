@@ -14,13 +14,13 @@ from ..intake import hook
 from ..registry import Registry
 from ..runtime.exchange import Outcome
 from ..settings import Settings
-from .deliveries import STAFF_REPLIED, Deliveries
+from .delivery.deliveries import STAFF_REPLIED, Deliveries
+from .delivery.mail import PREFIX as MAIL
+from .delivery.mail import Mail
 from .journal import as_shown
-from .mail import PREFIX as MAIL
-from .mail import Mail
-from .presence import Presence
 from .resuming import Resuming
 from .signed_links import RESUME_LIFE
+from .staff.presence import Presence
 from .threads import Thread
 from .turns import Message, Turns, messages_of
 

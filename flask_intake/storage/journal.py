@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..dialogue import Form, Gate, Phase, State, StepResult, controls, forget_secrets
+from ..dialogue import Form, Gate, Phase, State, StepResult, forget_secrets
+from ..dialogue.replies import controls
 from ..intake import Spec
 from ..registry import Registry
 from ..settings import Settings

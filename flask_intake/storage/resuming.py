@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from ..records import dump_record
 from ..settings import Settings
-from .mail import Mail
+from .delivery.mail import Mail
 from .owners import Grant
 from .signed_links import RESUME_LIFE, SignedLinks, ending
 from .threads import Thread

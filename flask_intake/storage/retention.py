@@ -14,11 +14,11 @@ from typing import Any
 import sqlalchemy as sa
 
 from ..text import clean, leaves
-from .files import early_key
-from .inbox import Condition, Inbox, Selection
+from .attachments.files import early_key
 from .mentions import contact_digests, mentions, salts
 from .owners import VISITORS, digest
 from .replies import answers_in
+from .staff.inbox import Condition, Inbox, Selection
 from .store import Store
 from .threads import Thread, utcnow
 from .turns import messages_of

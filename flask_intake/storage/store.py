@@ -30,20 +30,20 @@ from ..runtime.exchange import Exchange, Outcome
 from ..runtime.understanding import Listener
 from ..settings import Settings
 from . import bookings, replies, transaction
+from .attachments.backends import shelf_for
+from .attachments.files import DAY, EXTENSION, FileRecords, claim_early_files
+from .attachments.sweeping import Sweeper
 from .counters import Counters
-from .deliveries import Deliveries
+from .delivery.deliveries import Deliveries
+from .delivery.mail import Mail
+from .delivery.outbox import Outbox
 from .errors import Busy, Conflict, TooManyTurns, is_passing
-from .files import DAY, EXTENSION, FileRecords, claim_early_files
 from .handoffs import Handoffs
 from .journal import Entry, Journal
-from .mail import Mail
-from .outbox import Outbox
-from .presence import Presence
 from .replies import Reply
 from .resuming import Resuming
-from .shelves import shelf_for
 from .signed_links import SignedLinks
-from .sweeping import Sweeper
+from .staff.presence import Presence
 from .tables import LONGEST_MISSED, tables_for
 from .threads import Thread, Threads, utcnow
 from .turns import Message, Turns, note

@@ -19,8 +19,8 @@ from ..dialogue.state import FINAL
 from ..records import parse_record
 from ..settings import Settings
 from ..wording import parse_locale, words_for
+from .attachments.files import ThreadFiles
 from .errors import BadLink, Conflict, NotYours
-from .files import ThreadFiles
 from .owners import VISITORS, Grant, Owner, digest, microseconds
 from .search import search_text
 from .tables import Repository, Tables

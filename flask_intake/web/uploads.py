@@ -15,7 +15,7 @@ from ..files import Upload, types
 from ..intake import Spec
 from ..slots import File, List
 from ..slots.files import MB, TooLarge, WrongType, file_slots
-from ..storage.files import Allowance, NoRoom, ThreadFiles
+from ..storage.attachments.files import Allowance, NoRoom, ThreadFiles
 from ..storage.owners import Owner, digest
 from ..storage.threads import Thread, utcnow
 from . import callers

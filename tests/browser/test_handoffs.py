@@ -162,7 +162,7 @@ def test_a_visitor_who_will_not_wait_goes_back_to_the_form(site, visit):
 
 
 def test_the_inbox_catches_up_with_a_thread_that_is_too_old_to_be_watched(site, visit, monkeypatch):
-    monkeypatch.setattr("flask_intake.storage.inbox.WATCHED", 1)
+    monkeypatch.setattr("flask_intake.storage.staff.inbox.WATCHED", 1)
     staff, old = visit(), Chat(visit(), site.url)
     old.say("Mina Park")
     site.app.test_client().post("/llm/intakes/contact/step", json={"message": "Ava Ruiz"})

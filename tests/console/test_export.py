@@ -5,7 +5,7 @@ import json
 import pytest
 
 from flask_intake import slots
-from flask_intake.storage.export import cell
+from flask_intake.storage.staff.export import cell
 from tests.console.office import read_csv
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "  =1", "\t=1", "\r=1", "\n=1", "＝1+1", "-cmd|' /C calc'!A0"]
@@ -61,7 +61,7 @@ def test_both_formats_hold_the_values(make_office):
 
 
 def test_a_download_is_streamed_and_holds_no_connection(office, monkeypatch):
-    monkeypatch.setattr("flask_intake.storage.inbox.BATCH", 2)
+    monkeypatch.setattr("flask_intake.storage.staff.inbox.BATCH", 2)
     for thread in "abcde":
         office.submit(thread)
     office.step("left out", values={"name": "Mina Park"})

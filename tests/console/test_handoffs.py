@@ -6,7 +6,7 @@ import time
 import pytest
 
 from flask_intake import slots
-from flask_intake.storage import presence
+from flask_intake.storage.staff import presence
 from tests.smtp import smtp_server, text_of
 
 from .office import MINA, Office, words

@@ -3,8 +3,8 @@ import datetime as dt
 import pytest
 
 from flask_intake import slots
-from flask_intake.storage.inbox import Selection
-from flask_intake.storage.reports import report
+from flask_intake.storage.staff.inbox import Selection
+from flask_intake.storage.staff.reports import report
 from tests.console.office import MINA, words
 
 

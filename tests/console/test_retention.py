@@ -3,9 +3,9 @@ import datetime as dt
 import pytest
 
 from flask_intake import slots
-from flask_intake.storage.inbox import Inbox, Selection
 from flask_intake.storage.mentions import mentions
 from flask_intake.storage.retention import Removal, erase, purge, remove
+from flask_intake.storage.staff.inbox import Inbox, Selection
 from flask_intake.storage.threads import Thread
 from tests.console.office import MINA
 
@@ -16,7 +16,7 @@ def age_all(office):
 
 
 def test_purge_removes_the_old_and_says_what_it_kept(office, monkeypatch):
-    monkeypatch.setattr("flask_intake.storage.inbox.BATCH", 3)
+    monkeypatch.setattr("flask_intake.storage.staff.inbox.BATCH", 3)
     office.one_of_each()
     office.crash_while_submitting("submitting")
     age_all(office)

@@ -101,7 +101,7 @@ _WORKER = """
 import os, signal, sys
 from pathlib import Path
 from werkzeug.serving import make_server
-from flask_intake.storage.shelves import Folder
+from flask_intake.storage.attachments.backends import Folder
 from tests.files.conftest import Claims
 
 def write_then_die(self, id, chunks, write=Folder.write):

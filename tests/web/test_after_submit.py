@@ -64,7 +64,7 @@ def wait_for(condition):
 
 
 def test_a_webhook_is_signed_and_retried_with_the_same_id_and_no_cron(make_site, receiver, monkeypatch):
-    monkeypatch.setattr("flask_intake.storage.outbox.BACKOFF", [0.01])
+    monkeypatch.setattr("flask_intake.storage.delivery.outbox.BACKOFF", [0.01])
     to = {"url": f"http://127.0.0.1:{receiver.server_port}/", "secret": SECRET}
     hooks = {"crm": to, "other": to | {"intakes": ["another"]}}
     site = make_site({"INTAKE_WEBHOOKS": hooks}, pin=slots.String(sensitive=True))

@@ -12,7 +12,7 @@ from aiosmtpd.smtp import AuthResult
 from jinja2 import ChoiceLoader, DictLoader
 
 from flask_intake import Intake, SetupError, slots
-from flask_intake.storage.mail import Attachment
+from flask_intake.storage.delivery.mail import Attachment
 from tests.smtp import smtp_server, text_of
 
 from .conftest import KEY, LEAD
@@ -214,7 +214,9 @@ def test_an_ip_address_is_capped_across_recipients(mailing, smtp):
 def test_the_caps_start_anew_each_day(mailing, smtp, monkeypatch):
     site = mailing({"INTAKE_MAIL_PER_RECIPIENT": 1})
     for day in (1, 2):
-        monkeypatch.setattr("flask_intake.storage.mail.utcnow", lambda day=day: dt.datetime(2027, 3, day))
+        monkeypatch.setattr(
+            "flask_intake.storage.delivery.mail.utcnow", lambda day=day: dt.datetime(2027, 3, day)
+        )
         submit(site, thread_id=f"t{day}")
     assert (len(smtp.to(MINA)), len(site.rows("intake_counters"))) == (2, 1)
 

@@ -1,0 +1,1 @@
+"""What follows a commit: `after_submit`, webhooks and emails. `outbox.py` sends what the others queue."""

@@ -1,0 +1,1 @@
+"""What the console and the commands read from stored threads, and what staff do to them."""

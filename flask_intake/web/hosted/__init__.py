@@ -1,0 +1,1 @@
+"""The hosted page, and the plain form that it falls back on without JavaScript."""
