@@ -28,7 +28,7 @@ from . import settings
 def init_intakes(app):
     """Call this once `db` and the models are set up, so that intakes can import them."""
 {alias}    for name, value in vars(settings).items():
-        if name.startswith("INTAKE_"):
+        if name.startswith(("INTAKE_", "MAIL_")):
             app.config.setdefault(name, value)
 
     intakes = IntakeBlueprint(app.extensions["sqlalchemy"])
@@ -71,6 +71,13 @@ INTAKE_ALLOWED_ORIGINS = []
 
 # The zone of a visitor whose own is not known.
 INTAKE_TIMEZONE = "UTC"
+
+# To send email, name your mail server, and the app's own address for the links.
+# MAIL_SERVER = "smtp.example.com"
+# MAIL_USERNAME = "forms@example.com"
+# MAIL_PASSWORD = os.environ.get("MAIL_PASSWORD")
+# MAIL_DEFAULT_SENDER = "Acme <forms@example.com>"
+# INTAKE_PUBLIC_URL = "https://example.com"
 '''
 
 _INTAKE = '''\

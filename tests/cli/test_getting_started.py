@@ -166,3 +166,12 @@ def test_a_bad_argument_writes_nothing(command, tmp_path, arguments, problem):
     result = command("new", *arguments)
     assert (result.exit_code, files(tmp_path)) == (2, {})
     assert problem in result.output
+
+
+def test_the_mail_settings_that_install_suggests_take_effect(tmp_path):
+    (tmp_path / "app.py").write_text(FACTORY)
+    paste(tmp_path / "app.py", blocks(run(tmp_path, "flask intake install"))[0])
+    settings = tmp_path / "intakes/settings.py"
+    settings.write_text(re.sub(r"(?m)^# (?=[A-Z_]+ = )", "", settings.read_text()))
+    shown = run(tmp_path, """python -c 'import app; print(app.create_app().config["MAIL_SERVER"])'""")
+    assert shown == "smtp.example.com\n"
