@@ -61,7 +61,14 @@ def settle(said: Utterance, pick: Pick, reading: Reading, others: Others = (), b
     candidates.sort(key=lambda each: each.span.start)
     partial = not all(each.whole for each in candidates) and not (asked and said.situation.misses)
     dormant = field.name in said.situation.dormant and not (others or _is_named(said, field))
-    if not candidates or partial or dormant or pick.probability < (CHECK_ANSWER if asked else CHECK):
+    elsewhere = any(map(said.is_open, _only_a_contact_for(said, field)))
+    if (
+        not candidates
+        or partial
+        or dormant
+        or elsewhere
+        or pick.probability < (CHECK_ANSWER if asked else CHECK)
+    ):
         return
     if asked and field.kind == "text":  # little is lost by keeping a story, unless it was a question for us
         bar = TAKE_AMID_DOUBT if 0 in said.asking or said.message.core.start in said.asking else CHECK_ANSWER
@@ -108,10 +115,25 @@ def _is_beside_the_point(said: Utterance, field: Field, candidate: Candidate) ->
     return candidate.kind == "date" and field.about("birth") and "year" not in candidate.form
 
 
+def _only_a_contact_for(said: Utterance, field: Field) -> list[Field]:
+    """Where a story is wanted, the slots whose email address or the like is all that was said."""
+    if field.kind != "text":
+        return []
+    message = said.message
+    words = [at for at in message.core if message.kind(at) != "mark" and not message.is_glue(at)]
+    return [
+        other
+        for other in said.of_kind(*CONTACTS)
+        for contact in said.candidates_for(other)
+        if not contact.loose and all(at in contact.span or at in said.cues[other] for at in words)
+    ]
+
+
 def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
     """However likely: part of a value, an odd name, a roundabout answer, an unmarked replacement."""
     message, field, first = said.message, pick.field, pick.candidates[0]
     odd = _is_odd_name(said, field, first) or _is_roundabout(said, pick)
+    odd |= bool(_only_a_contact_for(said, field))
     odd |= field is not said.asked and _is_unclaimed(said, pick, others)
     corrects = said.corrects and len(message.all) < 20 and not all(map(said.is_open, others))
     if not first.whole or odd or (field.kind == "text" and corrects):

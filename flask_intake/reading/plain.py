@@ -135,9 +135,17 @@ def read_offered(said: Utterance) -> Reading | None:
         for match, span in message.find(phrase):
             fitting = [each for each in offered if _describes(said.language, phrase, match[0], each)]
             found += [(span, fitting[0])] if len(fitting) == 1 else []
+    if said.asked.kind == "email":  # "gmail", where a slip in the domain was suspected
+        for at in message.core:
+            fitting = [each for each in offered if f"@{message.keys[at]}." in f"{each}."]
+            found += [(range(at, at + 1), fitting[0])] if len(fitting) == 1 else []
+    apology = message.covered_by("self_correction")
     for span, value in found:
         rest = [at for at in message.core if at not in span]
-        if all(message.is_glue(at) and not message.is_in("negations", at) for at in rest):
+        after = message.quote(range(span.stop, span.stop + 1)) if rest[-1:] == [span.stop] else ""
+        if after.lower() == "one" and message.is_in("articles", span.start - 1):
+            rest.pop()  # "the evening one"
+        if all((message.is_glue(at) or at in apology) and not message.is_in("negations", at) for at in rest):
             return as_typed(said.asked, value, message.quote(span))
     return None
 

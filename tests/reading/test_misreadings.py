@@ -422,3 +422,49 @@ def test_a_type_of_the_apps_own_is_found_in_a_sentence():
 
     form = {"name": slots.Name(), "area": Postcode()}
     assert after(form, "Odile Marsh, and we're at sw1a 1aa") == {"name": "Odile Marsh", "area": "SW1A 1AA"}
+
+
+VET = {"reason": slots.Text(), "email": slots.Email(), "phone": slots.Phone(region="GB")}
+
+
+@pytest.mark.parametrize(
+    ("message", "name"),
+    [
+        ("priya@example.com", "email"),
+        ("its priya@example.com", "email"),
+        ("my email is priya@example.com", "email"),
+        ("07911 123456", "phone"),
+    ],
+)
+def test_another_slots_contact_is_no_story(message, name):
+    talk = talk_to(VET)
+    reply = talk.step(message)
+    if not reply.slots:  # it is checked first
+        reply = talk.step("yes")
+    assert list(reply.slots) == [name]
+
+
+def test_a_second_contact_is_a_story_only_after_a_check():
+    talk = talk_to(VET, {"email": "priya@example.com"})
+    assert "reason" not in talk.step("shah@example.com").slots
+
+
+def test_a_story_may_have_a_contact_in_it():
+    story = "he keeps limping, write to priya@example.com"
+    assert talk_to(VET).step(story).slots["reason"] == story
+
+
+@pytest.mark.parametrize(
+    ("message", "domain"),
+    [
+        ("gmail", "gmail.com"),
+        ("oh sorry gmail", "gmail.com"),
+        ("the gmail one", "gmail.com"),
+        ("gmail.com", "gmail.com"),
+        ("its gmial", "gmial.com"),
+        ("not gmail", None),
+    ],
+)
+def test_a_doubted_email_address_is_picked_by_its_domain(message, domain):
+    stored = after({"email": slots.Email()}, "jon@gmial.com", message)
+    assert stored.get("email") == (domain and f"jon@{domain}")
