@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import difflib
+from collections.abc import Iterable
 from typing import Any
 
 LONGEST_OUTCOME = 100
@@ -42,3 +44,10 @@ class Stop(Invalid):
 
 class SetupError(Exception):
     """A mistake in a declaration or in the app's set-up. The message names the fix."""
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """The end of a `SetupError` about a name that is not known."""
+    known = list(known)
+    close = difflib.get_close_matches(name, known, n=1)
+    return f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}."

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import difflib
 import inspect
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from .context import Context, is_dynamic, resolve
-from .errors import Invalid, SetupError
+from .errors import Invalid, SetupError, suggest
 from .slots import List, Object, Slot
 from .slots.base import humanize, start_up_context
 from .slots.composite import object_schema, require_instance
@@ -188,12 +187,6 @@ def validator_name(slot: str) -> str:
     return "validate_" + slot.replace(".", "_")
 
 
-def _suggest(name: str, known: Iterable[str]) -> str:
-    known = list(known)
-    close = difflib.get_close_matches(name, known, n=1)
-    return f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}."
-
-
 def _options(cls: type[Intake]) -> dict[str, Any]:
     stem = cls.__name__.removesuffix("Intake") or cls.__name__
     id = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", stem).lower()
@@ -204,7 +197,7 @@ def _options(cls: type[Intake]) -> dict[str, Any]:
             if name.startswith("_") or (base is not cls and name in ("id", "title", "description")):
                 continue
             if name not in Options.__annotations__:
-                hint = _suggest(name, Options.__annotations__)
+                hint = suggest(name, Options.__annotations__)
                 raise SetupError(f"{base.__name__}.Meta has no option {name!r}. {hint}")
             options[name] = _with_lazy_strings(getattr(meta, name))
     if not re.fullmatch(r"[\w.-]{1,100}", str(options["id"])):
@@ -221,6 +214,9 @@ def _with_lazy_strings(option: Any) -> Any:
 def _declared_slots(cls: type[Intake]) -> dict[str, Slot]:
     slots = dict(cls.__given__)
     for base in reversed(cls.__mro__):
+        for name, annotation in vars(base).get("__annotations__", {}).items():
+            if isinstance(annotation, Slot):
+                raise SetupError(f"{base.__name__}.{name} has a colon before its slot. Write `{name} = ...`.")
         for name, value in vars(base).items():
             where = f"{base.__name__}.{name}"
             if isinstance(value, tuple) and any(isinstance(item, Slot) for item in value):
@@ -288,6 +284,8 @@ def _problems(cls: type[Intake]) -> Iterator[str]:
         yield "it has no slots. Add one, such as `name = slots.Name()`."
     if cls.submit is Intake.submit:
         yield "add a method `def submit(self, values, context)`."
+    if isinstance(vars(cls).get("meta"), type):
+        yield "`class meta` has no effect. Write `class Meta`."
     for name in Options.__annotations__:
         misplaced = vars(cls).get(name)
         if not (
@@ -302,7 +300,7 @@ def _problems(cls: type[Intake]) -> Iterator[str]:
         if not (name in HOOKS or name.startswith("validate_")) or not (method := hook(cls, name)):
             continue
         if name not in (*HOOKS, *validators):
-            yield f"{name} matches no slot. {_suggest(name, validators)}"
+            yield f"{name} matches no slot. {suggest(name, validators)}"
         if inspect.iscoroutinefunction(method):
             yield f"{name} is async, so it would never run. Remove `async`."
         if inspect.isfunction(inspect.getattr_static(cls, name)):
@@ -323,7 +321,7 @@ def _problems(cls: type[Intake]) -> Iterator[str]:
         yield 'Meta.allow must be a function, such as `lambda context: context.caller == "key"`.'
     emails = [name for name, slot in spec.fields.items() if slot.kind == "email"]
     if spec.receipt_to is not None and spec.receipt_to not in emails:
-        hint = _suggest(str(spec.receipt_to), emails) if emails else "Add one."
+        hint = suggest(str(spec.receipt_to), emails) if emails else "Add one."
         yield f"Meta.receipt_to must be the name of an Email slot. {hint}"
     if spec.language is not None and not (isinstance(spec.language, str) and parse_locale(spec.language)):
         yield 'Meta.language must be a language tag, such as "es".'

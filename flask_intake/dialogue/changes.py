@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -15,6 +16,8 @@ from ..wording.lazy import is_lazy
 from .answers import flatten, nest
 from .form import Form
 from .privacy import Gate
+
+log = logging.getLogger("flask_intake")
 
 AGREED = "agreed"  # why a consent is offered, when the visitor has given it
 OPEN_GROUPS = " open groups"  # in a step to undo, beside the names of slots, which have no leading space
@@ -151,7 +154,8 @@ class Changes:
         """False if the validator itself failed. Its Invalid passes through."""
         if validator := hook(self.form.intake, method):
             try:
-                validator(value, self.context)
+                if validator(value, self.context) is False and value is not False:
+                    log.warning("%s returned False, which refuses nothing. Raise Invalid instead.", method)
             except Exception as fault:
                 self.app_raised = True
                 if isinstance(fault, Invalid):

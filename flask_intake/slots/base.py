@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import copy
 import datetime as dt
+import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, Self
 
 from ..context import Context, is_dynamic, parameters, resolve
-from ..errors import Invalid, SetupError
+from ..errors import Invalid, SetupError, suggest
 from ..text import MASK, leaves
 from ..wording import Words, as_text, words_for
 from ..wording.grammar import Shape
@@ -27,6 +28,28 @@ def humanize(name: str) -> str:
 def start_up_context() -> Context:
     """A context in which to check a declaration's own values, before there is a visitor."""
     return Context(dt.datetime.now(dt.UTC))
+
+
+# What other form libraries call the options.
+_KNOWN_ELSEWHERE = {
+    **dict.fromkeys(("optional", "nullable", "blank"), "required"),
+    **dict.fromkeys(("title", "verbose_name"), "label"),
+    "prompt": "question",
+    "placeholder": "example",
+    "initial": "default",
+    "options": "choices",
+    "regex": "pattern",
+}
+
+
+def _no_such_option(kind: type[Slot], name: str) -> SetupError:
+    taken = (inspect.signature(vars(base)["__init__"]) for base in kind.__mro__ if "__init__" in vars(base))
+    named = (each for signature in taken for each in list(signature.parameters.values())[1:])
+    options = sorted(
+        {each.name for each in named if each.kind in (each.KEYWORD_ONLY, each.POSITIONAL_OR_KEYWORD)}
+    )
+    hint = suggest(_KNOWN_ELSEWHERE.get(name, name), options)
+    return SetupError(f"slots.{kind.__name__} has no option {name!r}. {hint}")
 
 
 class Slot:
@@ -77,7 +100,7 @@ class Slot:
         **unknown: Any,
     ) -> None:
         if unknown:
-            raise SetupError(f"slots.{type(self).__name__} has no option {next(iter(unknown))!r}. Remove it.")
+            raise _no_such_option(type(self), next(iter(unknown)))
         if when is not None and not (callable(when) and len(parameters(when)) <= 2):
             raise SetupError(
                 '`when` must be a function, such as when=lambda values: values["plan"] == "Pro".'

@@ -19,6 +19,11 @@ from .paths import Path
 from .strings import String
 
 
+def _is_meant_as_slot(value: Any) -> bool:
+    """A class that wasn't called counts, so that `require_instance` can say so."""
+    return issubclass(value if isinstance(value, type) else type(value), Slot)
+
+
 def require_instance(slot: Any, where: str) -> None:
     if isinstance(slot, type) and issubclass(slot, Slot):
         raise SetupError(f"{where} is the class slots.{slot.__name__}. Call it: slots.{slot.__name__}().")
@@ -179,7 +184,9 @@ class Object(Slot):
     prefixes_labels = True  # a part with no label of its own is the "Billing city", not the "City"
 
     def __init__(self, parts: Mapping[str, Slot] | None = None, /, **options: Any) -> None:
-        keywords = {name: options.pop(name) for name, slot in list(options.items()) if isinstance(slot, Slot)}
+        keywords = {
+            name: options.pop(name) for name, slot in list(options.items()) if _is_meant_as_slot(slot)
+        }
         super().__init__(**options)
         parts = {**(parts or {}), **keywords}
         if not parts:

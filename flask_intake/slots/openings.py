@@ -77,6 +77,10 @@ class Openings:
     """
 
     def __init__(self, given: Iterable[Any], now: dt.datetime) -> None:
+        if not isinstance(given, Iterable):
+            raise SetupError(
+                f"An Appointment's function must return a list of the free times, not {given!r}."
+            )
         self._given, self._now = list(given), now
         self.zone_is_unknown = now.tzname() == "UTC"
         self._by_day: dict[dt.date, list[FreeTime]] = {}
@@ -100,6 +104,8 @@ class Openings:
             raise SetupError(f"{_WANTED}.") from error
         if not aware:
             raise SetupError(f"{_WANTED}. Give {starts[0]} a tzinfo, such as ZoneInfo('Europe/Oslo').")
+        if given and not all(plain) and isinstance(given[0][-1], dt.datetime):
+            raise SetupError(f"{_WANTED}. Leave out each one's end, and set the slot's `minutes`.")
         return starts, given
 
     @cached_property

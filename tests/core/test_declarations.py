@@ -6,7 +6,7 @@ import pytest
 from flask_intake import Conversation, Intake, SetupError, slots
 from flask_intake.intake import spec_of
 
-from .forms import BOOKING, BookingSlots, form, talk_to
+from .forms import BOOKING, NOW, BookingSlots, form, talk_to
 
 
 async def later(self, values, context):
@@ -30,7 +30,13 @@ async def later(self, values, context):
         (lambda: form(meta={"id": "a/b"}), "goes in a URL"),
         (lambda: form(x=slots.String(), meta={"allow": "staff"}), "must be a function"),
         (lambda: form(x=slots.Integer(max=5, default=9)), "change the default of x"),
-        (lambda: slots.String(requird=False), "no option 'requird'"),
+        (lambda: form(__annotations__={"name": slots.Name()}), "Write `name = ...`"),
+        (lambda: type("Form", (form(x=slots.String()),), {"meta": type("meta", (), {})}), "`class Meta`"),
+        (lambda: slots.String(requird=False), "no option 'requird'. Did you mean 'required'"),
+        (lambda: slots.Email(optional=True), "Did you mean 'required'"),
+        (lambda: slots.Email(maxlength=9), "Did you mean 'max_length'"),
+        (lambda: slots.Date(colour="red"), "Use one of: ask, default, .*, prefer, "),
+        (lambda: slots.Object(make=slots.String), r"Call it: slots.String\(\)"),
         (lambda: slots.String(pattern="("), "regular expression"),
         (lambda: slots.String(when="plan"), "must be a function"),
         (lambda: slots.Integer(min=5, max=1), "Swap"),
@@ -48,6 +54,21 @@ async def later(self, values, context):
 def test_a_mistake_fails_at_start_up_and_names_the_fix(declare, fix):
     with pytest.raises(SetupError, match=fix):
         Conversation(declare())
+
+
+@pytest.mark.parametrize(
+    ("given", "fix"), [(None, "must return a list"), ([(NOW, NOW)], "set the slot's `minutes`")]
+)
+def test_openings_of_the_wrong_shape_are_logged_with_the_fix(given, fix, caplog):
+    assert talk_to(form(visit=slots.Appointment(lambda: given))).step("tuesday").status == "error"
+    assert fix in caplog.text
+
+
+def test_a_validator_that_returns_false_is_told_to_raise(caplog):
+    talk_to(form(agreed=slots.Boolean(), validate_agreed=lambda self, value, context: value)).step("no")
+    assert not caplog.text
+    talk_to(form(age=slots.Integer(), validate_age=lambda self, value, context: value > 17)).step("9")
+    assert "validate_age returned False, which refuses nothing. Raise Invalid" in caplog.text
 
 
 def test_a_clock_with_no_zone_is_refused():
