@@ -17,7 +17,8 @@ from .files import Files, MemoryFiles
 from .intake import Intake, hook, spec_of
 from .records import RecordId, dump_record, parse_record
 from .registry import Registry
-from .runtime.exchange import Exchange, Outcome
+from .runtime.exchange import Exchange
+from .runtime.playing import Outcome
 from .runtime.understanding import Adapter, Listener
 from .text import MAX_MESSAGE, clean
 from .tracing import Session

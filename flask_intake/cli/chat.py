@@ -18,6 +18,7 @@ from ..dialogue import Status, Step
 from ..dialogue.state import FINAL
 from ..intake import Intake
 from ..runtime.exchange import new_state
+from ..storage import stepping
 from ..storage.owners import Owner
 from ..storage.threads import Thread
 from ..text import MAX_MESSAGE, clean
@@ -106,7 +107,7 @@ def _stored(service: Service, intake: type[Intake] | None, owner: Owner, locale:
 
     def talk(message: str, values: dict[str, Any]) -> dict[str, Any]:
         try:
-            return store.step(load, Step(message, values))
+            return stepping.step(store, load, Step(message, values))
         finally:
             store.db.session.rollback()  # hold no transaction while the person types
 

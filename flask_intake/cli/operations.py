@@ -14,7 +14,7 @@ import click
 from flask.cli import with_appcontext
 
 from ..console.access import served_elsewhere
-from ..storage import retention
+from ..storage import retention, submitting
 from ..storage.staff.export import FORMATS
 from ..storage.staff.inbox import Inbox, Selection, Stage, days
 from ..storage.store import Store
@@ -194,7 +194,7 @@ def deliver() -> None:
     """Finish submits that a crash left behind, try the deliveries that are due, and clear unused files."""
     counts: Counter[str] = Counter()
     for store in _stores():
-        for outcome in store.finish_cut_short():
+        for outcome in submitting.finish_cut_short(store):
             counts["finished" if outcome.state.phase.final else "unfinished"] += 1
         for target, error in store.outbox.deliver_due():
             counts["failed" if error else "delivered"] += 1

@@ -12,7 +12,7 @@ from ..dialogue import Phase
 from ..storage.errors import Conflict
 from ..storage.staff.actions import HoldsSecret, NotTheirs, Staffing
 from ..storage.staff.inbox import Inbox
-from ..storage.store import MAX_TRIES
+from ..storage.stepping import MAX_TRIES
 from ..text import MAX_MESSAGE, clean
 from ..web.assets import STATIC
 from ..web.refusals import json_response

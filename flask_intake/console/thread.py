@@ -11,7 +11,8 @@ from typing import Any
 from flask import Blueprint, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from ..dialogue import Gate, Phase
+from ..dialogue import Gate, Phase, State
+from ..storage import submitting
 from ..storage.delivery.deliveries import STAFF_REPLIED
 from ..storage.errors import Busy, Conflict
 from ..storage.retention import Removal, remove
@@ -101,7 +102,7 @@ def thread_page(id: int, done: str, typed: Mapping[str, Any], invalid: Mapping[s
         card=card,
         files=files.attached(store, found),
         notice=_NOTICES.get(done),
-        can_retry=store.can_retry(found),
+        can_retry=submitting.can_retry(store, found),
         since=failures.changes(store, found, state) if state.phase.open else [],
         member=member(),
         words=found.context(store.settings).words,
@@ -129,10 +130,12 @@ def retry(id: int) -> Response | str:
     if _has_changed(found) or not (spec := store.spec(found.state)):
         return go(".thread", id=id, done="changed")
     typed, name = failures.corrections(spec, request.form), staff_name()
+
+    def note(after: State) -> Message:
+        return Message("staff", failures.retry_note(store, found, after), note=True, name=name)
+
     try:
-        outcome = store.retry(
-            found, typed, lambda after: Message("staff", failures.retry_note(store, found, after), True, name)
-        )
+        outcome = submitting.retry(store, found, typed, note)
     except (Conflict, Busy) as fault:
         store.session.rollback()
         return go(".thread", id=id, done="changed" if isinstance(fault, Conflict) else "busy")
@@ -151,7 +154,7 @@ def close(id: int) -> Response:
     if _has_changed(found):
         return go(".thread", id=id, done="changed")
     try:
-        store.close(found, Message("staff", "Closed the failure.", True, staff_name()))
+        submitting.close(store, found, Message("staff", "Closed the failure.", note=True, name=staff_name()))
     except Conflict:
         store.session.rollback()
         return go(".thread", id=id, done="changed")

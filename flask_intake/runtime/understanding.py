@@ -4,25 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any, Protocol
 
 from ..context import Context
-from ..dialogue import Form, Gate, Phase, endings
+from ..dialogue import Form, Gate
 from ..dialogue.answers import nest
 from ..dialogue.replies import phrases
-from ..dialogue.slot_rules.addresses import addresses_of, by_part
-from ..dialogue.slot_rules.attachments import read_attachments
-from ..dialogue.slot_rules.consents import read_consents
-from ..dialogue.slot_rules.measures import reread_measures
+from ..dialogue.slot_rules.addresses import by_part
 from ..errors import SetupError
-from ..intake import Intake, Spec, hook
-from ..reading import Act, Proposal, Reading, Situation, read
-from ..slots import Appointment, List, Slot
+from ..intake import Intake, Spec
+from ..reading import Act, Proposal, Reading
+from ..slots import Appointment, List
 from ..slots.files import file_slots
-from ..text import MASK, fold, leaves
-from ..wording import Words
+from ..text import MASK, leaves
 from .matching import best_match
+from .readers import read_message
 
 DEFAULT_TIMEOUT = 8.0
 
@@ -93,7 +89,8 @@ class Listener:
         """`may_call` is asked before each model call, and can refuse it."""
         if not message:
             return Heard()
-        context, heard = form.context, Heard(reading := self._read(form, message))
+        context, reading = form.context, read_message(form, message)
+        heard = Heard(reading)
         gate.screen(message, reading, context)
         only_a_command = reading.complete and reading.acts and not reading.values
         consults = self.adapter and (not reading.complete or (self.always and not only_a_command))
@@ -131,37 +128,6 @@ class Listener:
 
         purposes = {id: f"{spec.title}. {spec.description}" for id, spec in specs.items()}
         return choose(self.model, message, purposes, context, timeout=self.seconds_left(context))
-
-    def _read(self, form: Form, message: str) -> Reading:
-        situation, words = form.situation(), form.context.words
-        chips = (
-            {fold(words("Yes")): Act.AGREE, fold(words("No")): Act.REFUSE}
-            if form.state.phase.yes_or_no
-            else {}
-        )
-        with form.context.trace.span("input", situation.awaiting.value) as span:
-            pressed = chips and chips.get(fold(message))  # in any language, known to the reader or not
-            if pressed:
-                reading = Reading(acts={pressed: None}, complete=True)
-            else:
-                reading = read_consents(form, message, _with_addresses(form)(message, situation))
-                reading = read_attachments(form, message, reread_measures(situation, message, reading))
-            asked = None if chips else form.slots.get(form.context.asked or "")
-            if (
-                asked
-                and asked.takes_empty
-                and asked.name not in form.spec.repeated
-                and _says_none(message, asked, words)
-            ):
-                reading = Reading({asked.name: Proposal([], why="answer")}, complete=True)
-            if hook(form.intake, "handoff") and message == words("Talk to a person"):
-                reading = Reading(acts={Act.HANDOFF: None}, complete=True)  # the plain form's button
-            if form.state.ending:
-                reading = endings.reread(form, message, reading)
-            span.output = {"complete": reading.complete, "acts": [act.value for act in reading.acts]}
-        for act in reading.acts.keys() & {Act.SKIP, Act.CLEAR}:
-            reading.acts[act] = reading.acts[act] or form.context.asked
-        return reading
 
     def _public_context(self, form: Form) -> Context:
         context = form.context
@@ -207,41 +173,6 @@ class Listener:
         return answer_question(self.model, form.intake, question, public, timeout=timeout, may_call=may_call)
 
 
-def _with_addresses(form: Form) -> Callable[[str, Situation], Reading]:
-    if not addresses_of(form):
-        return _reader(form)
-    from ..dialogue.slot_rules.address_finding import read_with_addresses
-
-    return partial(read_with_addresses, form, read=_reader(form))
-
-
-def _reader(form: Form) -> Callable[[str, Situation], Reading]:
-    if not form.spec.appointments:
-        return _reader_of_groups(form)
-    from ..dialogue.appointments import reader_for
-
-    return reader_for(form, _reader_of_groups(form))
-
-
-def _reader_of_groups(form: Form) -> Callable[[str, Situation], Reading]:
-    if not form.spec.repeated:
-        return read
-    from ..dialogue.groups.group import groups_in
-    from ..reading.groups import read_with_groups
-
-    asking = form.state.phase in (Phase.OPENING, Phase.ASKING)
-    listings = {
-        each.name: each.listing(asking and each.name == form.context.asked) for each in groups_in(form)
-    }
-    return partial(read_with_groups, listings=listings)
-
-
 def _has_help(form: Form, name: str | None) -> bool:
     slot = form.slots.get(name or form.context.asked or "")
     return bool(slot and slot.help)
-
-
-def _says_none(message: str, slot: Slot, words: Words) -> bool:
-    """Whether it is the catalogue's word for an empty list, which the reader may not know, and no option."""
-    none = fold(words("None"))
-    return fold(message) == none and none not in map(fold, slot.option_labels(words))

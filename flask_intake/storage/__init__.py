@@ -1,3 +1,5 @@
-"""Conversations in the database. `Store` coordinates; `threads`, `turns`, `deliveries` and `counters` hold
-the SQL for a table each, and never commit. Nothing here reads a request.
+"""Conversations in the database. Nothing here reads a request.
+
+`Store` holds the parts, and `stepping.py` and `submitting.py` decide what is committed, and when. Each
+`Repository` has the SQL for one table.
 """

@@ -1,4 +1,4 @@
-"""What a submit with an Appointment adds: a turn at the diary, and calendar files for the visitor's copy."""
+"""What a submit with an Appointment adds: a lock on its day, and calendar files for the receipt."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def claim_times(exchange: Exchange, counters: Counters, locks: list[str]) -> Non
         raise refusal
 
 
-def cause_of(fault: Exception, exchange: Exchange) -> Exception:
+def as_lost_time(fault: Exception, exchange: Exchange) -> Exception:
     """A booking from outside any intake takes no lock, so only the app's unique constraint can stop it."""
     if isinstance(fault, IntegrityError):
         with suppress(Exception):  # the first fault is the one to report

@@ -12,7 +12,7 @@ from ..context import Context
 from ..dialogue import Phase, State, Step, contacts, forget_secrets, handoffs
 from ..intake import hook
 from ..registry import Registry
-from ..runtime.exchange import Outcome
+from ..runtime.playing import Outcome
 from ..settings import Settings
 from .delivery.deliveries import STAFF_REPLIED, Deliveries
 from .delivery.mail import PREFIX as MAIL
@@ -62,7 +62,7 @@ class Handoffs:
 
     # In a visitor's step
 
-    def word(self, thread: Thread, outcome: Outcome, step: Step | None, context: Context) -> None:
+    def complete_reply(self, thread: Thread, outcome: Outcome, step: Step | None, context: Context) -> None:
         """Complete the reply of a thread that is with staff. With no `step`, it has just been handed off."""
         state, reply = outcome.state, outcome.reply
         if state.erased or not (state.handoff or state.phase is Phase.HANDED_OFF):
@@ -94,7 +94,7 @@ class Handoffs:
         }
 
     def tell_staff(self, before: Thread, saved: Thread) -> None:
-        """Queue any email that `word` called for, once the turn is written."""
+        """Queue any email that `complete_reply` called for, once the turn is written."""
         state = saved.state
         if state.handoff.get("notices") != before.state.handoff.get("notices"):
             kind = "handoff" if before.state.phase is Phase.HANDING_OFF else "handoff_message"

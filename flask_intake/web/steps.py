@@ -15,6 +15,7 @@ from ..intake import Intake
 from ..records import parse_record
 from ..registry import allows
 from ..runtime.exchange import new_state
+from ..storage import stepping
 from ..storage.owners import VISITORS, Owner
 from ..storage.threads import Thread
 from . import callers
@@ -93,7 +94,7 @@ def step_as(service: Service, owner: Owner, intake_id: str | None, asked: StepRe
         thread.origin = counted_as(owner, request.remote_addr) if owner.kind != "key" else None
         return thread
 
-    reply = service.store.step(load, asked.step, search.request_key)
+    reply = stepping.step(service.store, load, asked.step, search.request_key)
     return reply | {"thread_id": search.name} | ({} if asked.step.has_input else {"resumed": resumed})
 
 

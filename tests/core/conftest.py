@@ -1,6 +1,6 @@
 import pytest
 
-from flask_intake.runtime import understanding
+from flask_intake.runtime import readers
 
 from .forms import reading
 
@@ -15,7 +15,7 @@ def hear(monkeypatch):
             return reading(**found)
 
         with monkeypatch.context() as patch:
-            patch.setattr(understanding, "read", read)
+            patch.setattr(readers, "read", read)
             return talk.step(message, **dict(step))
 
     return hear

@@ -7,7 +7,7 @@ import pytest
 
 from flask_intake import Conversation, Invalid, slots
 from flask_intake.reading import Act, Awaiting
-from flask_intake.runtime import understanding
+from flask_intake.runtime import readers
 from flask_intake.testing import Chat, ScriptedAdapter
 from tests.web.conftest import Site
 
@@ -239,7 +239,7 @@ def test_an_adapter_that_fails_withdraws_nothing(hear):
 @pytest.fixture
 def guessing(monkeypatch):
     """A reader that takes any message for a likely name."""
-    monkeypatch.setattr(understanding, "read", lambda message, situation: reading(checks={"name": message}))
+    monkeypatch.setattr(readers, "read", lambda message, situation: reading(checks={"name": message}))
 
 
 @pytest.mark.parametrize(

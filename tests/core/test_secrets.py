@@ -12,7 +12,7 @@ import pytest
 
 from flask_intake import Conversation, Invalid, Proposal, Reading, cli, slots
 from flask_intake.dialogue import Phase
-from flask_intake.runtime import understanding
+from flask_intake.runtime import readers
 from tests.web.conftest import Site
 
 from .forms import NOW, form
@@ -139,7 +139,7 @@ class Plant:
         self.trace, self.dice = TRACES[kind], random.Random(f"{kind} {reader} {SEED}")
         self.model, self.given, self.said = Gullible(), [], []
         if reader == "careless":
-            monkeypatch.setattr(understanding, "read", careless(understanding.read, self.dice))
+            monkeypatch.setattr(readers, "read", careless(readers.read, self.dice))
         (folder := folder / "es" / "LC_MESSAGES").mkdir(parents=True)
         (folder / "flask_intake.po").write_text(f'msgid "{self.english}"\nmsgstr "{self.spanish}"\n', "utf-8")
 

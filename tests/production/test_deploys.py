@@ -1,6 +1,5 @@
 """An intake changes while its threads are open: they go on, and nothing is submitted unseen or invalid."""
 
-import time
 from typing import NamedTuple
 
 import pytest
@@ -11,6 +10,8 @@ from tests.production.apps import deploy
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite-wal"], indirect=True)
 
 GIVEN = {"name": "Mina Park", "guests": "40", "venue": "The boathouse", "package": "Gold"}
+
+NO_LEASE = 1e-6  # seconds, so it has run out by the time that anyone looks
 
 
 class Before(Intake):
@@ -69,7 +70,7 @@ class Release:
             self.submitted.append(dict(values))
 
         intake = type("Booking", (Before,), {"submit": submit, **(declared or {})})
-        self.client = deploy(url, intake, INTAKE_API_KEYS=["key"], INTAKE_SUBMIT_LEASE=0.01).test_client()
+        self.client = deploy(url, intake, INTAKE_API_KEYS=["key"], INTAKE_SUBMIT_LEASE=NO_LEASE).test_client()
 
     def step(self, **body):
         headers = {"Authorization": "Bearer key"}
@@ -118,7 +119,6 @@ def test_a_submit_that_the_deploy_cut_short_is_checked_again(database_url, chang
     card = old.step(values=GIVEN)
     with pytest.raises(Crash):
         old.step(confirm=True, revision=card["revision"])
-    time.sleep(0.02)
     new = Release(database_url, change.declared)
     new.finish(new.step(confirm=True, revision=card["revision"]), change)
 

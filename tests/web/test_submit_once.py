@@ -1,6 +1,5 @@
 import gc
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -9,9 +8,11 @@ import sqlalchemy as sa
 from flask_sqlalchemy import SQLAlchemy
 
 from flask_intake import signals
-from flask_intake.storage import transaction
+from flask_intake.storage import submitting, transaction
 
 from .conftest import LEAD
+
+NO_LEASE = 1e-6  # seconds, so it has run out by the time that anyone looks
 
 
 def test_simultaneous_confirms_make_one_row_and_all_get_its_receipt(site):
@@ -217,7 +218,7 @@ class Killed(BaseException):
 
 
 def test_a_confirmed_submit_that_was_cut_short_is_finished_with_its_context(make_site):
-    site = make_site({"INTAKE_SUBMIT_LEASE": 0.01})
+    site = make_site({"INTAKE_SUBMIT_LEASE": NO_LEASE})
 
     def die(values):
         raise Killed
@@ -228,9 +229,8 @@ def test_a_confirmed_submit_that_was_cut_short_is_finished_with_its_context(make
     with pytest.raises(Killed):
         site.step(confirm=True, request_id="r", **about)
     site.submit = site.add
-    time.sleep(0.02)
     with site.app.app_context():
-        assert [outcome.reply.status for outcome in site.store.finish_cut_short()] == ["executed"]
+        assert [outcome.reply.status for outcome in submitting.finish_cut_short(site.store)] == ["executed"]
     context = site.contexts[-1]
     assert (context.tenant_id, context.actor_id, context.now.tzname()) == (7, "ana", "JST")
     assert site.step(confirm=True, request_id="r", **about)["execution_result"] == {"id": 1}
@@ -241,7 +241,7 @@ def test_a_confirmation_that_comes_again_after_a_crash_gets_one_reply(make_sqlit
     def die(values):
         raise Killed
 
-    site = make_sqlite_site({"INTAKE_SUBMIT_LEASE": 0.01, "INTAKE_STORE_TRANSCRIPTS": transcripts})
+    site = make_sqlite_site({"INTAKE_SUBMIT_LEASE": NO_LEASE, "INTAKE_STORE_TRANSCRIPTS": transcripts})
     site.submit = die
     site.step(values=LEAD)
     with pytest.raises(Killed):
@@ -312,15 +312,14 @@ def test_a_confirmed_submit_whose_recheck_fails_can_still_be_retried(make_sqlite
         raise Killed
 
     divisors = [1]
-    site = make_sqlite_site({"INTAKE_SUBMIT_LEASE": 0.01}, validate=lambda *_: 1 / divisors[-1])
+    site = make_sqlite_site({"INTAKE_SUBMIT_LEASE": NO_LEASE}, validate=lambda *_: 1 / divisors[-1])
     site.submit = die
     site.step(values=LEAD)
     with pytest.raises(Killed):
         site.step(confirm=True)
-    time.sleep(0.02)
     with site.app.app_context():
-        assert [outcome.reply.status for outcome in site.store.finish_cut_short()] == ["error"]
+        assert [outcome.reply.status for outcome in submitting.finish_cut_short(site.store)] == ["error"]
         assert site.rows("intake_threads")[0]["failure"] == "ZeroDivisionError"
         site.submit = site.add
         divisors.pop()
-        assert site.store.retry(site.store.threads.get(1)).reply.executed
+        assert submitting.retry(site.store, site.store.threads.get(1)).reply.executed

@@ -9,7 +9,8 @@ from typing import Any
 from ...dialogue import Gate, Phase, Step, handoffs
 from ...dialogue.phases import Move
 from ...dialogue.replies import stored_answers
-from ...runtime.exchange import Exchange, Outcome
+from ...runtime.exchange import Exchange
+from ...runtime.playing import Outcome
 from ...text import MASK, leaves
 from ..journal import Entry
 from ..owners import digest
