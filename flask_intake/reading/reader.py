@@ -72,7 +72,8 @@ def _short_reply(said: Utterance) -> Act | None:
         return answer_to_cancel(said)
     if said.awaiting == Awaiting.CHANGE and message.fullmatch("nothing", message.core):
         return Act.AGREE
-    if said.at_summary and (len(message.all) == 1 or is_foreign(message)):
+    wordless = all(message.kind(at) == "mark" for at in message.core)  # "ok 👍"
+    if said.at_summary and (len(message.all) == 1 or wordless or is_foreign(message)):
         agrees = is_listed_yes(said) and (message.has("plain_yes") or is_foreign(message))
         return Act.AGREE if agrees else None
     return None

@@ -295,6 +295,13 @@ def test_a_range_of_options_has_those_between(message):
     assert talk.step("yes").slots == {"days": days[:4]}
 
 
+@pytest.mark.parametrize("message", ["my name's misspelt", "let's leave it for today"])
+def test_a_remark_at_the_summary_changes_nothing(message):
+    talk = talk_to(Booking, BOOKED)
+    before = talk.step().slots
+    assert talk.step(message).slots == before
+
+
 def test_a_wrong_yes_can_be_taken_back():
     assert after(CALL, "yes", "no dont call me") == {"call_back": False}
 
@@ -304,9 +311,12 @@ def test_a_wrong_yes_can_be_taken_back():
     [
         (False, ["it's ok, don't bother", "Yes. Can I bring 10 more?", "Yes. Whose email is that?"]),
         (False, ["yes, am", "you sure", "yes to Gold"]),
-        (False, ["oh right", "ok so", "sure, ok, well"]),
+        (False, ["oh right", "yes 👎", "ok?", "ok so", "sure, ok, well"]),
         (True, ["good to go", "I'm happy with that", "send it off"]),
-        (True, ["yes sir", "ok looks good", "yeah totally", "ok to submit", "yes plese", "omg yes"]),
+        (
+            True,
+            ["yes sir", "ok looks good", "yeah totally", "ok to submit", "yes plese", "omg yes", "Yes 👍"],
+        ),
     ],
 )
 def test_at_the_summary(submits, messages):
