@@ -191,7 +191,7 @@ def test_start_over_can_be_undone():
     assert talk.step("undo").slots == BOOKING
 
 
-def test_a_success_message_can_name_slots_and_the_result():
+def test_a_success_message_can_name_slots_and_the_result(caplog):
     meta = {"success_message": "Thanks, {name}. Your ticket is {id}."}
     for returned, text in (
         ({"id": 7}, "Thanks, {id}. Your ticket is 7."),
@@ -199,6 +199,7 @@ def test_a_success_message_can_name_slots_and_the_result():
     ):
         intake = form(meta=meta, name=slots.Name(), submit=lambda *_, returned=returned: returned)
         assert talk_to(intake, values={"name": "{id}"}).step("yes").assistant_message == text
+        assert ("{id} in success_message is no slot" in caplog.text) == (returned is None)
 
 
 def test_an_app_overrides_wording_and_translates_its_own(tmp_path):

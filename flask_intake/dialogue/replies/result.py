@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,6 +18,8 @@ from ..phases import STATUSES, Phase, Status
 from ..privacy import Gate
 from ..state import State
 from . import controls, guidance, phrases, sections, stored_answers
+
+log = logging.getLogger("flask_intake")
 
 
 @dataclass
@@ -230,8 +233,10 @@ def _success_message(spec: Spec | None, state: State, context: Context, rows: li
     returned = state.result if isinstance(state.result, Mapping) else {"result": state.result}
     known = {key: value for key, value in returned.items() if value is not None}
     known |= {row["slot"]: row["text"] for row in rows}
-    fillable = set(PLACEHOLDER.findall(context.words(spec.success_message))) <= known.keys()
-    return context.words(spec.success_message, **known) if fillable else ""
+    missing = set(PLACEHOLDER.findall(context.words(spec.success_message))) - known.keys()
+    for name in missing - spec.fields.keys() - returned.keys():
+        log.warning("%s: {%s} in success_message is no slot, and submit didn't return it.", spec.id, name)
+    return "" if missing else context.words(spec.success_message, **known)
 
 
 def closed_result(
