@@ -121,6 +121,10 @@ def test_starting_over_drops_unfinished_items():
     assert "open_groups" not in chat.state
 
 
+def test_not_knowing_a_later_items_part_gets_a_way_out():
+    Chat(form()).say("aspirin 81mg", "and vitamin d", "dont know").expect(says="No problem.")
+
+
 def test_a_part_can_be_left_for_later():
     chat = Chat(form()).say("lisinopril 10mg and aspirin", "ask me later").expect(asks="email")
     chat.say("mina@example.com").expect(asks="medications.1.dose")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from demo_app.intakes.car_claim import CarClaimIntake
 from flask_intake import Intake, SetupError, slots
 from flask_intake.testing import Chat
 
@@ -127,3 +128,9 @@ def test_a_bare_correction_that_is_far_off_is_checked():
     chat.expect(says="to 165 kg?", values={"amount": 72.57}).say("no", "make it 74").expect(
         values={"amount": 74}
     )
+
+
+def test_nobody_is_no_distance():
+    story = "so somebody backed into my civic in the safeway parking lot yesterday, nobody got hurt"
+    reply = Chat(CarClaimIntake).say(story).reply
+    assert "mileage" not in reply.slots and "Mileage" not in reply.assistant_message

@@ -66,7 +66,11 @@ def noted(form: Form, event: Noted) -> list[str]:
             return [guidance.choices(form, each) for each in listed] or [guidance.ways_out(form, slot)]
         case Note.NEEDED if slot:
             return guidance.needed(form, slot)
-        case Note.UNSURE if slot and slot.name == form.state.asked and slot.name not in form.answers:
+        case Note.UNSURE if (
+            slot
+            and slot.name == form.state.asked
+            and (slot.name not in form.answers or slot.name in form.state.open_groups)
+        ):
             return [words("No problem."), guidance.offer(form, slot)]
         case Note.CLEARED if slot:
             return [words.about("I've cleared the {label}.", slot.label)]

@@ -96,7 +96,7 @@ def in_unit(
     message: Message, numbers: list[Candidate], unit: Unit, context: Context, asked: bool
 ) -> list[Candidate]:
     """`numbers` as amounts of this unit. One that measures something else is refused, if it was `asked`."""
-    found = list(numbers)
+    found = [each for each in numbers if asked or each.form != "none"]  # "nobody" is no distance or weight
     for measure in find_measures(_with_digits(message), context.locale):
         span = message.span_at(measure.start, measure.end)
         inside = [each for each in found if each.span.start < span.stop and span.start < each.span.stop]
