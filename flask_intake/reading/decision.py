@@ -61,7 +61,7 @@ def settle(said: Utterance, pick: Pick, reading: Reading, others: Others = (), b
     candidates.sort(key=lambda each: each.span.start)
     partial = not all(each.whole for each in candidates) and not (asked and said.situation.misses)
     dormant = field.name in said.situation.dormant and not (others or _is_named(said, field))
-    elsewhere = any(map(said.is_open, _only_a_contact_for(said, field)))
+    elsewhere = field.kind == "text" and any(map(said.is_open, _only_a_contact_for(said, field)))
     if (
         not candidates
         or partial
@@ -116,14 +116,16 @@ def _is_beside_the_point(said: Utterance, field: Field, candidate: Candidate) ->
 
 
 def _only_a_contact_for(said: Utterance, field: Field) -> list[Field]:
-    """Where a story is wanted, the slots whose email address or the like is all that was said."""
-    if field.kind != "text":
+    """Where words are wanted, the slots whose email address or the like is all that was said."""
+    # A line of text may well be an order number that looks like a phone's, or a firm called "acme.com".
+    kinds = CONTACTS if field.kind == "text" else {"email"} if field.kind == "string" else set()
+    if not (others := said.of_kind(*kinds)):
         return []
     message = said.message
     words = [at for at in message.core if message.kind(at) != "mark" and not message.is_glue(at)]
     return [
         other
-        for other in said.of_kind(*CONTACTS)
+        for other in others
         for contact in said.candidates_for(other)
         if not contact.loose and all(at in contact.span or at in said.cues[other] for at in words)
     ]

@@ -459,6 +459,12 @@ def test_a_second_contact_is_a_story_only_after_a_check():
     assert "reason" not in talk.step("shah@example.com").slots
 
 
+def test_an_email_address_is_another_slots_line_of_text_only_after_a_check():
+    form = {"surgery": slots.String(), "email": slots.Email()}
+    assert after(form, "al@example.com") == {}
+    assert after(form, "al@example.com", "yes") == {"surgery": "al@example.com"}
+
+
 def test_a_story_may_have_a_contact_in_it():
     story = "he keeps limping, write to priya@example.com"
     assert talk_to(VET).step(story).slots["reason"] == story
