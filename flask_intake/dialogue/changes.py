@@ -12,8 +12,7 @@ from ..intake import hook, validator_name
 from ..reading import Proposal, Reading, read_value
 from ..slots import Appointment, Slot
 from ..text import MASK, MAX_MESSAGE
-from ..wording.lazy import is_lazy
-from .answers import flatten, nest
+from .answers import flatten
 from .form import Form
 from .privacy import Gate
 
@@ -39,7 +38,6 @@ class Changes:
         self.app_raised = False  # if so, whatever its validator wrote must not be committed
         self.stop: Stop | None = None  # the latest that the app has raised
         self.may_stop = False  # whether an answer that is now stored may be one that ends the form
-        self._refused_part: tuple[int, str] | None = None
         self.groups_before: dict[str, Any] = {}  # what was open in each group before this turn changed it
 
     # Taking values
@@ -55,7 +53,7 @@ class Changes:
 
     def _take_from(self, reading: Reading, name: str) -> None:
         if name in reading.values:
-            self._offer(name, reading.values[name])
+            self.offer(name, reading.values[name])
         elif name not in self.form.slots:
             return
         elif name in reading.doubts:
@@ -81,7 +79,7 @@ class Changes:
             if emptied and slot.takes_empty and self.form.needs(slot):
                 raw = []  # as when every box is unticked
             if raw not in (None, "", []) or (raw == [] and slot.takes_empty):
-                self._offer(name, Proposal(raw, why=why))
+                self.offer(name, Proposal(raw, why=why))
             elif why == "typed" and not self.skip(slot):  # a required slot keeps what it has
                 self.refused[name] = Invalid("I need this one to go on.")
         for name in list(given)[:MAX_STRAYS]:
@@ -91,7 +89,7 @@ class Changes:
             )
         self.form.refresh()
 
-    def _offer(self, name: str, proposal: Proposal) -> None:
+    def offer(self, name: str, proposal: Proposal) -> None:
         self.form.refresh()
         if not (slot := self.form.slots.get(name)):
             self.refused[name] = Invalid("That depends on an answer I don't have yet.")
@@ -105,7 +103,7 @@ class Changes:
             if value is not None:
                 words = None if self.gate.needed else proposal.words or None
                 self.context.trace.note("value", name, input=words, output=proposal.why)
-                self._put(name, value)
+                self.put(name, value)
                 self.said[name] = proposal.words or proposal.value
         return None
 
@@ -116,7 +114,8 @@ class Changes:
         if (value := self._parse(slot, proposal.value)) is None:
             return None
         deliberate = proposal.why in ("typed", "prefill", "earlier", "checked")
-        if (admitted := self.gate.admit(slot, raw := slot.dump(value), context, named, deliberate)) is None:
+        raw = slot.dump(value)
+        if (admitted := self.gate.admit(slot, raw, context, named, deliberate)) is None:
             raise Invalid(
                 'I couldn\'t take that. Write just the answer, as "{label}: …".',
                 label=context.words(slot.label),
@@ -126,7 +125,7 @@ class Changes:
         if slot.sensitive:
             self.gate.offered(slot.name, raw, context)  # as the app's validator may quote it
         try:
-            accepted = self._app_accepts(validator_name(slot.name), value)
+            accepted = self.app_accepts(validator_name(slot.name), value)
         except Stop:  # a good answer, which ends the form only once it is stored
             accepted = self.may_stop = True
         return value if accepted else self.ask_again(slot.name)
@@ -150,7 +149,7 @@ class Changes:
             return self._take_from(reading, slot.name)
         return slot.parse(reading.values[slot.name].value if reading.values else raw, self.context)
 
-    def _app_accepts(self, method: str, value: Any) -> bool:
+    def app_accepts(self, method: str, value: Any) -> bool:
         """False if the validator itself failed. Its Invalid passes through."""
         if validator := hook(self.form.intake, method):
             try:
@@ -170,13 +169,15 @@ class Changes:
         for candidate in candidates:
             try:
                 value = slot.clean(candidate, self.context)
-                possible += [value] * (self.gate.admit(slot, raw := slot.dump(value), self.context) == raw)
+                raw = slot.dump(value)
+                if self.gate.admit(slot, raw, self.context) == raw:  # it holds no secret
+                    possible.append(value)
             except Invalid as error:
                 refusal = error
         if not possible:
             self.refuse(name, refusal)
-        elif len(possible) == 1 < len(candidates):  # a lone candidate is a guess, and is asked about
-            self._offer(name, Proposal(possible[0], why="only one reading fits"))
+        elif len(possible) == 1 and len(candidates) > 1:  # a lone candidate is a guess, and is asked about
+            self.offer(name, Proposal(possible[0], why="only one reading fits"))
         else:
             self.state.doubts[name] = [slot.dump(value) for value in possible]
             self.unclear.add(name)
@@ -188,7 +189,7 @@ class Changes:
         name, state = slot.name, self.state
         was_asked = name == self.context.asked
         if slot.sensitive:  # it can't be shown, so it is asked for by itself, and taken at the second try
-            return self._offer(name, proposal) if was_asked and state.misses else self.ask_again(name)
+            return self.offer(name, proposal) if was_asked and state.misses else self.ask_again(name)
         try:
             value = self.validated(slot, proposal)
         except Invalid as error:
@@ -210,7 +211,7 @@ class Changes:
         for name in asked if agreed or refused else list(filter(form.applies, state.checks)):
             raw = state.checks.pop(name, None)
             if agreed and raw is not None and name not in reading.answered:
-                self._offer(name, Proposal(raw, why="checked"))
+                self.offer(name, Proposal(raw, why="checked"))
 
     # Asking again, skipping and undoing
 
@@ -232,7 +233,7 @@ class Changes:
             pending.pop(name, None)
         state.revisit = [each for each in state.revisit if each != name]
 
-    def _put(self, name: str, value: Any) -> None:
+    def put(self, name: str, value: Any) -> None:
         state, old = self.state, self.state.values.get(name)
         self.form.put(name, value)
         self.settle(name)
@@ -255,7 +256,7 @@ class Changes:
         return True
 
     def remove(self, name: str) -> None:
-        self._put(name, None)
+        self.put(name, None)
         self._keep_open(name, {})
         if name not in self.state.skipped:
             self.state.skipped.append(name)
@@ -263,7 +264,7 @@ class Changes:
     def restart(self) -> None:
         for name in self.form.spec.fields:
             if name in self.state.values:
-                self._put(name, None)
+                self.put(name, None)
             self._keep_open(name, {})
         self.state.skipped = []
         self.state.clear_questions()
@@ -271,11 +272,11 @@ class Changes:
 
     def undo(self) -> None:
         earlier = self.state.undo.pop()
-        for name in filter(earlier.__contains__, self.form.spec.fields):
+        for name in (name for name in self.form.spec.fields if name in earlier):
             if earlier[name] is None:
-                self._put(name, None)
+                self.put(name, None)
             else:
-                self._offer(name, Proposal(earlier[name], why="earlier"))
+                self.offer(name, Proposal(earlier[name], why="earlier"))
             self.state.skipped = [each for each in self.state.skipped if each != name]
         for name, notes in earlier.get(OPEN_GROUPS, {}).items():
             self._keep_open(name, notes)
@@ -291,7 +292,7 @@ class Changes:
 
     def store_group(self, name: str, answer: Any, notes: dict[str, Any]) -> None:
         """`answer` has the finished items, and `notes` whatever is still to be asked."""
-        self._put(name, None if answer is None else self.form.slots[name].parse(answer, self.context))
+        self.put(name, None if answer is None else self.form.slots[name].parse(answer, self.context))
         self._keep_open(name, notes)
         self.form.refresh()
         if notes:
@@ -308,132 +309,9 @@ class Changes:
     def objection_to(self, group: Slot, answer: Any) -> Invalid | None:
         """What the app's validator has against a whole list."""
         try:
-            self._app_accepts(validator_name(group.name), group.parse(answer, self.context))
+            self.app_accepts(validator_name(group.name), group.parse(answer, self.context))
         except Stop:
             self.may_stop = True
         except Invalid as error:
             return error
         return None
-
-    def _validate_parts(self, name: str, items: list[dict[str, Any]]) -> None:
-        """A part that is now refused is taken out of its item, to be asked for again."""
-        for key, part in self.form.spec.repeated[name].parts.items():
-            for position, item in enumerate(items):
-                try:
-                    if key in item:
-                        self._app_accepts(validator_name(part.name), item[key])
-                except Invalid as error:
-                    self._refused_part = position, key
-                    raise error
-
-    def _reopen(self, name: str) -> None:
-        """A group that has gone wrong keeps all that is still right with it."""
-        from .groups.group import Group
-
-        group = Group(self.form, self.form.slots[name])
-        group.mend(self._refused_part)
-        self._refused_part = None
-        self.store_group(name, *group.divide())
-
-    # Taking back what has turned out to be wrong
-
-    def remove_secrets(self) -> None:
-        """A new secret may be in an answer that was given before it was known, or in an earlier version."""
-        form, state, gate = self.form, self.state, self.gate
-        if not any(map(gate.may_hold_secret, (*self.before, *self.groups_before))):
-            return
-
-        def cleaned(values: dict[str, Any]) -> dict[str, Any]:
-            fields = form.spec.fields
-            return {
-                name: raw and (gate.readmit(fields[name], raw) if name in fields else raw)
-                for name, raw in values.items()
-            }
-
-        # Prose comes last, since a secret that a short answer still shares is not masked there.
-        for name in sorted(form.answers, key=lambda name: form.slots[name].long):
-            if (kept := gate.readmit(form.slots[name], state.values[name])) != state.values[name]:
-                form.put(name, kept and form.slots[name].parse(kept, self.context))
-        self.before, state.undo = cleaned(self.before), list(map(cleaned, state.undo))
-        state.checks = {name: raw for name, raw in cleaned(state.checks).items() if raw is not None}
-        form.refresh()
-
-    def drop_lapsed(self) -> None:
-        for name, error in list(self.form.lapsed.items()):
-            if name not in self.form.dormant:
-                self._reject(name, error)
-
-    def _reject(self, name: str, error: Invalid) -> None:
-        if name not in self.state.values:
-            self.form.drop_default(name)
-        if name in self.form.spec.repeated and name in self.state.values:
-            self._reopen(name)
-        elif isinstance(slot := self.form.slots.get(name), Appointment):
-            from .appointments import note_loss
-
-            lost = self.state.values.get(name)
-            self._put(name, None)
-            error = note_loss(self.form, slot, lost, error, self.before.keys())
-        else:
-            self._put(name, None)
-        self.refuse(name, error)
-        self.form.refresh()
-
-    def validate_each(self) -> None:
-        """Run the slots' validators again, as the world may have moved since the answers were given."""
-        for name, value in list(self.form.values.items()):
-            try:
-                if name in self.form.spec.repeated:
-                    self._validate_parts(name, value)
-                if name not in self.state.open_groups:
-                    self._app_accepts(validator_name(name), value)
-            except Stop as stop:
-                return self._end(stop, stop.slot or name)
-            except Invalid as error:
-                self._reject(name, error)
-        return None
-
-    def validate_together(self) -> bool:
-        """Run the validators of Objects and of the whole form."""
-        values = nest(self.form.spec, self.form.values)
-        calls = [(validator_name(name), values[name]) for name in self.form.spec.groups if name in values]
-        try:
-            return all(self._app_accepts(*call) for call in [*calls, ("validate", values)])
-        except Invalid as error:
-            self.refuse_form(error)
-            return False
-
-    def refuse_form(self, error: Invalid) -> None:
-        """Act on a refusal of the form as a whole, which may name the slot to ask for again."""
-        name = error.slot
-        if isinstance(error, Stop):
-            self._end(error, name)
-        elif name is None or name not in self.form.slots:
-            self.refused[""] = error
-            for part in self.form.spec.parts_of(name or ""):
-                self.ask_again(part)
-        elif self.before.get(name) is not None:  # a bad correction must not cost the value that it replaced
-            self._offer(name, Proposal(self.before[name], why="earlier"))
-            self.refuse(name, error)
-        else:
-            self._reject(name, error)
-
-    # Ending without a submit
-
-    def review_ending(self) -> None:
-        """Whether the form has ended follows from its answers, so ask the app again when they change."""
-        if self.may_stop or (self.state.ending and self.before):
-            self.state.clear("ending")
-            self.validate_each()
-
-    def _end(self, stop: Stop, name: str | None) -> None:
-        self.stop, lazy = stop, is_lazy(stop.message)  # a lazy string can't be stored, so it is worded now
-        self.state.ending = {
-            "outcome": stop.outcome,
-            "slot": name,
-            "message": self.gate.text(self.context.words(stop.message) if lazy else str(stop.message)),
-            "params": {key: self.gate.text(str(value)) for key, value in stop.params.items()},
-        }
-        self.state.clear_questions()  # nothing else is worth the visitor's time now
-        self.refused.clear()
-        self.unclear.clear()

@@ -4,20 +4,40 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..errors import Invalid
+from ..errors import Invalid, Stop
 from ..reading import Act, Reading, Situation, read
 from ..reading.utterance import Utterance
 from ..slots import Slot
 from ..text import fold
+from ..wording import Words
+from ..wording.lazy import is_lazy
 from .form import Form
 from .phases import Phase
+from .privacy import Gate
+from .state import State
 
 _NO_COMMAND = {Act.CHAT, Act.AGREE, Act.REFUSE, Act.UNSURE, Act.WAIT, Act.CHANGE}
 
 
+def begin(gate: Gate, words: Words, stop: Invalid, slot: str | None) -> None:
+    """Keep the ending in the gate's state. `slot` is the one whose answer led to it, if any."""
+    # A lazy string can't be stored, so it is translated now.
+    text = words(stop.message) if is_lazy(stop.message) else str(stop.message)
+    gate.state.ending = {
+        "outcome": stop.outcome if isinstance(stop, Stop) else "ended",
+        "slot": slot,
+        "message": gate.text(text),
+        "params": {key: gate.text(str(value)) for key, value in stop.params.items()},
+    }
+    gate.state.clear_questions()  # nothing else is worth the visitor's time now
+
+
 def message(form: Form) -> str:
-    ending = form.state.ending
-    return form.context.words.reason(Invalid(ending["message"], **ending["params"]))
+    return reason(form.state, form.context.words)
+
+
+def reason(state: State, words: Words) -> str:
+    return words.reason(Invalid(state.ending["message"], **state.ending["params"]))
 
 
 def cause(form: Form) -> Slot | None:

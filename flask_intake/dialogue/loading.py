@@ -15,6 +15,7 @@ from typing import Any
 from ..context import Context
 from ..errors import Invalid, SetupError, Stop
 from ..intake import Intake, hook, spec_of
+from . import endings
 from .answers import flatten
 from .changes import Changes
 from .form import Form
@@ -32,7 +33,10 @@ def load(intake: Intake, state: State, context: Context) -> bool:
         if (given := method(context)) is None:
             raise Stop("I can't find that any more, so it can't be changed here.", outcome="record_gone")
     except Invalid as refusal:
-        _end(Gate(spec_of(intake), state), refusal)
+        endings.begin(Gate(spec_of(intake), state), context.words, refusal, None)
+        state.ending["by_load"] = True
+        state.clear("shown")
+        state.move(Move.STOP)
         return False
     if not isinstance(given, Mapping):
         raise SetupError(f"{type(intake).__name__}.load must return a dict of slot names and values.")
@@ -44,20 +48,6 @@ def load(intake: Intake, state: State, context: Context) -> bool:
         _follow(state, _as_stored(intake, given, context) | {"version": version})
         state.masked += [name for name in _secret_slots(intake, state) if name not in state.masked]
     return True
-
-
-def _end(gate: Gate, refusal: Invalid) -> None:
-    state = gate.state
-    state.ending = {
-        "outcome": refusal.outcome if isinstance(refusal, Stop) else "ended",
-        "slot": None,
-        "message": gate.text(str(refusal.message)),
-        "params": {key: gate.text(str(value)) for key, value in refusal.params.items()},
-        "by_load": True,
-    }
-    state.clear_questions()
-    state.clear("shown")
-    state.move(Move.STOP)
 
 
 def _as_stored(intake: Intake, given: Mapping[str, Any], context: Context) -> dict[str, Any]:
@@ -129,7 +119,8 @@ def mark(card: list[dict[str, Any]], notes: dict[str, dict[str, str]]) -> None:
     """A repeated group has a row for each item, and its note goes on the last."""
     for name, note in notes.items():
         rows = [row for row in card if f"{row['slot']}.".startswith(f"{name}.")]
-        ([row for row in rows if row.get("text")] or rows or [{}])[-1].update(note)
+        if rows := [row for row in rows if row.get("text")] or rows:
+            rows[-1].update(note)
 
 
 def listing(form: Form, notes: dict[str, dict[str, str]]) -> str:

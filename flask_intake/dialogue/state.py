@@ -51,7 +51,7 @@ class State:
     """Values are in their JSON forms, under flat names such as `address.city`."""
 
     key: str = ""  # the idempotency key
-    intake: str | None = None  # None until the one chat for everything has chosen
+    intake: str | None = None  # None until the shared chat has chosen
     version: str = ""
     phase: Phase = Phase.OPENING
     values: dict[str, Any] = field(default_factory=dict)
@@ -73,11 +73,11 @@ class State:
     masked: list[str] = field(default_factory=list)  # these stay masked if their slots are ever removed
     wary: bool = False  # a secret was the last thing asked for or given, so the next message may hold one
     labels: dict[str, str] = field(default_factory=dict)  # computed choices, as they were shown
-    routed: bool = False  # whether it began in the one chat for everything
+    routed: bool = False  # whether it began in the shared chat
     opening: list[str] = field(default_factory=list)  # what was said there, for an intake yet to be chosen
     offered: str | None = None  # the intake that it has offered to switch to
     ending: dict[str, Any] = field(default_factory=dict)  # a `Stop`: its message, params, outcome and slot
-    listed: dict[str, Any] = field(default_factory=dict)  # numbered options: see `plain_text.py`
+    listed: dict[str, Any] = field(default_factory=dict)  # numbered options: see `replies/plain_text.py`
     handoff: dict[str, Any] = field(default_factory=dict)  # see `handoffs.py`
     failure: Failure | None = None  # it stays, whatever is said next, until it is made good or closed
     record: Any = None  # the app's record that the thread is about, as `dump_record` gives it
@@ -104,9 +104,9 @@ class State:
             return Status.ERROR.value
         if self.ending and self.phase.open:  # also while a correction is being asked for
             return Status.ENDED.value
-        return STATUSES[
-            Phase.OPENING if self.phase == Phase.CHOOSING and not self.misses else self.phase
-        ].value
+        if self.phase == Phase.CHOOSING and not self.misses:
+            return Status.COLLECTING.value
+        return STATUSES[self.phase].value
 
     @property
     def can_retry(self) -> bool:
@@ -124,19 +124,8 @@ class State:
 
     def clear_answers(self) -> None:
         self.clear_questions()
-        self.clear("loaded")
-        self.clear(
-            "values",
-            "shown",
-            "misses",
-            "skipped",
-            "postponed",
-            "defaults",
-            "undo",
-            "labels",
-            "ending",
-            "open_groups",
-        )
+        self.clear("values", "labels", "defaults", "open_groups", "loaded", "undo")
+        self.clear("shown", "misses", "skipped", "postponed", "ending")
 
     def fail(self, fault: BaseException, reason: str = "", values: dict[str, Any] | None = None) -> None:
         """Record that what was confirmed did not go through. A failed handoff never hides a failed submit."""
@@ -197,9 +186,8 @@ def _from_format_1(data: Mapping[str, Any]) -> dict[str, Any]:
     prompts = {"answer": "asking", "summary": "reviewing", "change": "changing", "cancel": "cancelling"}
     phase = prompts.get(data.get("awaiting", ""), "opening") if data.get("intake") else "choosing"
     if status in CLOSED:
-        phase = {"executed": "submitted", "submitting": "handing_off" if handoff else status}.get(
-            status, status
-        )
+        renamed = {"executed": "submitted", "submitting": "handing_off" if handoff else "submitting"}
+        phase = renamed.get(status, status)
     failure = None
     if status == Status.ERROR and data.get("ending"):
         answers = data.get("values", {}), data.get("labels", {}), data.get("shown")

@@ -8,15 +8,15 @@ from typing import Any
 from ..errors import Invalid
 from ..intake import hook
 from ..reading import Act, Proposal, Reading
-from ..slots import Appointment, Slot
-from . import commands
+from ..slots import MultiChoice, Slot
+from . import commands, rechecks
+from .asking import ask_next, next_slot
 from .changes import Changes
 from .events import Answered, Changed, Event, Failed, Missed, Note, Noted, Refused
 from .form import Form
 from .phases import Move, Phase
 from .privacy import Gate
 from .slot_rules import addresses, consents
-from .slot_rules.ticks import with_those_named
 from .state import Step
 
 _HARMLESS_BESIDE_A_YES = {Act.AGREE, Act.CHAT}
@@ -33,7 +33,6 @@ class Turn:
         self.asked = form.slots.get(form.context.asked or "")  # what the visitor is replying to
         self._events: list[Event] = []
         self._strays: set[str] = set()
-        self._looking = False  # if so, nothing of this turn is stored
         self._groups = None
         if form.spec.repeated:
             from .groups.editor import Editor
@@ -57,7 +56,7 @@ class Turn:
         """Answers that the app already has. They aren't the visitor's doing, so undo leaves them be."""
         if values:
             self._take_typed(values, "prefill")
-            self.changes.review_ending()
+            rechecks.review_ending(self.changes)
             self.changes.before.clear()
             self.changes.groups_before.clear()
             self.changes.settled.clear()
@@ -74,20 +73,24 @@ class Turn:
 
     def open(self) -> None:
         """Put the first question, which a client has shown without anything being stored."""
-        self.asked = self._next_slot()
+        self.asked = next_slot(self.form)
         self.state.asked = self.form.context.asked = self.asked.name if self.asked else None
 
     def look(self) -> list[Event]:
         """No input: the prompt as things stand."""
-        state, self._looking = self.state, True
-        self.changes.drop_lapsed()
+        state = self.state
+        rechecks.drop_lapsed(self.changes)
         if state.phase == Phase.OPENING:
             self.note(Note.GREETING)
             self.open()
         untouched = state.phase == Phase.OPENING and self.asked and not (state.values or self.changes.refused)
         if not (untouched or state.phase in (Phase.CANCELLING, Phase.SWITCHING)):
-            # A look is not stored, so it opens no check: the yes would be taken for another question's.
-            self._prompt(state.phase == Phase.CHANGING, may_check=state.phase == Phase.CHECKING)
+            ask_next(
+                self.changes,
+                what_to_change=state.phase == Phase.CHANGING,
+                at_a_question=self.asked is not None,
+                stored=False,
+            )
         return self.events()
 
     def play(self, step: Step, reading: Reading, answer: str | None = None) -> list[Event]:
@@ -101,7 +104,9 @@ class Turn:
             self._events.append(Answered(answer))
         if Act.HANDOFF in acts and hook(self.form.intake, "handoff"):
             self._begin(Move.HAND_OFF)
-        elif not ((move := self._submits_by(step, reading)) and self._try_to_submit(move)):
+            return self.events()
+        move = self._submits_by(step, reading)
+        if not (move and self._try_to_submit(move)):
             self._go_on(step, reading)
         return self.events()
 
@@ -116,7 +121,7 @@ class Turn:
         undeclared = {name: raw for name, raw in state.values.items() if name not in self.form.spec.fields}
         state.clear("ending", "open_groups")
         self._take_typed(corrections)
-        changes.drop_lapsed()
+        rechecks.drop_lapsed(changes)
         for name in {*self.form.missing, *changes.unclear} - changes.refused.keys():
             changes.refused[name] = Invalid("I need this one to go on.")
         if not (unchanged or corrections or changes.refused):
@@ -131,10 +136,10 @@ class Turn:
     def reopen(self, fault: Exception, refused: bool) -> list[Event]:
         """`submit` or `handoff` has failed, or has `refused` the answers of a visitor who can mend them."""
         if refused and isinstance(fault, Invalid):
-            self.changes.refuse_form(fault)
+            rechecks.refuse_form(self.changes, fault)
         else:
             self.changes.faults.append(fault)
-        self._prompt()
+        ask_next(self.changes)
         return self.events()
 
     # What the input changes
@@ -157,11 +162,11 @@ class Turn:
         current = step.revision is None or step.revision >= state.revision
         if self._groups:
             self._groups.take_reading(reading, current)
-        self._take_typed(with_those_named(step.values, reading, self.asked), current=current)
+        self._take_typed(_with_those_named(step.values, reading, self.asked), current=current)
         consents.take_consents(changes, reading, step.values, step.revision in (None, state.revision))
-        changes.remove_secrets()
-        changes.drop_lapsed()
-        changes.review_ending()
+        rechecks.remove_secrets(changes)
+        rechecks.drop_lapsed(changes)
+        rechecks.review_ending(changes)
 
     def _take_typed(self, values: Mapping[str, Any], why: str = "typed", current: bool = True) -> None:
         """`current` is whether the visitor had seen the latest reply."""
@@ -206,7 +211,7 @@ class Turn:
         # What staff have filled in is never sent without the visitor's yes.
         if form.spec.confirm_before_submit or not changes.settled or state.handoff.get("edited"):
             return None
-        if self._next_slot() or form.likely(state.checks):
+        if next_slot(self.form) or form.likely(state.checks):
             return None
         harmless = {Act.CHAT, Act.SKIP} | (set() if state.phase == Phase.CHECKING else {Act.AGREE})
         return Move.COMPLETE if reading.acts.keys() <= harmless else None
@@ -222,9 +227,9 @@ class Turn:
 
     def _may_submit(self) -> bool:
         changes = self.changes
-        changes.validate_each()
+        rechecks.validate_each(changes)
         hindered = changes.faults or changes.refused or self.form.missing or self.state.ending
-        return not hindered and changes.validate_together()
+        return not hindered and rechecks.validate_together(changes)
 
     def _begin(self, move: Move) -> None:
         form, state = self.form, self.state
@@ -249,7 +254,7 @@ class Turn:
         state.clear_answers()
         state.move(Move.CANCEL)
 
-    # What to ask next
+    # When the form goes on
 
     def _go_on(self, step: Step, reading: Reading) -> None:
         state, changes, acts, phase = self.state, self.changes, reading.acts, self.state.phase
@@ -264,7 +269,8 @@ class Turn:
         unnamed_change = Act.CHANGE in acts and acts[Act.CHANGE] is None
         asks_once_more = phase == Phase.CHANGING and state.misses == 1
         shown = state.shown if phase in (Phase.REVIEWING, Phase.CHECKING) else None
-        self._prompt((objected or unnamed_change or asks_once_more) and not changes.settled)
+        wants_a_change = (objected or unnamed_change or asks_once_more) and not changes.settled
+        ask_next(changes, what_to_change=wants_a_change, at_a_question=self.asked is not None)
         same_card = state.phase == Phase.REVIEWING and shown == state.shown
         quiet = same_card and all(isinstance(event, Missed) for event in self.events())
         if quiet and step.message and Act.REPEAT not in acts:
@@ -292,81 +298,18 @@ class Turn:
             self._events.append(Missed(slot.name if slot else None))
         elif changes.settled or not (Act.WAIT in acts or state.checking):
             state.misses = 0
-        dispensable = slot and (slot.name in self.form.answers or not self.form.needs(slot))
-        dispensable = dispensable and slot and slot.name not in state.open_groups
-        if slot and dispensable and state.misses > _PATIENCE and not changes.unclear:
+        if slot and state.misses > _PATIENCE and not changes.unclear and self._is_dispensable(slot):
             self._give_up(slot)
+
+    def _is_dispensable(self, slot: Slot) -> bool:
+        form = self.form
+        return (slot.name in form.answers or not form.needs(slot)) and slot.name not in self.state.open_groups
 
     def _give_up(self, slot: Slot) -> None:
         """Never hold someone at a question that the form can do without."""
         commands.obey(self.changes, Act.SKIP, slot, named=True)
         self.changes.refused.pop(slot.name, None)
         self._events, self.state.misses = [Missed(slot.name), Noted(Note.GAVE_UP)], 0
-
-    def _next_slot(self) -> Slot | None:
-        form, state = self.form, self.state
-        state.revisit = list(filter(form.applies, dict.fromkeys(state.revisit)))
-        if state.revisit:
-            return form.slots[state.revisit[0]]
-        waiting = {name: place for place, name in enumerate(state.postponed, 1)}
-        return min([] if state.ending else form.to_ask(), key=lambda s: waiting.get(s.name, 0), default=None)
-
-    def _next_check(self) -> list[str]:
-        """New likely values are asked about together, and those that have had to wait one at a time."""
-        form, state = self.form, self.state
-        if not state.checks or self.changes.refused or self.changes.faults:
-            return []
-        valid = form.likely(state.checks)
-        return [name for name in state.checking if name in valid] or list(valid)[:1]
-
-    def _prompt(self, ask_what_to_change: bool = False, may_check: bool = True) -> None:
-        form, state, changes = self.form, self.state, self.changes
-        checking, slot = self._next_check() if may_check else [], self._next_slot()
-        if checking or slot or "" in changes.refused or state.ending:
-            sound = False
-        else:  # after a fault, a summary that was sound still stands, so that confirming again retries
-            sound = state.shown == form.digest() if changes.faults else changes.validate_together()
-            slot = self._next_slot()  # a validator may have reopened one
-        if changes.before or state.ending:
-            state.shown = None
-        revised = bool(
-            changes.before
-            or changes.groups_before
-            or (checking and (changes.unclear or checking != state.checking))
-        )
-        state.clear("offered", "opening")
-        state.checking, state.labels = checking, form.labels(form.context.words)
-
-        if checking:
-            slot = form.slots[checking[0]] if len(checking) == 1 else None
-            state.move(Move.CHECK)
-        elif state.ending and not slot:
-            state.misses = 0
-            state.move(Move.STOP)
-        elif slot and not (ask_what_to_change and form.answers and not self.asked):
-            state.move(Move.ASK)
-        elif ask_what_to_change or not sound:
-            slot = None
-            state.move(Move.ASK_WHAT_TO_CHANGE)
-        else:
-            digest = form.digest()
-            # A deploy or a default can change it, and a late yes to another question must not confirm it.
-            revised = digest != state.shown or state.phase.yes_or_no
-            state.shown = digest
-            state.move(Move.SHOW_SUMMARY)
-        state.revision += revised
-        state.asked = slot.name if slot else None
-        if isinstance(slot, Appointment) and not checking:
-            from .appointments import note_offers
-
-            note_offers(form, slot, anew=not self._looking)
-        if self.gate.needed:
-            touched = [*changes.settled, *changes.refused, state.asked or ""]
-            state.wary = (
-                self.gate.asks_secret
-                or any(map(self.gate.hides, touched))
-                or (state.wary and not changes.before)
-            )
 
 
 def says_yes(step: Step, reading: Reading) -> bool:
@@ -377,3 +320,13 @@ def says_yes(step: Step, reading: Reading) -> bool:
 
 def _says_no(step: Step, reading: Reading) -> bool:
     return step.confirm is False or Act.REFUSE in reading.acts
+
+
+def _with_those_named(values: Mapping[str, Any], reading: Reading, asked: Slot | None) -> Mapping[str, Any]:
+    """Add to ticked boxes any options that the message names, as typed input would overrule those."""
+    if not (isinstance(asked, MultiChoice) and asked.name in reading.values):
+        return values
+    ticked, named = values.get(asked.name), reading.values[asked.name].value
+    if not (isinstance(ticked, list) and isinstance(named, list)):
+        return values
+    return {**values, asked.name: [*ticked, *named]}

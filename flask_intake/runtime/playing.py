@@ -8,13 +8,12 @@ from functools import partial
 from typing import Any
 
 from ..context import Context
-from ..dialogue import Form, Gate, Phase, State, Status, Step, StepResult, Turn, handoffs, pausing
+from ..dialogue import Form, Gate, Phase, State, Status, Step, StepResult, Turn, endings, handoffs, pausing
 from ..dialogue.answers import flatten
 from ..dialogue.events import Event, Failed, Missed, Note, Noted, Refused, Trouble, trouble_in
 from ..dialogue.loading import load
 from ..dialogue.replies import phrases
 from ..dialogue.replies.result import bare_result, closed_result, render
-from ..errors import Invalid
 from ..intake import Intake, Spec
 from ..reading import Act
 from ..registry import Registry
@@ -123,7 +122,7 @@ class Player:
         state, context, message = self.state, self.context, self.step.message
         self.rollback()
         self._echo = (MASK if self._gate().needed else message) if message else None
-        said = context.words.reason(Invalid(state.ending["message"], **state.ending["params"]))
+        said = endings.reason(state, context.words)
         reply = bare_result(self.spec, state, context, [said])
         reply.status, reply.slots = Status.ENDED.value, {}
         return Outcome(state, reply)

@@ -11,6 +11,7 @@ from wtforms.fields import SelectChoice
 
 from flask_intake import Invalid, Stop, slots
 from flask_intake.derive import from_form
+from flask_intake.testing import Chat
 from tests.core.forms import form
 from tests.pages.apps import intake_app
 
@@ -106,6 +107,15 @@ def test_a_stop(client_of):
     client = client_of(form(TABLE, called="Full", validate_party=validate_party))
     reply = client.post("/llm/intakes/full/step", json={"locale": "es", "values": {"party": 3}}).json
     assert reply["status"] == "ended" and "Demasiados." in reply["short_message"]
+
+
+def test_a_stop_in_load(client_of):
+    def load(self, context):
+        raise Stop(_("Too many."), outcome="full")
+
+    full = form(TABLE, called="Full", load=load)
+    with client_of(full).application.test_request_context():
+        Chat(full, record=7, locale="es").expect("ended", says="Demasiados.")
 
 
 def test_the_schema_and_the_plain_form(client_of):
