@@ -246,7 +246,9 @@ class IntakeBlueprint(Blueprint):
             raise SetupError("link() needs a `record`. A form for anyone is at /intakes/<id>.")
         if tenant_id is None and has_request_context():
             tenant_id = signed_in(self._service)[0]
-        grant = Grant(intake_id, signed_links.ending(expires), dump_record(record), dump_record(tenant_id))
+        grant = Grant(
+            intake_id, signed_links.expiry_time(expires), dump_record(record), dump_record(tenant_id)
+        )
         return self.store.signed_links.url(grant)
 
     def resume_link(

@@ -128,7 +128,7 @@ def _settings(service: Service) -> Iterator[Finding]:
 
 def _uploads(service: Service) -> Iterator[Finding]:
     if service.store.sweeper.in_use:
-        problem = service.store.files.shelf.problem()
+        problem = service.store.files.backend.problem()
         yield ("FAIL", problem) if problem else ("ok", f"Files are kept in {service.settings.uploads}.")
 
 

@@ -51,9 +51,8 @@ def matches(wanted: str, type: str, name: str) -> bool:
     """Whether a file is what one entry of `accept` asks for."""
     if not wanted.startswith("."):
         group, _, kind = wanted.partition("/")
-        by_extension = _recognised().get(
-            extension_of(f".{kind}"), ""
-        )  # "audio/wav" is found as "audio/x-wav"
+        # "audio/wav" is found as "audio/x-wav".
+        by_extension = _recognised().get(extension_of(f".{kind}"), "")
         return type.startswith(f"{group}/") and (kind == "*" or type in (wanted, by_extension))
     extension = extension_of(wanted)
     if extension in _recognised():

@@ -38,7 +38,7 @@ class Links:
         routes = self._app.url_map.bind(root.netloc, root.path or "/", url_scheme=root.scheme)
         values = {name: value for name, value in values.items() if name != "_external"}
         try:
-            return routes.build(self.blueprint * ours + endpoint, values, force_external=True)
+            return routes.build(self.blueprint + endpoint if ours else endpoint, values, force_external=True)
         except BuildError:
             if ours:  # the app's prefix has a variable, which only a request could fill
                 return None

@@ -58,14 +58,12 @@ class Server:
         if self.suppressed:
             return
         try:
-            # smtplib checks no certificate unless it is given a context.
-            smtp = (
-                smtplib.SMTP_SSL(
-                    self.host, self.port, timeout=self.timeout, context=ssl.create_default_context()
-                )
-                if self.ssl
-                else smtplib.SMTP(self.host, self.port, timeout=self.timeout)
-            )
+            smtp: smtplib.SMTP
+            if self.ssl:  # smtplib checks no certificate unless it is given a context
+                context = ssl.create_default_context()
+                smtp = smtplib.SMTP_SSL(self.host, self.port, timeout=self.timeout, context=context)
+            else:
+                smtp = smtplib.SMTP(self.host, self.port, timeout=self.timeout)
             with closing(smtp):
                 if self.starttls:
                     smtp.starttls(context=ssl.create_default_context())

@@ -31,18 +31,20 @@ class Counters(Repository):
 
     def _count(self, scope: str, cap: int) -> bool:
         """Add one, unless the cap is reached. Raises IntegrityError if a rival made the first row."""
-        mine, used = self.table.c.scope == scope, self.table.c.used
-        if self.execute(sa.select(used).where(mine)).first() is None:
-            self.execute(self._insert, {"scope": scope, "used": 0})
-        one_more = self.table.update().where(mine, used < cap).values(used=used + 1)
+        self._make_row(scope)
+        c = self.table.c
+        one_more = self.table.update().where(c.scope == scope, c.used < cap).values(used=c.used + 1)
         return bool(self.execute(one_more).rowcount)
+
+    def _make_row(self, scope: str) -> None:
+        if not self.execute(sa.select(self.table.c.scope).where(self.table.c.scope == scope)).first():
+            self.execute(self._insert, {"scope": scope, "used": 0})
 
     def prepare(self, scopes: Collection[str]) -> None:
         """Make sure that these have rows to lock, and commit."""
         for scope in scopes:
             try:
-                if not self.execute(sa.select(self.table.c.scope).where(self.table.c.scope == scope)).first():
-                    self.execute(self._insert, {"scope": scope, "used": 0})
+                self._make_row(scope)
                 self.session.commit()
             except sa.exc.IntegrityError:  # a rival made it
                 self.session.rollback()
@@ -51,13 +53,12 @@ class Counters(Repository):
         """Hold a row until the transaction ends."""
         self.execute(self.table.update().where(self.table.c.scope == scope).values(used=0))
 
-    def delete_between(self, first: str, before: str) -> None:
+    def delete_between(self, prefix: str, before: str) -> None:
         scope = self.table.c.scope
         # Found first, as MySQL would lock the gap in which today's counters are being made.
-        if old := self.execute(
-            sa.select(scope).where(scope.startswith(first), scope < before).limit(500)
-        ).all():
-            self.delete([row.scope for row in old])
+        query = sa.select(scope).where(scope.startswith(prefix), scope < before).limit(500)
+        if old := self.execute(query).scalars().all():
+            self.delete(old)
 
     def delete(self, scopes: Collection[str]) -> None:
         self.execute(self.table.delete().where(self.table.c.scope.in_(scopes)))

@@ -26,7 +26,15 @@ class NotYours(Exception):
 
 
 class TooManyTurns(Exception):
-    pass
+    """The thread has reached `INTAKE_MAX_TURNS`."""
+
+
+class BadLink(Exception):
+    """A signed link doesn't hold. `reason` is "invalid", "expired", "revoked" or "sign_in"."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 def is_passing(error: BaseException) -> bool:
@@ -64,11 +72,3 @@ def pooling_problem(error: exc.StatementError) -> str | None:
         return None
     options = '{"connect_args": {"prepare_threshold": None}}'
     return f"Behind a pooler such as PgBouncer, set SQLALCHEMY_ENGINE_OPTIONS = {options}"
-
-
-class BadLink(Exception):
-    """A signed link doesn't hold. `reason` is "invalid", "expired", "revoked" or "sign_in"."""
-
-    def __init__(self, reason: str) -> None:
-        super().__init__(reason)
-        self.reason = reason

@@ -47,9 +47,8 @@ class Handoffs:
         return self.presence.is_online(thread.row["tenant_id"], state.handoff.get("staff", {}).get("id"))
 
     def _has_hook(self, state: State) -> bool:
-        return bool(
-            (intake := self.registry.get(state.intake, state.version)) and hook(intake, STAFF_REPLIED)
-        )
+        intake = self.registry.get(state.intake, state.version)
+        return bool(intake and hook(intake, STAFF_REPLIED))
 
     def desk(self, thread: Thread, state: State) -> handoffs.Desk:
         return handoffs.Desk(

@@ -42,10 +42,9 @@ class Entry:
         """For an app that keeps no transcripts. `for_staff`: a person has the thread, and must read it."""
         trace = [replace(span, input=None, output=None) for span in self.trace]
         reply = self.reply and self.reply | {"echo": None}
-        authors = ("staff", "system", *["visitor"] * for_staff)
-        return Entry(
-            [each for each in self.messages if each.author in authors], trace, self.request_key, reply
-        )
+        authors = ("staff", "system", "visitor") if for_staff else ("staff", "system")
+        messages = [each for each in self.messages if each.author in authors]
+        return Entry(messages, trace, self.request_key, reply)
 
 
 @dataclass
@@ -92,7 +91,8 @@ class Journal:
         """Turns of format 1, or from before a slot was made sensitive, may hold a secret."""
         if not (after.phase.final or (thread.id and thread.row["outline"] is None)):
             return None
-        gate = Gate(spec, state := thread.state)
+        state = thread.state
+        gate = Gate(spec, state)
         if thread.row["outline"] is None or set(filter(gate.hides, state.values)).difference(state.masked):
             return gate.redactor(State(), thread.context(self.settings))
         return None

@@ -9,7 +9,7 @@ from ..records import dump_record
 from ..settings import Settings
 from .delivery.mail import Mail
 from .owners import Grant
-from .signed_links import RESUME_LIFE, SignedLinks, ending
+from .signed_links import RESUME_LIFE, SignedLinks, expiry_time
 from .threads import Thread
 
 
@@ -32,7 +32,7 @@ class Resuming:
         context = thread.context(self.settings)
         return Grant(
             thread.state.intake,
-            ending(life),
+            expiry_time(life),
             thread.state.record,
             dump_record(context.tenant_id),
             user=thread.row["realm_key"] if thread.is_a_users else None,  # a link is no sign-in

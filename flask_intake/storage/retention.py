@@ -76,7 +76,7 @@ def purge(
         store.session.commit()
     inbox = Inbox(store, Selection(tenant_id, intake, hidden=hidden))
     idle = inbox.table.c.updated_at < utcnow() - older_than
-    return _sweep(inbox, idle, list, keep_failed=True, **options)
+    return _remove_in_batches(inbox, idle, list, keep_failed=True, **options)
 
 
 def erase(
@@ -90,7 +90,7 @@ def erase(
         raise ValueError("Say whose threads to erase, with either an actor id or a value.")
     inbox = Inbox(store, Selection(tenant_id))
     if value is None:
-        return _sweep(inbox, inbox.exactly(inbox.table.c.actor_id, actor_id), list, **options)
+        return _remove_in_batches(inbox, inbox.exactly(inbox.table.c.actor_id, actor_id), list, **options)
     found_in, unchecked = mentions(text := str(value)), set()
 
     def was_secret(thread: Thread) -> bool:
@@ -106,14 +106,14 @@ def erase(
     # Not through the `search` column, which has only the answers as they stand, and no sensitive ones.
     def theirs(batch: list[Thread]) -> list[Thread]:
         turns = store.turns.of_each([thread.id for thread in batch])
-        return [t for t in batch if any(map(found_in, _told(t, turns[t.id]))) or was_secret(t)]
+        return [t for t in batch if any(map(found_in, _given_by_them(t, turns[t.id]))) or was_secret(t)]
 
-    outcome = _sweep(inbox, sa.true(), theirs, **options)
+    outcome = _remove_in_batches(inbox, sa.true(), theirs, **options)
     outcome.unchecked = len(unchecked)
     return outcome
 
 
-def _told(thread: Thread, turns: list[sa.Row[Any]]) -> Iterator[str]:
+def _given_by_them(thread: Thread, turns: list[sa.Row[Any]]) -> Iterator[str]:
     """All that came from the person. The form's own words, which give the business's number, are not."""
     row, state = thread.row, thread.state
     yield from leaves([state.values, state.confirmed().values, state.undo, state.checks, state.opening])
@@ -128,7 +128,7 @@ def _told(thread: Thread, turns: list[sa.Row[Any]]) -> Iterator[str]:
         yield from leaves(answers_in(turn.reply))
 
 
-def _sweep(
+def _remove_in_batches(
     inbox: Inbox,
     condition: Condition,
     chosen: Callable[[list[Thread]], list[Thread]],

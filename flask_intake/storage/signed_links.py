@@ -51,7 +51,7 @@ def _revoked_by(grant: Grant) -> list[str]:
     return [link_key(grant), thread_key(grant.thread), *records]
 
 
-def ending(life: dt.timedelta) -> int:
+def expiry_time(life: dt.timedelta) -> int:
     if not isinstance(life, dt.timedelta) or life > LONGEST_LIFE:
         raise SetupError("`expires` must be a timedelta of at most three years, such as timedelta(days=7).")
     return int(time.time() + life.total_seconds())

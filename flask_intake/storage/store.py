@@ -21,7 +21,7 @@ from ..runtime.exchange import Exchange
 from ..runtime.understanding import Listener
 from ..settings import Settings
 from . import transaction
-from .attachments.backends import shelf_for
+from .attachments.backends import backend_for
 from .attachments.files import DAY, EXTENSION, FileRecords
 from .attachments.sweeping import Sweeper
 from .counters import Counters
@@ -61,8 +61,8 @@ class Store:
         self.turns = Turns(session, tables, tables.turns)
         self.deliveries = Deliveries(session, tables, tables.deliveries)
         self.counters = Counters(session, tables, tables.counters)
-        shelf = shelf_for(settings.uploads, settings.upload_options, app.instance_path)
-        self.files = app.extensions[EXTENSION] = FileRecords(session, tables, shelf)
+        backend = backend_for(settings.uploads, settings.upload_options, app.instance_path)
+        self.files = app.extensions[EXTENSION] = FileRecords(session, tables, backend)
         self.sweeper = Sweeper(registry, settings, self.files, self.threads, self.deliveries)
         self.journal = Journal(registry, settings, self.threads, self.turns)
         self.links = Links(app, name, settings.public_url)

@@ -137,7 +137,7 @@ class Thread:
         ids = {name: id for name in ("tenant_id", "actor_id") if (id := getattr(owner, name)) is not None}
         types = {name: type(id).__name__ for name, id in ids.items()}
         types = types | known.get("types", {}) if resumed else known.get("types", {}) | types
-        adopted = self.row["realm_key"] == VISITORS != owner.realm_key
+        adopted = self.row["realm_key"] == VISITORS and owner.realm_key != VISITORS  # they have signed in
         about |= {"caller": owner.kind, "types": types, "adopted": adopted}
         columns = {name: str(id) for name, id in ids.items()} | {
             "about": known | {name: value for name, value in about.items() if value},

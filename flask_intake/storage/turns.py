@@ -63,24 +63,25 @@ class Turns(Repository):
 
     def redact(self, thread_id: int, mask: Mask) -> None:
         """The one change to what was said: masking something that has turned out to be a secret."""
-        c = self.table.c
         for turn in self.of(thread_id):
             said = messages_of(turn)
             messages = _as_json([message._replace(text=mask(message.text)) for message in said])
             masked = {"messages": messages, "reply": mask(turn.reply), "trace": mask(turn.trace)}
             if list(masked.values()) != [_as_json(said), turn.reply, turn.trace]:
-                self.execute(
-                    self.table.update().where(c.thread_id == thread_id, c.number == turn.number), masked
-                )
+                self._update(turn, masked)
+
+    def _update(self, turn: sa.Row[Any], columns: dict[str, Any]) -> None:
+        c = self.table.c
+        self.execute(
+            self.table.update().where(c.thread_id == turn.thread_id, c.number == turn.number), columns
+        )
 
     def forget_author(self, thread_id: int, author: str) -> None:
         """For an app that keeps no transcripts, once staff have no more need of a visitor's messages."""
-        c = self.table.c
         for turn in self.of(thread_id):
             kept = [message for message in messages_of(turn) if message.author != author]
             if kept != messages_of(turn):
-                this = c.thread_id == thread_id, c.number == turn.number
-                self.execute(self.table.update().where(*this), {"messages": _as_json(kept)})
+                self._update(turn, {"messages": _as_json(kept)})
 
     def forget_replies(self, thread_id: int) -> None:
         c = self.table.c

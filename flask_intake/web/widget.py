@@ -21,7 +21,7 @@ from ..errors import SetupError
 from ..intake import spec_of
 from ..records import RecordId, dump_record
 from ..storage.owners import Grant, Owner
-from ..storage.signed_links import WIDGET_LIFE, ending
+from ..storage.signed_links import WIDGET_LIFE, expiry_time
 from ..wording import CATALOGUES, Words, words_for
 from ..wording.catalogues import catalogues_in
 from .assets import STATIC
@@ -176,7 +176,9 @@ def _record_token(service: Service, id: str | None, record: RecordId) -> str:
         raise SetupError("intake_widget(record=...) needs the id of the intake that changes the record.")
     tenant_id, actor_id = signed_in(service)
     user = None if actor_id is None else Owner("user", tenant_id, actor_id).realm_key
-    grant = Grant(id, ending(WIDGET_LIFE), dump_record(record), dump_record(tenant_id), user, on_page=True)
+    grant = Grant(
+        id, expiry_time(WIDGET_LIFE), dump_record(record), dump_record(tenant_id), user, on_page=True
+    )
     return service.store.signed_links.token(grant)
 
 

@@ -87,6 +87,6 @@ class Bucket:
         return None
 
 
-def shelf_for(place: str, options: Mapping[str, Any], instance_path: str) -> Folder | Bucket:
+def backend_for(place: str, options: Mapping[str, Any], instance_path: str) -> Folder | Bucket:
     """A relative folder is inside the app's instance folder, as a relative SQLite file is."""
     return Bucket(place, options) if place.startswith("s3://") else Folder(Path(instance_path, place))

@@ -50,12 +50,12 @@ def early_key(thread_row: Mapping[str, Any]) -> str:
 
 
 class FileRecords(Repository):
-    def __init__(self, session: scoped_session[Any], tables: Tables, shelf: Folder | Bucket) -> None:
+    def __init__(self, session: scoped_session[Any], tables: Tables, backend: Folder | Bucket) -> None:
         super().__init__(session, tables, tables.files)
-        self.shelf = shelf
+        self.backend = backend
 
     def upload(self, row: sa.Row[Any]) -> Upload:
-        return Upload(row.id, row.name, row.type, row.size, self.shelf.open)
+        return Upload(row.id, row.name, row.type, row.size, self.backend.open)
 
     def whole(self, condition: sa.ColumnElement[bool]) -> list[sa.Row[Any]]:
         """Those that have arrived, and have not been erased."""
@@ -76,9 +76,8 @@ class FileRecords(Repository):
 
     def due(self, limit: int) -> list[sa.Row[Any]]:
         c = self.table.c
-        return list(
-            self.execute(self.table.select().where(c.due <= time.time()).order_by(c.due).limit(limit))
-        )
+        oldest_first = self.table.select().where(c.due <= time.time()).order_by(c.due)
+        return list(self.execute(oldest_first.limit(limit)))
 
     def disown(self, thread_keys: Collection[str]) -> list[str]:
         """Put these threads' files out of reach, and return the ids to `discard` after the commit."""
@@ -86,22 +85,21 @@ class FileRecords(Repository):
         theirs = c.thread_key.in_(thread_keys)
         rows = self.execute(sa.select(c.id, c.checksum).where(theirs)).all()
         if rows:
-            self.change(
-                theirs, thread_key=None, name_key=None, name="", sender_key=None, due=time.time() + DAY
-            )
-        return [
-            row.id for row in rows if row.checksum
-        ]  # one that is still arriving is its uploader's to discard
+            self._detach(theirs, sweep_in=DAY)
+        # One that is still arriving is its uploader's to discard.
+        return [row.id for row in rows if row.checksum]
+
+    def _detach(self, which: sa.ColumnElement[bool], sweep_in: float) -> None:
+        due = time.time() + sweep_in
+        self.change(which, thread_key=None, name_key=None, name="", sender_key=None, due=due)
 
     def discard(self, id: str) -> bool:
         """Delete a file, and then its row. Commits. If the file can't be deleted now, a sweep tries again."""
         this = self.table.c.id == id
-        self.change(
-            this, thread_key=None, name_key=None, name="", sender_key=None, due=time.time() + DAY / 24
-        )
+        self._detach(this, sweep_in=DAY / 24)
         self.session.commit()
         try:
-            self.shelf.delete(id)
+            self.backend.delete(id)
         except Exception as error:
             log.warning("An attached file could not be deleted yet (%s)", type(error).__name__)
             return False
@@ -137,7 +135,7 @@ class ThreadFiles:
         return self._records.upload(self._rows[id]) if id in self._rows else None
 
     def open(self, id: str) -> IO[bytes]:
-        return self._records.shelf.open(id)
+        return self._records.backend.open(id)
 
     def rename(self, id: str, name: str) -> None:
         """It is written with the turn, if there is one."""
@@ -164,7 +162,7 @@ class ThreadFiles:
         self._reserve(id, name, type, most)
         try:
             self._require_room()
-            records.shelf.write(id, measured())
+            records.backend.write(id, measured())
             c = records.table.c
             twins = records.whole(self._ours & (c.checksum == checksum.hexdigest()) & (c.name == name))
             if twins:  # the same upload was sent again
@@ -196,11 +194,8 @@ class ThreadFiles:
         records, allowance, c = self._records, self.allowance, self._records.table.c
         if allowance and records.used(self._ours) > allowance.per_thread:
             raise NoRoom("This conversation has no room for more files.")
-        if (
-            allowance
-            and allowance.sender
-            and records.used(c.sender_key == allowance.sender) > allowance.per_sender
-        ):
+        sender = allowance and allowance.sender
+        if allowance and sender and records.used(c.sender_key == sender) > allowance.per_sender:
             raise NoRoom("Too many files have come from your network today. Please try again tomorrow.")
         records.session.rollback()
 

@@ -59,9 +59,10 @@ class Sweeper:
 
     def _thread_of(self, row: sa.Row[Any]) -> Thread | None:
         named = map(self.threads.get, self.threads.ids(self.threads.table.c.name_key == row.name_key))
-        return next(
-            (each for each in named if each and row.thread_key in (each.state.key, early_key(each.row))), None
-        )
+        for thread in named:
+            if thread and row.thread_key in (thread.state.key, early_key(thread.row)):
+                return thread
+        return None
 
     def _is_needed(self, id: str, thread: Thread) -> bool:
         state = thread.state

@@ -36,17 +36,20 @@ class Deliveries(Repository):
         owed = c.thread_id == thread_id, c.target == target, c.due.is_not(None)
         self.execute(self.table.update().where(*owed), {"event": event})
 
-    def withdraw(self, thread_id: int, prefix: str) -> None:
-        """Delete those that have never been tried, and whose targets begin like that."""
+    def _untried(self, thread_id: int, prefix: str) -> sa.ColumnElement[bool]:
+        """Those that have never been tried, and whose targets begin like that."""
         c = self.table.c
-        untried = c.thread_id == thread_id, c.attempts == 0, c.target.startswith(prefix, autoescape=True)
-        self.execute(self.table.delete().where(*untried))
+        begins = c.target.startswith(prefix, autoescape=True)
+        return sa.and_(c.thread_id == thread_id, c.attempts == 0, begins)
+
+    def withdraw(self, thread_id: int, prefix: str) -> None:
+        self.execute(self.table.delete().where(self._untried(thread_id, prefix)))
 
     def untried(self, thread_id: int, prefix: str) -> dict[str, Any]:
         """The events of those that `withdraw` would delete, by target."""
         c = self.table.c
-        untried = c.thread_id == thread_id, c.attempts == 0, c.target.startswith(prefix, autoescape=True)
-        return {row.target: row.event for row in self.execute(sa.select(c.target, c.event).where(*untried))}
+        rows = self.execute(sa.select(c.target, c.event).where(self._untried(thread_id, prefix)))
+        return {row.target: row.event for row in rows}
 
     def _select(self) -> sa.Select[Any]:
         """Without the event, which may hold secrets, and which MySQL could not sort."""
@@ -64,8 +67,8 @@ class Deliveries(Repository):
         ahead = earlier.thread_id == c.thread_id, earlier.due.is_not(None), earlier.target < c.target
         replies = earlier.target.startswith(STAFF_REPLIED), c.target.startswith(STAFF_REPLIED)
         query = query.where(~sa.exists().where(*ahead, *replies))
-        turn = sa.case((c.due <= time.time(), c.attempts), else_=c.due)
-        return list(self.execute(query.order_by(turn, c.due).limit(limit)))
+        urgency = sa.case((c.due <= time.time(), c.attempts), else_=c.due)
+        return list(self.execute(query.order_by(urgency, c.due).limit(limit)))
 
     def _this(self, row: sa.Row[Any]) -> sa.ColumnElement[bool]:
         c = self.table.c

@@ -96,23 +96,27 @@ class Outbox:
             thread, event = self.threads.get(row.thread_id), self.deliveries.event(row)
             session.commit()
             if claimed and thread:
-                pause = BACKOFF[min(row.attempts, len(BACKOFF) - 1)]
-                try:
-                    error = self._attempt(thread, row.target, event, row.attempts)
-                    retry_at = time.time() + pause if error else None
-                except AskedToWait as asked:
-                    error, now = str(asked), time.time()
-                    retry_at = min(max(asked.until, now + pause), now + BACKOFF[-1])
-                except GivenUp as reason:
-                    log.warning("%s of intake %r. %s.", row.target, thread.state.intake, reason)
-                    error, retry_at = str(reason), None
+                error, retry_at = self._try(thread, row, event)
                 if in_order and retry_at:
                     held_up.add(row.thread_id)
                 self.deliveries.settle(row, error, retry_at)
                 session.commit()
                 yield row.target, error
 
-    def _attempt(self, thread: Thread, target: str, event: Any, attempts: int) -> str | None:
+    def _try(self, thread: Thread, row: sa.Row[Any], event: Any) -> tuple[str | None, float | None]:
+        """Any error, and when to try again, if ever."""
+        pause = BACKOFF[min(row.attempts, len(BACKOFF) - 1)]
+        try:
+            error = self._send(thread, row.target, event, row.attempts)
+        except AskedToWait as asked:
+            now = time.time()
+            return str(asked), min(max(asked.until, now + pause), now + BACKOFF[-1])
+        except GivenUp as reason:
+            log.warning("%s of intake %r. %s.", row.target, thread.state.intake, reason)
+            return str(reason), None
+        return error, time.time() + pause if error else None
+
+    def _send(self, thread: Thread, target: str, event: Any, attempts: int) -> str | None:
         state, context = thread.state, thread.context(self.settings)
         if not (intake := self.registry.get(state.intake, state.version)):
             return "No longer configured"
@@ -122,7 +126,7 @@ class Outbox:
             if target.startswith(MAIL):
                 return self.mail.deliver(thread, target, event, attempts)
             if target.startswith(STAFF_REPLIED):
-                return self._send_on(intake(), event["text"], context)
+                return self._pass_on_reply(intake(), event["text"], context)
             if event and (to := self.settings.webhooks.get(target.partition(":")[2])):
                 return webhooks.post(to, f"msg_{digest(state.key, target)}", event)
             if not (after_submit := hook(intake(), target)):
@@ -140,7 +144,7 @@ class Outbox:
             return type(fault).__name__[:200]
         return None
 
-    def _send_on(self, intake: Intake, text: str, context: Context) -> str | None:
+    def _pass_on_reply(self, intake: Intake, text: str, context: Context) -> str | None:
         if not (staff_replied := hook(intake, STAFF_REPLIED)):
             return "No longer configured"
         staff_replied(text, context)
@@ -154,17 +158,17 @@ class Outbox:
             self._next_look = time.monotonic() + LOOK_EVERY
             self.hurry()
 
+    @property
+    def _in_use(self) -> bool:
+        """Whether anything can be owed. An app with nothing to deliver gets no background thread."""
+        names = [AFTER_SUBMIT, STAFF_REPLIED, *(["handoff"] if self.mail.can_send else [])]
+        hooked = any(hook(intake, name) for intake in self.registry for name in names)
+        mails = self.mail.in_use or self.mail.has_queued
+        return hooked or mails or self.sweeper.in_use or bool(self.settings.webhooks)
+
     def hurry(self) -> None:
         """Try what is due now, without keeping a visitor waiting."""
-        names = [AFTER_SUBMIT, STAFF_REPLIED, *["handoff"] * self.mail.can_send]
-        hooked = any(hook(intake, name) for intake in self.registry for name in names)
-        if not (
-            hooked
-            or self.sweeper.in_use
-            or self.settings.webhooks
-            or self.mail.in_use
-            or self.mail.has_queued
-        ):
+        if not self._in_use:
             return
         if isinstance(self.db.engine.pool, sa.StaticPool):
             self._work(again=False)  # an in-memory database has one connection, which can't be shared

@@ -51,7 +51,8 @@ def cell(value: Any) -> str:
         case list() | dict():
             value = _json(value)
     risky = _FORMULA.match(value) or (_NUMERIC.fullmatch(value) and not _SURVIVES.fullmatch(value))
-    return "'" * bool(risky) + _INNER_FORMULA.sub("'", value)
+    text = _INNER_FORMULA.sub("'", value)
+    return f"'{text}" if risky else text
 
 
 def _entry(inbox: Inbox, thread: Thread, time: Callable[[dt.datetime], str]) -> dict[str, Any]:

@@ -37,7 +37,7 @@ class Report:
     stopped_at: Counter[str] = field(default_factory=Counter)  # abandoned threads, by the open question
     outcomes: Counter[str] = field(default_factory=Counter)  # threads that a `Stop` ended, by its outcome
     asked_again: Counter[str] = field(default_factory=Counter)  # threads, by each question that was repeated
-    unrouted: int = 0  # threads of the one chat that have no intake, and so count nowhere else
+    unrouted: int = 0  # threads of the shared chat that have no intake, and so count nowhere else
 
     def total(self, figure: str) -> int:
         return sum(getattr(period, figure) for period in self.periods)
