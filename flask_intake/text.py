@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 MAX_MESSAGE = 10_000
@@ -23,6 +23,24 @@ def fold(text: str) -> str:
     """A key under which case, accents, width and spacing make no difference."""
     plain = text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
     return " ".join(plain.casefold().split())
+
+
+def without_accents(text: str) -> str:
+    """Unlike `fold`, it leaves everything else alone, so it is safe for a regular expression."""
+    return re.sub(r"[À-ɏ]", lambda letter: fold(letter[0]), text)
+
+
+def typos_between(one: str, other: str) -> int:
+    """How many letters are added, dropped, changed or swapped with the next."""
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(one, other)
+
+
+def meant_by(typed: str, words: Iterable[str]) -> str | None:
+    """The word that `typed` is one typo away from. People seldom get the first letter wrong."""
+    alike = (word for word in words if word[0] == typed[0] and typos_between(typed, word) == 1)
+    return min(alike, default=None)
 
 
 def leaves(value: Any) -> Iterator[str]:

@@ -14,7 +14,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from babel import Locale
 
-from ..text import fold
+from ..text import fold, without_accents
 from .lexicon import GlossedLexicon, Lexicon
 from .stemming import stemmer
 
@@ -193,7 +193,7 @@ def _plain(part: Any) -> Any:
         return {_plain(key): _plain(value) for key, value in part.items()}
     if isinstance(part, list):
         return list(map(_plain, part))
-    return re.sub(r"[À-ɏ]", lambda letter: fold(letter[0]), part) if isinstance(part, str) else part
+    return without_accents(part) if isinstance(part, str) else part
 
 
 def _merge(base: Any, extra: Any) -> Any:

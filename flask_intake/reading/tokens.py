@@ -10,7 +10,7 @@ from functools import reduce
 
 from text_to_num import find_numbers  # type: ignore[import-untyped]
 
-from ..text import fold
+from ..text import fold, typos_between
 from .language import Language, per_language
 
 # One character for one, so that a token's place is the same in the text as it was typed.
@@ -128,10 +128,8 @@ def _respelled(language: Language, key: str) -> str:
         return plain
     if len(key) < 5 or key in language.words["spell_checked"] or language.lexicon.look_up(key):
         return key
-    from rapidfuzz.distance import OSA
-
     alike = (word for word in sorted(language.words["spell_checked"]) if word[0] == key[0])
-    return next((word for word in alike if OSA.distance(key, word) <= 1 + (len(word) > 8)), key)
+    return next((word for word in alike if typos_between(key, word) <= 1 + (len(word) > 8)), key)
 
 
 def _key(kind: str, typed: str) -> str:

@@ -5,9 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from rapidfuzz.distance import OSA
-
-from ...text import fold
+from ...text import fold, meant_by
 from ..candidates import Candidate
 from .days import find_dates, find_months, find_spans, is_a_number
 from .hours import find_parts_of_day, find_times
@@ -119,5 +117,6 @@ def _labels(said: Said, labels: Mapping[str, str], introduced: bool) -> Iterator
 
 
 def _is_among(key: str, words: set[str]) -> bool:
-    slips = (len(word) > 4 and word[0] == key[0] and OSA.distance(key, word) == 1 for word in words)
-    return key in words or key.removesuffix("'s") in words or any(slips)
+    if key in words or key.removesuffix("'s") in words:
+        return True
+    return bool(meant_by(key, (word for word in words if len(word) > 4)))

@@ -10,10 +10,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from rapidfuzz.distance import OSA
-
 from ...context import Context
-from ...text import fold
+from ...text import fold, meant_by, without_accents
 from ..language import Language, per_language
 from ..message import REACH
 from ..result import Situation
@@ -26,7 +24,7 @@ _OWN_PHRASE = re.compile(r"\{(which)\}")
 def _packs() -> dict[str, Any]:
     # Messages are compared without their accents.
     text = Path(__file__).with_name("words.toml").read_text("utf-8")
-    return tomllib.loads(re.sub(r"[À-ɏ]", lambda letter: fold(letter[0]), text))
+    return tomllib.loads(without_accents(text))
 
 
 def _pack(language: Language) -> dict[str, Any]:
@@ -51,16 +49,11 @@ def _respelled(language: Language, word: str) -> str:
     key, known = fold(word), _listed(language, "spell_checked")
     if short := _pack(language)["spellings"].get(key):
         return str(short)
-    if (
-        len(key) < 4
-        or key in known
-        or not key.isalpha()
-        or key in language.spellings
-        or language.lexicon.look_up(key)
-    ):
+    if len(key) < 4 or not key.isalpha():
         return word
-    alike = (each for each in sorted(known) if each[0] == key[0] and OSA.distance(key, each) == 1)
-    return next(alike, word)
+    if key in known or key in language.spellings or language.lexicon.look_up(key):
+        return word
+    return meant_by(key, known) or word
 
 
 class Said:
@@ -73,11 +66,9 @@ class Said:
         self._meant = [_respelled(utterance.language, word) for word in self._typed]
         if self._meant != self._typed:
             utterance = Utterance("".join(self._meant), situation)
-        self.message, self.language, self.candidates = (
-            utterance.message,
-            utterance.language,
-            utterance.candidates,
-        )
+        self.message = utterance.message
+        self.language = utterance.language
+        self.candidates = utterance.candidates
 
     def names(self, table: str) -> list[str]:
         return list(_pack(self.language)[table])

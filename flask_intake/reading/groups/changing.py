@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from rapidfuzz.distance import OSA
-
-from ...text import fold
+from ...text import fold, typos_between
 from .edits import Do, Edit, Item, Question, Request
 from .names import trimmed
 from .references import is_same
@@ -133,5 +131,5 @@ def replacing(said: Speech, edit: Edit) -> Edit:
     if key not in edit.parts or not held.get(key):
         return edit
     old, new = fold(str(held[key])), fold(str(edit.parts[key]))
-    respelt = OSA.distance(old, new) <= 1 + len(old) // 8 or old in new
+    respelt = typos_between(old, new) <= 1 + len(old) // 8 or old in new
     return edit if respelt else edit._replace(do=Do.REPLACE)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ...context import Context
-from ...text import fold
+from ...text import fold, meant_by
 from ..lexicon import english_entry
 
 _BEFORE_DOSE = r"[^\W\d_]{5,}(?=\d[\d.,]*\s?(?:mg|mcg|ml|iu)\b)"  # "lisinopril10mg" is two words
@@ -70,18 +70,15 @@ class Vocabulary:
         self.openers = {name: {word for word, *_ in listed} for name, listed in self.lists.items()}
         self.known = {word for listed in self.lists.values() for phrase in listed for word in phrase}
         checked = {word for name in _SPELL_CHECKED for phrase in self.lists[name] for word in phrase}
-        self._checked = sorted(word for word in checked if len(word) > 4)
-        self._verbs = sorted(word for word, *_ in self.lists["lead"] if len(word) > 3)
+        self._checked = {word for word in checked if len(word) > 4}
+        self._verbs = {word for word, *_ in self.lists["lead"] if len(word) > 3}
 
     def respelled(self, key: str, verb: bool = False) -> str:
         """A command with one slip in it, such as "remvoe" or "secnod", put right."""
         if len(key) < 5 or key in self.known or not key.isalpha():
             return key
-        from rapidfuzz.distance import OSA
-
-        among = self._verbs if verb else self._checked
-        alike = (word for word in among if word[0] == key[0] and OSA.distance(key, word) == 1)
-        return found if (found := next(alike, None)) and not english_entry(key) else key
+        meant = meant_by(key, self._verbs if verb else self._checked)
+        return meant if meant and not english_entry(key) else key
 
 
 _vocabulary = lru_cache(maxsize=16)(Vocabulary)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from ...text import fold
+from ...text import fold, typos_between
 from .edits import Item, Listing
 from .line import Line, Phrase, keys_of
 from .roles import Parts
@@ -100,6 +100,4 @@ class References:
             return exact[:1]
         if len(word) < 5:
             return []
-        from rapidfuzz.distance import OSA
-
-        return [each for each in self._single if OSA.distance(word, each, score_cutoff=1) <= 1]
+        return [each for each in self._single if typos_between(word, each) <= 1]

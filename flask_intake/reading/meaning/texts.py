@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...slots import String
+from ...text import meant_by
 from ..candidates import Candidate
 from ..candidates.codes import as_code
 from ..fields import Field
@@ -34,13 +35,10 @@ def text_for(said: Utterance, field: Field, candidate: Candidate) -> str:
 
 def emails_for(said: Utterance, candidate: Candidate) -> list[str]:
     """With a slip in a well-known host, the address that was probably meant comes first."""
-    from rapidfuzz.distance import OSA
-
     address = candidate.values[0]
     user, _, host = address.lower().rpartition("@")
     hosts = said.language.words["mail_hosts"]
     if host in hosts or address.lower() in said.situation.offered:
         return [address]
-    alike = (each for each in hosts if each[0] == host[0] and len(host) > 7)
-    meant = sorted(each for each in alike if OSA.distance(each, host) == 1)
-    return [*(f"{user}@{each}" for each in meant[:1]), address]
+    meant = meant_by(host, hosts) if len(host) > 7 else None
+    return [f"{user}@{meant}", address] if meant else [address]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from babel import Locale
 
-from ...text import fold
+from ...text import fold, typos_between
 from .vocabulary import vocabulary
 
 _CODED_REGIONS = ("US", "CA", "AU", "BR", "IT")  # their post writes "IL", not "Illinois"
@@ -60,9 +60,7 @@ class Country:
         """The one region whose name is a single slip away."""
         if len(key) < 6 or not self.lists_every_region:
             return None
-        from rapidfuzz.distance import OSA
-
-        near = {each for name, each in self.regions.items() if OSA.distance(key, name, score_cutoff=1) == 1}
+        near = {each for name, each in self.regions.items() if typos_between(key, name) == 1}
         return near.pop() if len(near) == 1 else None
 
     def region_of(self, postal_code: str) -> str | None:
