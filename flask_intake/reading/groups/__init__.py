@@ -7,6 +7,9 @@ From the top down:
 - `splitting.py` gathers pieces into items.
 - `cutting.py` finds the pieces: values with a shape (`shapes.py`), and other words (`names.py`).
 
+All of them work on a `Line` (`line.py`), which is the message as words. A `Speech` (`speech.py`) is a line
+with one group, and `roles.py` says what that group's parts are about.
+
 Whatever is a guess is marked as unsure, and the dialogue asks before it does that. Where a wrong value gets
 through, making it unsure is better than another special case.
 """

@@ -32,6 +32,7 @@ def as_edits(items: Sequence[Item], listing: Listing, replace: bool = False) -> 
 
 
 def _news(item: Item, held: Item) -> Item:
+    """The parts of `item` that `held` lacks, or has another value for."""
     return {key: value for key, value in item.items() if key not in held or not is_same(value, held[key])}
 
 
@@ -79,9 +80,8 @@ def new_items(said: Speech, span: range, added: bool = False) -> Request | None:
     if found.at_and:
         request.otherwise.append(_added(split(line, span, said.parts, keep_and=True).items))
     elif len(found.items) == 1 and not found.sure and found.cued <= {key} and key in said.parts.worded:
-        request.otherwise.append(
-            _added([{key: line.quote(trimmed(line, line.skip(span, "and"), said.parts))}])
-        )
+        whole_name = line.quote(trimmed(line, line.skip(span, "and"), said.parts))
+        request.otherwise.append(_added([{key: whole_name}]))
     return request if request.edits else None
 
 
@@ -90,11 +90,10 @@ def _may_hold_more(said: Speech, found: Split) -> bool:
     parts = said.parts
     others = [key for key in parts.worded if key != parts.key and not parts.roles[key].measure]
     asked_for_name = not (said.listing.slot.question or said.listing.items or found.shaped)
-    return not (parts.are_people or asked_for_name) and any(
-        item.keys().isdisjoint(others) and " " in name and not name.istitle() and parts.key not in found.cued
-        for item in (found.items if others else ())
-        if (name := str(item.get(parts.key, "")))
-    )
+    if not others or parts.are_people or asked_for_name or parts.key in found.cued:
+        return False
+    names = (str(item.get(parts.key, "")) for item in found.items if item.keys().isdisjoint(others))
+    return any(" " in name and not name.istitle() for name in names)
 
 
 def _correction(said: Speech, found: Split, span: range) -> Request:
@@ -114,11 +113,8 @@ def one_part(said: Speech, span: range) -> Request | None:
     """The reply to a question about one part, which may say more than was asked."""
     line, listing, parts = said.line, said.listing, said.parts
     asked, slot, position = listing.part, parts.slots[listing.part], listing.position
-    if (
-        slot.long
-        or slot.kind == "object"
-        or (slot.sensitive and is_worded(slot) and asked not in parts.worded)
-    ):
+    secret = slot.sensitive and is_worded(slot) and asked not in parts.worded
+    if slot.long or slot.kind == "object" or secret:
         return Request([Edit(Do.SET, position, {asked: line.quote(span)})])
     found = said.split(span, asked)
     words = trimmed(line, span, parts) if found.items else line.without_marks(span)
@@ -132,9 +128,8 @@ def one_part(said: Speech, span: range) -> Request | None:
     if not (found.shaped or line.has("correction", span)) and (asked != parts.key or listing.literal):
         # A dose with no number in it may as well be the next drug.
         odd = parts.roles[asked].pattern and not any(map(str.isdigit, line.quote(words)))
-        return Request(
-            as_typed, sure=not (line.has("remark", words) or (odd and not line.has("blank", words)))
-        )
+        doubtful = line.has("remark", words) or (odd and not line.has("blank", words))
+        return Request(as_typed, sure=not doubtful)
     if not (request := _spread(said, found)):
         return Request(as_typed, sure=False) if is_worded(slot) else None
     if not request.sure and is_worded(slot):
@@ -173,5 +168,5 @@ def _spread(said: Speech, found: Split) -> Request | None:
     others = as_edits(named, listing, replace=found.corrects)
     # A reply is about its question: "one a day" and "10mg with food" give no drug called one or food.
     new = [edit for edit in others.edits if edit.do is Do.ADD and listing.part != key]
-    in_earnest = all(request.edits and len(edit.parts) > 1 for edit in new)
-    return Request(request.edits + others.edits, request.sure and others.sure and in_earnest)
+    convincing = all(request.edits and len(edit.parts) > 1 for edit in new)
+    return Request(request.edits + others.edits, request.sure and others.sure and convincing)

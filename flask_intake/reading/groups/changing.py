@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...text import fold, typos_between
 from .edits import Do, Edit, Item, Question, Request
 from .names import trimmed
-from .references import is_same
+from .references import Reference, is_same
 from .roles import is_worded
 from .speech import Speech
 from .splitting import Split
@@ -31,15 +31,17 @@ def removal(said: Speech, span: range) -> Request | None:
         return Request([remove(listing.position)], sure=plain) if listing.question else None
     request = Request()
     while rest:
-        positions, after, _ = said.references.at_start(rest) or ([], rest, False)
+        positions, after, _ = said.references.at_start(rest) or Reference([], rest)
         if not positions and request.edits and not line.match_end("and", range(span.start, rest.start)):
             request.sure &= _restates(said, request.edits[-1].position, rest)  # "remove aspirin 81mg"
             break
         if not positions:
             return Request(unknown=True)
         rest = said.to_reference(after)
-        if len(positions) > 1 and len(meant := [at for at in positions if _restates(said, at, rest)]) == 1:
-            positions, rest = meant, rest[:0]
+        if len(positions) > 1:  # what follows may tell which: "remove the toyota 2011"
+            meant = [at for at in positions if _restates(said, at, rest)]
+            if len(meant) == 1:
+                positions, rest = meant, rest[:0]
         request.otherwise = [[*request.edits, remove(at)] for at in positions[1:_MOST_OFFERED]]
         request.edits.append(remove(positions[0]))
         request.sure &= len(positions) == 1
@@ -56,10 +58,11 @@ def change(said: Speech, span: range) -> Request | None:
     line, listing = said.line, said.listing
     part, rest = said.part_at(said.to_reference(span))
     value_follows = part and line.match("into", rest) and line.keys[rest[0]] != "for"
-    if found := None if value_follows else said.references.at_start(said.to_reference(rest)):
-        positions, rest, _ = found
-        if not part and (named := said.part_at(line.skip(rest, "pointing", "own")))[0]:
-            part, rest = named
+    if not value_follows and (found := said.references.at_start(said.to_reference(rest))):
+        positions, rest = found.positions, found.rest
+        later_part, after = said.part_at(line.skip(rest, "pointing", "own"))
+        if later_part and not part:
+            part, rest = later_part, after
     elif listing.items and listing.question and (part or not span or line.has("it", span[:2])):
         positions, rest = [listing.position], rest if part else span[line.match("it", span) :]
     elif listing.items and part:
@@ -72,15 +75,17 @@ def change(said: Speech, span: range) -> Request | None:
 def statement(said: Speech, span: range) -> Request | None:
     """A change with no verb: "the second one is 20mg", "not aspirin, ibuprofen"."""
     line, references = said.line, said.references
-    for at in span[1:] if said.listing.items else ():
+    if not said.listing.items:
+        return None
+    for at in span[1:]:
         size = line.match("instead", range(at, span.stop))
         if size and (old := references.at_start(said.to_reference(range(at + size, span.stop)))):
-            return changed(said, old[0], "", range(span.start, at), linked=True)
+            return changed(said, old.positions, "", range(span.start, at), linked=True)
     rest = said.to_reference(span)
     lead_in = range(span.start, rest.start)
     part, rest = said.part_at(rest)
     rest = said.to_reference(rest)
-    if not (found := references.at_start(rest)) or not found[0]:
+    if not (found := references.at_start(rest)) or not found.positions:
         return None
     positions, after, by_place = found
     # A "no," by itself only answers the question.

@@ -64,7 +64,7 @@ def _numbers_a_line(line: Line, at: int) -> bool:
 
 
 def _gap(line: Line, rest: range, start: int, values: dict[int, Piece]) -> tuple[Gap, int]:
-    """What parts two pieces here, if anything does, and how many words it has."""
+    """What separates two pieces here, if anything does, and how many words it has."""
     at, key = rest.start, line.keys[rest.start]
     if _numbers_a_line(line, at):
         return Gap.END, 2
@@ -78,7 +78,8 @@ def _gap(line: Line, rest: range, start: int, values: dict[int, Piece]) -> tuple
         return Gap.NOT, size
     if (size := line.match("and", rest)) and not (len(key) == 1 and line.typed[at].isupper()):
         # "Vitamina e 400 ui" and "AT&T" have no "and" in them.
-        in_name = at > start and (line.ends[at - 1] == line.starts[at] or (key in "en" and at + 1 in values))
+        letter = key in ("e", "n") and at + 1 in values
+        in_name = at > start and (line.ends[at - 1] == line.starts[at] or letter)
         return (Gap.NONE, 0) if in_name else (Gap.AND, size)
     if at == start and (size := line.match("negation", rest)):
         if line.match("correction", line.skip(rest[size:])) or key in ("no", "non", "nein"):

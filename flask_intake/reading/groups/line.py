@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import tomllib
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Container
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,8 @@ from ...context import Context
 from ...text import fold, meant_by
 from ..lexicon import english_entry
 
-_BEFORE_DOSE = r"[^\W\d_]{5,}(?=\d[\d.,]*\s?(?:mg|mcg|ml|iu)\b)"  # "lisinopril10mg" is two words
+DOSE_AHEAD = r"(?=\d[\d.,]*\s?(?:mg|mcg|ml|iu)\b)"
+_BEFORE_DOSE = rf"[^\W\d_]{{5,}}{DOSE_AHEAD}"  # "lisinopril10mg" is two words
 _EMAIL = r"\w[\w.+-]{0,63}@\w[\w.-]*\w"
 _NUMBER = r"\d+(?:st|nd|rd|th|er|re|e)\b|\d+(?:[.,:/]\d+)*"
 _LETTERS = r"[^\W\d_][^\W_]*(?:['’/-][^\W_]+)*"
@@ -26,10 +27,11 @@ _SUBJECTS = ("i", "im", "am", "we", "is", "currently", "also")
 LONGEST_PHRASE = 5  # words
 
 Phrase = tuple[str, ...]
+Phrases = str | Container[Phrase]  # or the name of a list of them in `words.toml`
 
 
 @cache
-def data() -> dict[str, Any]:
+def word_tables() -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent / "words.toml").read_text("utf-8"))
 
 
@@ -59,7 +61,7 @@ class Vocabulary:
         self.french = "fr" in codes
         self.lists: dict[str, set[Phrase]] = {"ordinal": set()}
         self.ordinals: dict[str, int] = {}
-        for table in (data()[code] for code in codes):
+        for table in (word_tables()[code] for code in codes):
             for name, listed in table.items():
                 if name != "ordinals":
                     self.lists.setdefault(name, set()).update(phrases(listed, self.french))
@@ -84,12 +86,17 @@ class Vocabulary:
 _vocabulary = lru_cache(maxsize=16)(Vocabulary)
 
 
+def _sizes(span: range) -> range:
+    """Those that a phrase in it may have, longest first."""
+    return range(min(LONGEST_PHRASE, len(span)), 0, -1)
+
+
 class Line:
     """Places in it are numbers of words, and stretches of it are ranges of those."""
 
     def __init__(self, text: str, context: Context) -> None:
         spoken = {context.words.locale.language, context.locale.language if context.locale else "en"}
-        self.vocabulary = _vocabulary(tuple(sorted({"en"} | (spoken & data().keys()))))
+        self.vocabulary = _vocabulary(tuple(sorted({"en"} | (spoken & word_tables().keys()))))
         self.text, self.context = text, context
         found = list((_FRENCH_WORDS if self.vocabulary.french else _WORDS).finditer(text))
         self.typed = [match[0] for match in found]
@@ -106,6 +113,9 @@ class Line:
 
     def quote(self, span: range) -> str:
         return self.text[self.starts[span[0]] : self.ends[span[-1]]] if span else ""
+
+    def phrase(self, span: range) -> Phrase:
+        return tuple(self.keys[span.start : span.stop])
 
     def span_at(self, start: int, end: int) -> range:
         """The words that overlap these characters."""
@@ -127,25 +137,28 @@ class Line:
         opens = at == 0 or self.keys[at - 1] in ".!?;"
         return not opens and self.typed[at].istitle() and self.typed[at].split("'")[0] != "I"
 
-    def match(self, listed: str | Iterable[Phrase], span: range) -> int:
+    def match(self, listed: Phrases, span: range) -> int:
         """The length of the longest of these phrases with which the span begins."""
-        if isinstance(listed, str) and not (span and self.keys[span[0]] in self.vocabulary.openers[listed]):
-            return 0
-        among = self.vocabulary.lists[listed] if isinstance(listed, str) else listed
-        sizes = range(min(LONGEST_PHRASE, len(span)), 0, -1)
-        return next((n for n in sizes if tuple(self.keys[span.start : span.start + n]) in among), 0)
+        if isinstance(listed, str):
+            if not span or self.keys[span[0]] not in self.vocabulary.openers[listed]:  # the quick way out
+                return 0
+            listed = self.vocabulary.lists[listed]
+        return next((size for size in _sizes(span) if self.phrase(span[:size]) in listed), 0)
 
     def match_end(self, name: str, span: range) -> int:
         """The length of the longest such phrase with which the span ends."""
-        among, sizes = self.vocabulary.lists[name], range(min(LONGEST_PHRASE, len(span)), 0, -1)
-        return next((n for n in sizes if tuple(self.keys[span.stop - n : span.stop]) in among), 0)
+        listed = self.vocabulary.lists[name]
+        return next((size for size in _sizes(span) if self.phrase(span[-size:]) in listed), 0)
 
-    def has(self, name: str, span: range) -> bool:
-        return any(self.match(name, span[at:]) for at in range(len(span)))
+    def has(self, listed: Phrases, span: range) -> bool:
+        return any(self.match(listed, span[at:]) for at in range(len(span)))
 
     def skip(self, span: range, *names: str) -> range:
         """The span without the marks and the phrases of these lists with which it begins."""
-        while span and (size := max([int(self.is_mark(span[0])), *(self.match(n, span) for n in names)])):
+        while span:
+            size = max([int(self.is_mark(span[0])), *(self.match(name, span) for name in names)])
+            if not size:
+                break
             span = span[size:]
         return span
 

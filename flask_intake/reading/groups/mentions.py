@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,8 +18,16 @@ from .speech import Speech
 LONGEST_ASIDE = 40  # words; anything longer is a list or a story, and no command or remark
 
 
+class _Grounds(NamedTuple):
+    """For thinking that a group is the one that is meant. They are compared in this order."""
+
+    named: bool  # the message has its label, or one of its items
+    shaped: bool  # it has a value with the shape of one of its parts
+    recent: bool
+
+
 class _Claim(NamedTuple):
-    grounds: int  # for thinking that this group is the one that is meant
+    grounds: _Grounds
     listing: Listing
     request: Request
 
@@ -62,15 +70,15 @@ def where_others_begin(said: Speech, situation: Situation) -> int:
 def for_another_group(said: Speech, unasked: Situation, listings: Mapping[str, Listing]) -> Reading | None:
     """As in "add aspirin 81mg", in reply to a question about allergies."""
     line = said.line
-    if len(line.all) > LONGEST_ASIDE or not any(
-        line.has(verb, line.all) for verb in ("add", "remove", "change")
-    ):
+    has_verb = any(line.has(verb, line.all) for verb in ("add", "remove", "change"))
+    if not has_verb or len(line.all) > LONGEST_ASIDE:
         return None
-    others = (Speech(line, listing) for listing in listings.values() if listing is not said.listing)
-    claims = list(filter(None, (_claim(other, unasked, Reading()) for other in others)))
-    own = _claim(said, unasked, Reading()) if claims else None
-    best = max(claims, key=lambda claim: claim.grounds, default=None)
-    if not best or best.grounds // 2 <= (own.grounds // 2 if own else 0):  # being recent is not enough
+    others = [listing for listing in listings.values() if listing is not said.listing]
+    if not (claims := _claims(line, others, unasked, Reading())):
+        return None
+    best, own = claims[0], _claim(said, unasked, Reading())
+    # The group that is being asked about counts as recent, so being recent is not enough for another.
+    if best.grounds <= (own.grounds._replace(recent=True) if own else _Grounds(False, False, recent=True)):
         return None
     return propose(Reading(complete=True), best.listing, best.request, line.text)
 
@@ -83,20 +91,17 @@ def read_in_passing(line: Line, situation: Situation, listings: Mapping[str, Lis
         if request := _as_a_whole(proposal, listings[name], line):
             propose(reading, replace(listings[name], checking=False), request, proposal.words)
     for name, listing in listings.items():
-        untold = not (listing.items or name in reading.values or name in situation.dormant)
-        span = (
-            _volunteered(said := Speech(line, listing)) if untold and not line.has("add", line.all) else None
-        )
+        if listing.items or name in reading.values or name in situation.dormant or line.has("add", line.all):
+            continue
+        said = Speech(line, listing)
+        span = _volunteered(said)
         if span and (request := new_items(said, span)) and _is_telling(request):
             _read_without(span, line, situation, reading)
             propose(reading, listing, replace(request, sure=False), line.text)
-    labelled = any(proposal.why == "label" for proposal in reading.values.values()) or any(
-        proposal.why == "label" for proposal in proposed.values()
-    )
+    labelled = any(each.why == "label" for each in (*reading.values.values(), *proposed.values()))
     if labelled or situation.awaiting is Awaiting.CANCEL or len(line.all) > LONGEST_ASIDE:
         return reading
-    possible = (_claim(Speech(line, listing), situation, reading) for listing in listings.values())
-    if not (claims := sorted(filter(None, possible), key=lambda claim: claim.grounds, reverse=True)):
+    if not (claims := _claims(line, listings.values(), situation, reading)):
         return reading
     grounds, listing, request = claims[0]
     request.sure &= len(claims) == 1 or grounds > claims[1].grounds
@@ -108,8 +113,9 @@ def _as_a_whole(proposal: Proposal, listing: Listing, line: Line) -> Request | N
     empty = Listing(listing.slot, question=Question.FIRST)
     if proposal.why == "label":
         request = read_items(proposal.words, empty, line.context)
-        for edits in (request.edits, *request.otherwise) if request else ():
-            edits[:] = [Edit(Do.CLEAR), *edits, Edit(Do.CLOSE)]
+        if request:
+            for edits in (request.edits, *request.otherwise):
+                edits[:] = [Edit(Do.CLEAR), *edits, Edit(Do.CLOSE)]
         return request
     said = Speech(Line(proposal.words, line.context), empty)
     request = None if listing.items else answer(said, said.line.all)
@@ -123,11 +129,13 @@ def _volunteered(said: Speech) -> range | None:
     if not (pattern and (found := pattern.search(line.text))):
         return None
     at = line.span_at(*found.span()).start
-    start = next((each for each in line.all[:at][::-1][:8] if line.match("speakers", line.all[each:])), None)
-    ends = (
-        each for each in line.all[at:] if line.keys[each] in ".;!?" or line.match("speakers", line.all[each:])
-    )
-    return None if start is None else range(start, next(ends, len(line.all)))
+
+    def says_i(place: int) -> bool:
+        return bool(line.match("speakers", line.all[place:]))
+
+    starts = [place for place in line.all[:at][-8:] if says_i(place)]
+    ends = (place for place in line.all[at:] if line.keys[place] in ".;!?" or says_i(place))
+    return range(starts[-1], next(ends, len(line.all))) if starts else None
 
 
 def _read_without(span: range, line: Line, situation: Situation, reading: Reading) -> None:
@@ -149,37 +157,45 @@ def _is_telling(request: Request) -> bool:
     return any(edit.do is Do.SET or len(edit.parts) > 1 for edit in request.edits)
 
 
+def _claims(line: Line, listings: Iterable[Listing], situation: Situation, reading: Reading) -> list[_Claim]:
+    """The best grounded comes first."""
+    possible = (_claim(Speech(line, listing), situation, reading) for listing in listings)
+    return sorted(filter(None, possible), key=lambda claim: claim.grounds, reverse=True)
+
+
 def _claim(said: Speech, situation: Situation, reading: Reading) -> _Claim | None:
     """What a message would ask of this group. `reading` is what it would otherwise mean."""
     line, listing = said.line, said.listing
     if listing.slot.name in situation.dormant or where_others_begin(said, situation) < len(line.all):
         return None
-    named = any(line.match(said.parts.own_names, line.all[at:]) for at in line.all)
+    named = line.has(said.parts.own_names, line.all)
     recent = listing.slot.name in situation.recent
     if request := command(said, line.all):
-        by_name = any(line.match(said.references.names, line.all[at:]) for at in line.all)
+        by_name = line.has(said.references.names, line.all)
         meant = _is_meant_as_command(said, request, situation, reading, named)
-        return _Claim(4 * (named or by_name) + recent, listing, request) if meant else None
+        return _Claim(_Grounds(named or by_name, False, recent), listing, request) if meant else None
     request = _unasked_items(said, situation, reading, named, recent)
-    return _Claim(4 * named + 2 * said.shaped + recent, listing, request) if request else None
+    return _Claim(_Grounds(named, said.shaped, recent), listing, request) if request else None
 
 
 def _is_meant_as_command(
     said: Speech, request: Request, situation: Situation, reading: Reading, named: bool
 ) -> bool:
     line, asked = said.line, situation.slots.get(situation.context.asked or "")
-    wording = bool(asked and asked.free_form)  # any words may be its answer
+    any_words_answer = bool(asked and asked.free_form)
     refers = any(said.references.at_start(line.all[at:]) for at in line.all)
     if request.unknown:
-        return refers and not (reading.answered or wording)
-    if wording and said.shaped and refers and not line.has("change", line.all):  # "the aspirin is 100mg"
+        return refers and not (reading.answered or any_words_answer)
+    if (
+        any_words_answer and said.shaped and refers and not line.has("change", line.all)
+    ):  # "the aspirin is 100mg"
         request.sure = False
         return True
     commanded = any(line.has(verb, line.all) for verb in ("remove", "change", "correction"))
     return (
         (refers or named or not reading.answered)
         and (commanded or not asked)
-        and (request.sure or not wording)
+        and (request.sure or not any_words_answer)
     )
 
 

@@ -9,6 +9,7 @@ from .pieces import Piece
 from .roles import Parts, roles
 
 LONGEST_NAME = 5  # words; a longer stretch is more likely a remark
+_NOT_ASKED = "?"  # in place of a part's key, for what a drug is for when the form doesn't ask that
 
 
 def find_names(line: Line, span: range, parts: Parts) -> Iterator[Piece]:
@@ -29,7 +30,7 @@ def find_names(line: Line, span: range, parts: Parts) -> Iterator[Piece]:
 def _introduction(line: Line, rest: range, parts: Parts, opens: bool) -> tuple[str, int, bool]:
     """The part that these words introduce, how many they are, and whether they are its label."""
     if size := line.match(parts.labels, rest):
-        key, after = parts.labels[tuple(line.keys[rest.start : rest.start + size])], rest[size:]
+        key, after = parts.labels[line.phrase(rest[:size])], rest[size:]
         linked = after and line.keys[after[0]] in (":", "=", "is", "was", "es", "est", "ist")
         if linked or (opens and after and key != parts.key and parts.roles[key].measure):
             return key, size + bool(linked), True
@@ -40,36 +41,38 @@ def _introduction(line: Line, rest: range, parts: Parts, opens: bool) -> tuple[s
         if size and (key := parts.with_role(role) or ""):
             return key, size, False
         if size and role == "reason" and parts.with_role("dose"):
-            return "?", size, False  # what it is for, which the form doesn't ask
+            return _NOT_ASKED, size, False
     return "", 0, False
 
 
 def _stretch(line: Line, whole: range, parts: Parts, key: str, labelled: bool) -> Iterator[Piece]:
     span = trimmed(line, whole, parts)
-    if not span or (not key and tuple(line.keys[span.start : span.stop]) in parts.labels):
+    if not span or (not key and line.phrase(span) in parts.labels):
         return
-    # "I swallow aspirin": what follows a bare "I" is a verb, and not a name.
-    after_subject = span.start > whole.start and line.match("subjects", range(span.start - 1, span.start))
-    # "...he is allergic to nuts" says something about an item, and names none.
-    told_of = not key and line.has("third_persons", range(whole.start, span.start))
-    prose = key in parts.slots and parts.slots[key].long
-    telling = any(
-        line.match("remark", span[at:]) and not line.is_capital(span[at]) for at in range(len(span))
-    )
-    remark = key == "?" or (
-        not prose and bool(telling or after_subject or (told_of and whole.start) or len(span) > LONGEST_NAME)
-    )
-    piece = Piece(
-        span, [key] if key in parts.slots else [], labelled=labelled, remark=remark and not labelled
-    )
-    verb = any(line.match(name, span) for name in ("name_openers", "change", "remove"))
-    odd = (
-        any(mark in line.quote(span) for mark in ":@")
-        or (verb and not line.quote(span).istitle())
-        or any(_is_wordy(line, at) for at in span[1:])
-    )
-    piece.doubtful = odd and not (labelled or prose)
+    prose = key in parts.slots and parts.slots[key].long  # which may be any words at all
+    piece = Piece(span, [key] if key in parts.slots else [], labelled=labelled)
+    if not (labelled or prose):
+        piece.remark = key == _NOT_ASKED or _is_remark(line, whole, span, key)
+        piece.doubtful = _is_odd_name(line, span)
     yield piece
+
+
+def _is_remark(line: Line, whole: range, span: range, key: str) -> bool:
+    """Whether `span`, which is `whole` trimmed, reads as a sentence."""
+    lead_in = range(whole.start, span.start)
+    if len(span) > LONGEST_NAME or line.match("subjects", lead_in[-1:]):  # "I swallow aspirin"
+        return True
+    if not key and whole.start and line.has("third_persons", lead_in):  # "...he is allergic to nuts"
+        return True
+    return any(line.match("remark", range(at, span.stop)) and not line.is_capital(at) for at in span)
+
+
+def _is_odd_name(line: Line, span: range) -> bool:
+    text = line.quote(span)
+    opens_with_verb = any(line.match(name, span) for name in ("name_openers", "change", "remove"))
+    if ":" in text or "@" in text or (opens_with_verb and not text.istitle()):
+        return True
+    return any(_is_wordy(line, at) for at in span[1:])
 
 
 def _is_wordy(line: Line, at: int) -> bool:

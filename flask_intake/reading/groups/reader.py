@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
+from ..fields import NUMERIC
 from ..reader import read
 from ..result import Act, Awaiting, Reading, Situation
 from .edits import Do, Edit, Listing, Request
 from .line import Line
 from .mentions import LONGEST_ASIDE, for_another_group, propose, read_in_passing, where_others_begin
 from .requests import answer, command, short_reply
-from .roles import NUMERIC, is_worded
+from .roles import is_worded
 from .speech import Speech
 
 _ABOUT_A_SLOT = (Act.SKIP, Act.CLEAR)
@@ -25,7 +26,8 @@ def read_with_groups(message: str, situation: Situation, listings: Mapping[str, 
         return read_in_passing(line, situation, listings)
     said = Speech(line, asked)
     unasked = replace(situation, context=replace(line.context, asked=None), awaiting=Awaiting.CHANGE)
-    if line.keys[(size := line.match(said.parts.own_names, line.all)) : size + 1] == [":"] and size:
+    label = line.match(said.parts.own_names, line.all)
+    if label and line.keys[label : label + 1] == [":"]:  # "medications: ..." gives the whole list
         return read_in_passing(line, unasked, listings)
     if elsewhere := for_another_group(said, unasked, listings):
         return elsewhere
@@ -42,34 +44,36 @@ def read_with_groups(message: str, situation: Situation, listings: Mapping[str, 
 def _reply(said: Speech, span: range, situation: Situation, reading: Reading) -> Reading:
     """Adds what the span says to the group's own question."""
     listing, text = said.listing, said.line.quote(span)
-    order = short_reply(said, span) or command(said, span)
-    if order and not order.unknown:
-        return propose(reading, listing, order, text)
-    aside = _as_one_answer(text, listing, situation) if len(span) <= LONGEST_ASIDE else Reading()
+    commanded = short_reply(said, span) or command(said, span)
+    if commanded and not commanded.unknown:
+        return propose(reading, listing, commanded, text)
+    ordinary = _ordinary_reading(text, listing, situation) if len(span) <= LONGEST_ASIDE else Reading()
     part = listing.slot.parts.get(listing.part)
     request = answer(said, span)
-    if part and aside.answered and (listing.offered or not is_worded(part)):  # a date, a number, an option
+    if part and ordinary.answered and (listing.offered or not is_worded(part)):  # a date, a number, an option
         if not (request and said.shaped and part.kind != "multichoice" and _says_more(request, listing)):
-            request = _from(aside, said, span) or request
-    elif (aside.acts or aside.question) and not (request and said.shaped and aside.acts.keys() <= _HESITANT):
-        if aside.acts.keys() == {Act.CHAT} and not aside.complete and request:
+            request = _as_asked_part(ordinary, said, span) or request
+    elif (ordinary.acts or ordinary.question) and not (
+        request and said.shaped and ordinary.acts.keys() <= _HESITANT
+    ):
+        if ordinary.acts.keys() == {Act.CHAT} and not ordinary.complete and request:
             request.sure = False
-        elif not (request := _for_want_of_better(said, aside, text)):
-            reading.acts |= aside.acts
-            reading.question, reading.complete = aside.question, aside.complete
+        elif not (request := _unknown_part(said, ordinary, text)):
+            reading.acts |= ordinary.acts
+            reading.question, reading.complete = ordinary.question, ordinary.complete
             return reading
-    elif request and not said.shaped and not aside.values and len(span) <= LONGEST_ASIDE:
+    elif request and not said.shaped and not ordinary.values and len(span) <= LONGEST_ASIDE:
         request.sure &= _is_list(request)  # the ordinary reader knows a remark from a name
-    if order and not (request and said.shaped and request.sure):
-        request = order
+    if commanded and not (request and said.shaped and request.sure):
+        request = commanded
     if part and not (request or is_worded(part)):  # the part will say what is wrong with it
         request, reading.complete = Request([Edit(Do.SET, listing.position, {listing.part: text})]), False
-    reading.question = reading.question or aside.question
+    reading.question = reading.question or ordinary.question
     reading.complete &= bool(request)
     return propose(reading, listing, request, text) if request else reading
 
 
-def _as_one_answer(text: str, listing: Listing, situation: Situation) -> Reading:
+def _ordinary_reading(text: str, listing: Listing, situation: Situation) -> Reading:
     """The ordinary reader's view, with one part as the asked slot. It knows commands and remarks."""
     name, parts = listing.slot.name, listing.slot.parts
     part = parts[listing.part] if listing.part else next(iter(parts.values()))
@@ -85,7 +89,7 @@ def _says_more(request: Request, listing: Listing) -> bool:
     return [(edit.position, set(edit.parts)) for edit in request.edits] != asked
 
 
-def _from(reading: Reading, said: Speech, span: range) -> Request | None:
+def _as_asked_part(reading: Reading, said: Speech, span: range) -> Request | None:
     listing, name = said.listing, said.listing.slot.name
     if not (proposal := reading.values.get(name) or reading.checks.get(name)):
         return None
@@ -95,13 +99,13 @@ def _from(reading: Reading, said: Speech, span: range) -> Request | None:
     return Request([edit], sure=name in reading.values and not declines)
 
 
-def _for_want_of_better(said: Speech, aside: Reading, text: str) -> Request | None:
+def _unknown_part(said: Speech, ordinary: Reading, text: str) -> Request | None:
     """A part that isn't known is left out. If it is required, then at the second try it may say just that."""
     listing = said.listing
     part = listing.slot.parts.get(listing.part)
-    if not part or listing.part == said.parts.key or aside.acts.keys() != {Act.UNSURE}:
+    if not part or listing.part == said.parts.key or ordinary.acts.keys() != {Act.UNSURE}:
         return None
-    if not part.required and aside.complete and listing.part not in listing.items[listing.position]:
+    if not part.required and ordinary.complete and listing.part not in listing.items[listing.position]:
         return Request([Edit(Do.SET, listing.position, {listing.part: None})])
     as_typed = Request([Edit(Do.SET, listing.position, {listing.part: text})], sure=False)
     return as_typed if part.required and part.free_form and listing.literal else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...text import fold, typos_between
 from .edits import Item, Listing
@@ -26,6 +26,12 @@ def positions_by_key(items: Sequence[Item], key: str) -> dict[str, list[int]]:
     return dict(found)
 
 
+class Reference(NamedTuple):
+    positions: list[int]  # none, for an item that isn't there; several, if the words don't say which
+    rest: range  # the words after it
+    by_place: bool = False  # "the second", as opposed to "aspirin"
+
+
 class References:
     def __init__(self, line: Line, listing: Listing, parts: Parts) -> None:
         self.line, self.listing, self.parts = line, listing, parts
@@ -33,32 +39,28 @@ class References:
         self._single: dict[str, list[int]] = defaultdict(list)  # each word of the part that names it
         for position, item in enumerate(listing.items):
             for key, value in item.items():
-                if isinstance(value, str) and (
-                    key in (parts.key, *parts.worded) or parts.slots[key].kind == "choice"
-                ):
+                names_it = key == parts.key or key in parts.worded or parts.slots[key].kind == "choice"
+                if names_it and isinstance(value, str):
                     self._note(position, key, value)
 
     def _note(self, position: int, key: str, value: str) -> None:
-        label = next(
-            (o.label for o in getattr(self.parts.slots[key], "options", ()) if o.value == value), value
-        )
+        options = getattr(self.parts.slots[key], "options", ())
+        label = next((option.label for option in options if option.value == value), value)
         words = keys_of(self.line.context.words(label), self.line.vocabulary.french)
         if not self.parts.roles[key].pattern:
             self.names[words].append(position)
-        for word in dict.fromkeys(words) if key == self.parts.key else ():
-            if len(word) > 1 and word not in self.line.vocabulary.known:
-                self._single[word].append(position)
+        if key == self.parts.key:
+            for word in dict.fromkeys(words):
+                if len(word) > 1 and word not in self.line.vocabulary.known:
+                    self._single[word].append(position)
 
-    def at_start(self, span: range) -> tuple[list[int], range, bool] | None:
-        """The items that the span opens with, the rest of it, and whether they were told by their place.
-
-        No positions means one that isn't there, and several that the words don't say which.
-        """
+    def at_start(self, span: range) -> Reference | None:
+        """The items that the span opens with."""
         line, count = self.line, len(self.listing.items)
         if not span:
             return None
         if named := self._named(span):
-            return named[0], self._without_noun(named[1]), False
+            return Reference(named.positions, self._without_noun(named.rest))
         key = line.keys[span[0]]
         if line.match("last", span):
             place = -1
@@ -68,32 +70,29 @@ class References:
             place = int(number[1]) - 1
         else:
             return None
-        among, rest = self._named(span[1:]) or (list(range(count)), span[1:])  # "the second bedroom"
-        return among[place:][:1], self._without_noun(rest), True
+        among = self._named(span[1:]) or Reference(list(range(count)), span[1:])  # "the second bedroom"
+        return Reference(among.positions[place:][:1], self._without_noun(among.rest), by_place=True)
 
     def _without_noun(self, rest: range) -> range:
         """As in "the second medication is", "the walmart one is"."""
         return rest[self.line.match({*self.parts.own_names, ("one",)}, rest) :]
 
-    def _named(self, span: range) -> tuple[list[int], range] | None:
+    def _named(self, span: range) -> Reference | None:
         """By its whole name, by one word of that, or by that word with a slip in it."""
         line = self.line
         if not span:
             return None
         if size := line.match(self.names, span):
-            found, rest = self.names[tuple(line.keys[span.start : span.start + size])], span[size:]
+            found, rest = self.names[line.phrase(span[:size])], span[size:]
         elif words := self._alike(line.keys[span[0]]):
             found, rest = sorted({at for word in words for at in self._single[word]}), span[1:]
         else:
             return None
-        # "the toyota corolla"
-        if (size := line.match(self.names, rest)) and (
-            narrower := [
-                at for at in self.names[tuple(line.keys[rest.start : rest.start + size])] if at in found
-            ]
-        ):
-            found, rest = narrower, rest[size:]
-        return list(dict.fromkeys(found)), rest
+        if size := line.match(self.names, rest):  # a second part may narrow it: "the toyota corolla"
+            narrower = [at for at in self.names[line.phrase(rest[:size])] if at in found]
+            if narrower:
+                found, rest = narrower, rest[size:]
+        return Reference(list(dict.fromkeys(found)), rest)
 
     def _alike(self, word: str) -> list[str]:
         if exact := [each for each in (word, word.removesuffix("s")) if each in self._single]:

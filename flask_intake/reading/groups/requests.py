@@ -14,7 +14,8 @@ _VERBS = {"remove": removal, "change": change, "add": addition}
 
 def read_items(text: str, listing: Listing, context: Context) -> Request | None:
     """Text that is all meant for this group, as from a control or after its label."""
-    said = Speech(line := Line(text, context), listing)
+    line = Line(text, context)
+    said = Speech(line, listing)
     return short_reply(said, line.all) or command(said, line.all) or answer(said, line.all)
 
 
@@ -85,9 +86,8 @@ def command(said: Speech, span: range) -> Request | None:
     if all(verb == "add" for verb, _ in clauses):
         return statement(said, span)
     line, lead_in = said.line, range(span.start, max(clauses[0][1].start - 1, span.start))
-    whole = Request(
-        sure=not line.has("negation", line.skip(lead_in, "done", "correction"))
-    )  # "don't remove it"
+    denied = line.has("negation", line.skip(lead_in, "done", "correction"))  # "don't remove it"
+    whole = Request(sure=not denied)
     for verb, words in clauses:
         request = _VERBS[verb](said, words)
         if not request or request.unknown:
@@ -139,9 +139,12 @@ def answer(said: Speech, span: range) -> Request | None:
         request = one_part(said, span)
     else:
         request = new_items(said, span)
-    for edits in (request.edits, *request.otherwise) if request and closes else ():
-        edits.append(Edit(Do.CLOSE))
-    return request or _last_resort(said, span)
+    if not request:
+        return _last_resort(said, span)
+    if closes:
+        for edits in (request.edits, *request.otherwise):
+            edits.append(Edit(Do.CLOSE))
+    return request
 
 
 def _without_closing(said: Speech, span: range) -> tuple[range, bool]:

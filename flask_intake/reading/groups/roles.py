@@ -10,11 +10,10 @@ from ...context import Context
 from ...slots import List, Slot
 from ...slots.base import humanize
 from ...slots.items import singular
-from .line import Phrase, data, keys_of, phrases
+from .line import DOSE_AHEAD, Phrase, keys_of, phrases, word_tables
 
-WORDED = ("string", "name", "text")
-_OPENING = r"(?:(?<![\w.$€£])|(?<=[a-z]{5})(?=\d[\d.,]*\s?(?:mg|mcg|ml|iu)\b))"  # as in "lisinopril10mg" too
-NUMERIC = ("integer", "number", "money")
+# A value begins a word, except for the dose in "lisinopril10mg".
+_OPENING = rf"(?:(?<![\w.$€£])|(?<=[a-z]{{5}}){DOSE_AHEAD})"
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ def roles() -> dict[str, Role]:
         listed = {key: phrases(words) for key, words in lists.items()}
         return Role(name, frozenset(labels.split()), measure, whole, **listed)
 
-    return {name: role(name, **entry) for name, entry in data()["roles"].items()}
+    return {name: role(name, **entry) for name, entry in word_tables()["roles"].items()}
 
 
 def role_of(key: str, part: Slot) -> Role:
@@ -50,7 +49,7 @@ def _role_called(key: str, label: str) -> Role:
 
 
 def is_worded(part: Slot) -> bool:
-    return (part.item if isinstance(part, List) else part).kind in WORDED
+    return (part.item if isinstance(part, List) else part).kind in ("string", "name", "text")
 
 
 def key_part(slot: List) -> str:
@@ -87,16 +86,18 @@ class Parts:
         self.labels = {
             name: key for key, part in reversed(slot.parts.items()) for name in names_of(part, key, context)
         }
-        self.worded = [key for key, part in slot.parts.items() if is_worded(part) and not part.sensitive]
-        if slot.sensitive:  # then there is no ordinary part for a secret to stray into
-            self.worded = [key for key, part in slot.parts.items() if is_worded(part)]
-        self.own_names = names_of(slot, slot.name, context) | names_of(
-            slot.item, singular(slot.label), context
-        )
+        # Stray words never go to a secret part, unless the whole group is secret.
+        self.worded = [
+            key
+            for key, part in slot.parts.items()
+            if is_worded(part) and (slot.sensitive or not part.sensitive)
+        ]
+        item_names = names_of(slot.item, singular(slot.label), context)
+        self.own_names = names_of(slot, slot.name, context) | item_names
         about = {role.name for role in self.roles.values()}
         named_people = self.slots[self.key].kind == "name" or self.roles[self.key].name == "forename"
         self.are_people = named_people or bool(about & {"relation", "age"})
-        # "And" parts two of their names. It is a part of many a name of a firm or a room.
+        # "Tom and Sue" are two people, while "Marks and Spencer" may be one employer.
         self.have_short_names = self.are_people or bool(about & {"dose", "make"})
 
     def with_role(self, name: str) -> str | None:

@@ -12,12 +12,12 @@ from ...slots import List
 from ..candidates import Candidate
 from ..candidates.codes import find_codes
 from ..candidates.options import find_options
-from ..fields import Field
+from ..fields import NUMERIC, Field
 from ..result import Situation
 from ..utterance import KINDS, Utterance
 from .line import Line
 from .pieces import Piece
-from .roles import NUMERIC, Parts, is_worded, roles
+from .roles import Parts, is_worded, roles
 
 _YEAR = re.compile(r"(19|20)\d\d")
 
@@ -37,12 +37,12 @@ def find_values(line: Line, span: range, parts: Parts) -> dict[int, Piece]:
     for piece in (*_by_role(line, span, parts), *_by_type(line, span, parts), *_flags(line, span, parts)):
         place = piece.span
         inside = place and span.start <= place.start and place.stop <= span.stop
-        if (
-            inside
-            and not (line.is_joined(place.start) or _runs_on(line, place.stop))
-            and (known := found.setdefault(place, piece)) is not piece
-        ):
-            known.parts = list(dict.fromkeys(known.parts + piece.parts))
+        if not inside or line.is_joined(place.start) or _runs_on(line, place.stop):
+            continue
+        if place in found:
+            found[place].parts = list(dict.fromkeys(found[place].parts + piece.parts))
+        else:
+            found[place] = piece
     kept, taken = {}, set[int]()
     for place in sorted(found, key=len, reverse=True):
         if taken.isdisjoint(place):
@@ -63,7 +63,8 @@ def _by_role(line: Line, span: range, parts: Parts) -> Iterator[Piece]:
     for key, role in kinds:
         if role.pattern and span and not getattr(parts.slots[key], "pattern", None):
             for match in role.pattern.finditer(line.text, line.starts[span[0]], line.ends[span[-1]]):
-                if line.starts[(place := line.span_at(*match.span()))[0]] == match.start():
+                place = line.span_at(*match.span())
+                if line.starts[place[0]] == match.start():
                     yield Piece(place, [key])
         for at in span if role.words else ():
             if size := line.match(role.words, range(at, span.stop)):
@@ -79,10 +80,9 @@ def _by_type(line: Line, span: range, parts: Parts) -> Iterator[Piece]:
         for candidate in _candidates(said, each):
             first, last = (said.message.tokens[at] for at in (candidate.span[0], candidate.span[-1]))
             place = line.span_at(offset + first.start, offset + last.end)
-            exact = place and line.starts[place[0]] == offset + first.start
-            if not exact or (
-                each.kind in NUMERIC and not _suits(candidate, line.quote(place), each.name, parts)
-            ):
+            if not place or line.starts[place[0]] != offset + first.start:
+                continue
+            if each.kind in NUMERIC and not _suits(candidate, line.quote(place), each.name, parts):
                 continue
             unsigned = each.kind == "money" and not candidate.currencies
             if not unsigned or _ends_clause(line, range(place.stop, span.stop), parts):  # not "2 gold rings"
@@ -101,10 +101,9 @@ def _candidates(said: Utterance, part: Field) -> list[Candidate]:
         found = find_options(said.message, said.option_names(part), said.candidates)
         return [each for each in found if not each.loose and not each.form.startswith(("akin", "word"))]
     codes = list(find_codes(said.message, part.item, said.context))
-    kinds = KINDS.get(part.kind, ())
-    return codes or [
-        each for each in (said.candidates if kinds else ()) if each.kind in kinds and not each.loose
-    ]
+    if codes or part.kind not in KINDS:
+        return codes
+    return [each for each in said.candidates if each.kind in KINDS[part.kind] and not each.loose]
 
 
 def _suits(number: Candidate, text: str, key: str, parts: Parts) -> bool:
@@ -126,7 +125,7 @@ def _flags(line: Line, span: range, parts: Parts) -> Iterator[Piece]:
     for at in span if labels else ():
         if not (size := line.match(labels, range(at, span.stop))):
             continue
-        key, rest = labels[tuple(line.keys[at : at + size])], range(at + size, span.stop)
+        key, rest = labels[line.phrase(range(at, at + size))], range(at + size, span.stop)
         denial = line.match_end("negation", range(span.start, at))
         reply = rest[1:] if line.keys[rest.start : rest.start + 1] in ([":"], ["="]) else rest
         yes, no = line.match("yes", reply[:1]), line.match("negation", reply[:1])
@@ -140,7 +139,7 @@ def take_label(line: Line, words: range, value: Piece, parts: Parts) -> range:
     while stop > words.start and (line.is_mark(stop - 1) or line.match("into", range(stop - 1, stop))):
         stop -= 1
     for start in range(max(words.start, stop - 4), stop):
-        key = parts.labels.get(tuple(line.keys[start:stop]))
+        key = parts.labels.get(line.phrase(range(start, stop)))
         if key and (key in value.parts or ":" in line.keys[stop : words.stop]):
             value.parts, value.labelled = [key], True
             return range(words.start, start)

@@ -52,4 +52,4 @@ class Speech:
     def part_at(self, span: range) -> tuple[str, range]:
         """The part whose label the span opens with, if any, and the rest of it."""
         size = self.line.match(self.parts.labels, span)
-        return self.parts.labels.get(tuple(self.line.keys[span.start : span.start + size]), ""), span[size:]
+        return self.parts.labels.get(self.line.phrase(span[:size]), ""), span[size:]

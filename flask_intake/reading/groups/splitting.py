@@ -47,18 +47,20 @@ def _is_bare(piece: Piece) -> bool:
 
 
 def _with_and(pieces: list[Piece]) -> list[Piece]:
+    """The same pieces, with "Marks" and "Spencer" joined into one."""
     kept: list[Piece] = []
     for piece in pieces:
+        last = kept[-1] if kept else None
+        after_and = piece.gap is Gap.AND and _is_bare(piece)
         if (
-            kept
-            and piece.gap is Gap.AND
-            and _is_bare(piece)
-            and kept[-1].value is None
-            and (_is_bare(kept[-1]) or kept[-1].span.stop + 1 == piece.span.start)
+            last
+            and after_and
+            and last.value is None
+            and (_is_bare(last) or last.span.stop + 1 == piece.span.start)
         ):
-            kept[-1].span = range(kept[-1].span.start, piece.span.stop)
-            continue
-        kept.append(piece)
+            last.span = range(last.span.start, piece.span.stop)
+        else:
+            kept.append(piece)
     return kept
 
 
@@ -181,17 +183,17 @@ class _Splitter:
     def _is_regular(self, drafts: list[_Draft]) -> bool:
         """With no "and" between them, it takes the same parts on both sides to be sure of two items."""
         for before, after in pairwise(drafts):
+            if after.gap >= Gap.AND:
+                continue
             alike = before.placed.keys() == after.placed.keys() and len(before.words) == len(after.words)
-            listed = after.gap is Gap.COMMA and (len(drafts) > 2 or self.parts.with_role("dose"))
-            whole_names = after.gap is Gap.COMMA and all(len(p.span) > 1 for p in before.words + after.words)
-            told = after.placed or listed or (whole_names and self.parts.are_people)
-            named = (
-                after.gap is Gap.COMMA
-                and before.placed
-                and after.placed
-                and (after.words or self.parts.key in after.placed)
-            )
-            if after.gap < Gap.AND and not ((alike and told) or named):
+            if alike and after.placed:
+                continue
+            if after.gap is not Gap.COMMA:
+                return False
+            full_names = self.parts.are_people and all(len(p.span) > 1 for p in before.words + after.words)
+            listed = alike and (len(drafts) > 2 or self.parts.with_role("dose") or full_names)
+            named = before.placed and after.placed and (after.words or self.parts.key in after.placed)
+            if not (listed or named):
                 return False
         return True
 
@@ -205,12 +207,13 @@ class _Splitter:
             key for key in parts.worded if key not in item and (key == asked or not parts.roles[key].measure)
         ]
         words = list(draft.words)
+        title = parts.with_role("title")
         for piece in draft.words:
-            if (title := parts.with_role("title")) in room and self._is_title(piece, str(title)):
+            if title and title in room and line.match(parts.roles[title].endings, piece.span[-1:]):
                 # With no employer beside it, "acme engineer" may hold one.
                 self.found.sure &= len(piece.span) == 1 or len(draft.words) + len(item) > 1 or title == asked
-                item[str(title)] = line.quote(piece.span)
-                room.remove(str(title))
+                item[title] = line.quote(piece.span)
+                room.remove(title)
                 words.remove(piece)
         if asked in room:
             room.insert(0, room.pop(room.index(asked)))
@@ -221,9 +224,6 @@ class _Splitter:
             self.found.sure &= not words
         return {key: item[key] for key in parts.slots if key in item}
 
-    def _is_title(self, piece: Piece, key: str) -> bool:
-        return bool(self.line.match(self.parts.roles[key].endings, piece.span[-1:]))
-
     def _one_stretch(self, piece: Piece, room: list[str], item: Item, asked: str) -> Item:
         line, parts, span, found = self.line, self.parts, piece.span, self.found
         first, last = parts.with_role("forename"), parts.with_role("surname")
@@ -231,16 +231,11 @@ class _Splitter:
             found.sure &= len(span) == 2
             return {str(first): line.quote(span[:-1]), str(last): line.quote(span[-1:])}
         key = room[0]
-        dose = parts.with_role("dose")
+        dose = parts.with_role("dose") or ""
         numeral = len(span) > 1 and re.fullmatch(r"[\d.,/]+", line.keys[span[-1]])
         # "lisinopril 10" and "ozempic 0.5 weekly", but also "omega 3"
-        if (
-            dose
-            and dose in parts.worded
-            and key != dose
-            and numeral
-            and not re.search(r"\d", item.get(dose, ""))
-        ):
+        lacks_amount = dose in parts.worded and key != dose and not re.search(r"\d", item.get(dose, ""))
+        if numeral and lacks_amount:
             found.sure = False
             return {key: line.quote(span[:-1]), dose: f"{line.quote(span[-1:])} {item.get(dose, '')}".strip()}
         if parts.roles[key].name == "make" and len(room) > 1:  # one that we don't know, or else a model
