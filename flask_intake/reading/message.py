@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -17,6 +17,15 @@ SENTENCE_ENDS = frozenset(".!?;")
 CLAUSE_ENDS = SENTENCE_ENDS | frozenset(",()")
 _COMPOUND = re.compile(r"[^\W_]+(?:(?:[-_/&]|\.(?=\d))[^\W_]+)*")
 REACH = 8  # how many tokens back a phrase is looked for; a limit keeps reading linear
+
+
+def split_at(span: range, breaks: Iterable[int]) -> Iterator[range]:
+    """The stretches between these tokens."""
+    start = span.start
+    for at in (*sorted(breaks), span.stop):
+        if at > start:
+            yield range(start, at)
+        start = at + 1
 
 
 class Message:
@@ -148,7 +157,7 @@ class Message:
         start, end = self._bounds(span)
         return self._pattern(phrase).fullmatch(self.line, start, end - 1) if span else None
 
-    def after(self, at: int, phrase: str) -> range:
+    def after(self, at: int, phrase: str | re.Pattern[str]) -> range:
         """The phrase, if it begins at this token. Otherwise an empty range there."""
         match = self.match(phrase, at)
         return self.span_of(match) if match else range(at, at)
@@ -177,14 +186,7 @@ class Message:
 
     def split(self, span: range, marks: frozenset[str]) -> Iterator[range]:
         """The stretches between these keys."""
-        start = span.start
-        for at in span:
-            if self.keys[at] in marks:
-                if at > start:
-                    yield range(start, at)
-                start = at + 1
-        if span.stop > start:
-            yield range(start, span.stop)
+        return split_at(span, [at for at in span if self.keys[at] in marks])
 
     @cached_property
     def clauses(self) -> list[range]:

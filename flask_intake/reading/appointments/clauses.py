@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ..message import CLAUSE_ENDS, split_at
 from .windows import Term
 from .words import Said
 
-_BREAKS = frozenset(".!?;,()")
-_HARMLESS_MARKS = _BREAKS | frozenset("-:'\"@/")
+_HARMLESS_MARKS = CLAUSE_ENDS | frozenset("-:'\"@/")
 
 
 @dataclass
@@ -32,14 +31,15 @@ def clauses_of(said: Said, terms: list[Term]) -> list[Clause]:
     corrections = said.covered_by("second_thoughts") - covered
     joints = (said.covered_by("but") - covered) | corrections
     noes = said.covered_by("no") - covered
-    joints |= {0} if 0 in noes and message.key(1) in _BREAKS else set()  # "no, Tuesday" turns down the offers
+    if 0 in noes and message.key(1) in CLAUSE_ENDS:  # "no, Tuesday" turns down the offers
+        joints.add(0)
     denials = said.covered_by("not") - covered - joints
     doubts = said.covered_by("doubt") | (noes - denials)
     known = covered | joints | denials | doubts | said.covered_by("or", "that_one", "yes", "with", "every")
-    breaks = joints | {at for at in message.all if message.keys[at] in _BREAKS and at not in covered}
+    breaks = joints | {at for at in message.all if message.keys[at] in CLAUSE_ENDS and at not in covered}
 
     found: list[Clause] = []
-    for span in _split(message.all, breaks):
+    for span in split_at(message.all, breaks):
         previous = found[-1] if found else Clause(range(0))
         gap = range(previous.span.stop, span.start)
         rest = [at for at in span if not (at in known or _is_harmless(said, at))]
@@ -68,14 +68,6 @@ def _sides(terms: list[Term], denied: list[int]) -> tuple[list[Term], list[Term]
         return terms, []
     later = [term for term in terms if term.span.start > denied[0]]
     return ([term for term in terms if term not in later], later) if later else ([], terms)
-
-
-def _split(span: range, breaks: set[int]) -> Iterator[range]:
-    start = span.start
-    for at in (*sorted(breaks), span.stop):
-        if at > start:
-            yield range(start, at)
-        start = at + 1
 
 
 def _goes_on_a_list(said: Said, gap: range, clause: Clause, own: list[Term], previous: Clause) -> bool:

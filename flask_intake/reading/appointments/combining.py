@@ -17,6 +17,8 @@ from .windows import (
     Window,
     common,
     distinct,
+    minute_of,
+    next_weekday,
 )
 from .words import Said
 
@@ -29,10 +31,8 @@ def windows_of(said: Said, terms: Sequence[Term], search: Search | None) -> Iter
     # "Next week, Monday morning or Friday afternoon" is all in next week.
     spans = [term for term in groups[0] if term.name in ("week", "week_after_next", "month")]
     for group in groups:
-        group = [
-            *(term for term in spans if term not in group and any(t.name == "weekday" for t in group)),
-            *group,
-        ]
+        if any(term.name == "weekday" for term in group):
+            group = [term for term in spans if term not in group] + group
         windows: Sequence[Window] = (ANY,)
         for aspect in ASPECTS:
             own = [term for term in (*group, *shared) if term.aspect == aspect]
@@ -46,7 +46,7 @@ def windows_of(said: Said, terms: Sequence[Term], search: Search | None) -> Iter
 
 
 def _alternatives(terms: Sequence[Term]) -> list[list[Term]]:
-    """ "Tuesday at 2 or Friday at 10" is two, while "Tuesday or Friday at 2" is one."""
+    """There are two in "Tuesday at 2 or Friday at 10", and one in "Tuesday or Friday at 2"."""
     groups: list[list[Term]] = [[]]
     for at, term in enumerate(terms):
         group = groups[-1]
@@ -65,9 +65,8 @@ def _combined(said: Said, terms: Sequence[Term], narrowing: bool) -> tuple[Windo
     for previous, term in pairwise(terms):
         gap = range(previous.span.stop, term.span.start)
         bounds = {previous.name, term.name} & {"after", "from", "before", "until"}
-        if any(said.after(at, "or") for at in gap) and not (
-            narrowing and bounds and common(runs[-1], term.windows)
-        ):
+        narrows = narrowing and bounds and common(runs[-1], term.windows)  # "after 2 and before 4"
+        if any(said.after(at, "or") for at in gap) and not narrows:
             runs[-1] += term.windows
         else:
             runs.append(term.windows)
@@ -85,13 +84,16 @@ def _which_day(window: Window, search: Search) -> Iterator[Window]:
     def in_week_of(day: dt.date) -> dt.date:
         return day + (weekday - day.weekday()) * DAY
 
-    days = {today + ((weekday - today.weekday()) % 7 or 7) * DAY}
-    days |= {today} if weekday == today.weekday() and free.on(today) else set()
+    days = {next_weekday(today, weekday)}
+    if weekday == today.weekday() and free.on(today):
+        days.add(today)
     begun = min(each.first for each in wish.wanted) if wish else today
     if wish and (begun > today or wish.after):  # they have been talking of later days
         spoken = search.offered[0].day if search.offered else max(begun, today)
         day = in_week_of(spoken)
-        days = {day} if day >= spoken else {day + WEEK} if day < today else {day, day + WEEK}
+        days = {day} if day >= today else set()
+        if day < spoken:
+            days.add(day + WEEK)
         days = {day for day in days if any(each.has_day(day) for each in wish.wanted)} or days
     elif search.held and in_week_of(search.held.day) >= today:
         days.add(in_week_of(search.held.day))
@@ -106,8 +108,7 @@ def _from_zone(window: Window, zone: dt.tzinfo, day: dt.date, said: Said) -> Win
 
     def local(minute: int) -> int:
         midnight = dt.datetime.combine(max(day, now.date()), dt.time.min, zone)
-        time = (midnight + dt.timedelta(minutes=minute)).astimezone(now.tzinfo)
-        return time.hour * 60 + time.minute
+        return minute_of((midnight + dt.timedelta(minutes=minute)).astimezone(now.tzinfo))
 
     end = window.end if window.end == LAST_MINUTE else local(window.end)
     return window._replace(start=window.start and local(window.start), end=end)

@@ -11,11 +11,7 @@ from dateutil.relativedelta import relativedelta
 from ...slots.openings import DAY
 from ..candidates import Candidate
 from ..candidates.days import Day
-from .windows import (
-    WEEK,
-    Term,
-    Window,
-)
+from .windows import WEEK, Term, Window
 from .words import Said
 
 
@@ -47,9 +43,9 @@ def find_dates(said: Said, candidates: Sequence[Candidate]) -> Iterator[Term]:
 def _either_way(day: Day, today: dt.date) -> list[dt.date]:
     """If "Friday the 11th" fits only last month, it is the next 11th, or the Friday near it."""
     dates = Day(day=day.day).dates(today, past=False)
-    return sorted(
-        {*dates, *(date + (((day.weekday or 0) - date.weekday() + 3) % 7 - 3) * DAY for date in dates)}
-    )
+    weekday = day.weekday or 0
+    nearest = (date - 3 * DAY + relativedelta(weekday=weekday) for date in dates)  # three days either way
+    return sorted({*dates, *nearest})
 
 
 def _range(start: Candidate, end: Candidate, first_day: dt.date) -> Iterator[Term]:
@@ -68,18 +64,17 @@ def is_a_number(said: Said, candidate: Candidate) -> bool:
 
 def find_spans(said: Said) -> Iterator[Term]:
     today = said.context.now.date()
-    monday, weekend = today - today.weekday() * DAY, (5, 6)
     for match, span in said.find("plural"):
         yield Term(span, "day", (Window(weekdays=(said.language.weekdays[match["weekday"]],)),))
     for name in said.names("span"):
         for match, span in said.find(f"span.{name}"):
             which = match.groupdict().get("which") or match.groupdict().get("which_after")
             ahead = 2 if name == "week_after_next" else said.language.look_up("weeks", which or "") or 0
-            week = Window(monday + ahead * WEEK, monday + ahead * WEEK + 6 * DAY)
+            week = Window.week_of(today + ahead * WEEK)
             if name == "month":
                 window = _month(today.replace(day=1) + relativedelta(months=ahead))
             elif name == "weekend":
-                window = week._replace(first=week.last - DAY) if which else Window(weekdays=weekend)
+                window = week._replace(first=week.last - DAY) if which else Window(weekdays=(5, 6))
             else:
                 weekdays = {"workdays": (0, 1, 2, 3, 4), "midweek": (1, 2, 3)}.get(name)
                 window = Window(weekdays=weekdays) if weekdays else week

@@ -7,25 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ...slots.openings import DAY, FreeTime
-from .windows import (
-    ANY,
-    ASPECTS,
-    NOBODY,
-    WEEK,
-    Search,
-    Term,
-    Window,
-    Wish,
-    common,
-    distinct,
-)
+from .windows import ANY, ASPECTS, NOBODY, WEEK, Search, Term, Window, Wish, common, distinct
 
 _MOVES = ("another", "another_day", "later", "earlier")
 _WEEKS = {"week", "week_after_next", "week_later"}
 # What each order gives up of the wish so far.
-_LETS_GO = {"anyone": ["label"], "someone_else": ["label"], "whenever": ["hour"]} | {
-    name: ["day"] for name in _MOVES
-}
+_LETS_GO = {"anyone": "label", "someone_else": "label", "whenever": "hour", **dict.fromkeys(_MOVES, "day")}
 
 
 def relative_terms(orders: Mapping[str, Term], others: Sequence[Term], search: Search) -> Iterator[Term]:
@@ -41,8 +28,7 @@ def relative_terms(orders: Mapping[str, Term], others: Sequence[Term], search: S
         if name in days:
             yield Term(term.span, "day", (Window(days[name], days[name]),))
         elif name == "week_later":
-            monday = first.day + WEEK - first.day.weekday() * DAY
-            yield Term(term.span, "day", (Window(monday, monday + 6 * DAY),))
+            yield Term(term.span, "day", (Window.week_of(first.day + WEEK),))
         elif name == "same_time":
             yield Term(term.span, "hour", (Window.at(search.held or first).only("hour"),))
         elif name == "later_in_day":
@@ -50,11 +36,9 @@ def relative_terms(orders: Mapping[str, Term], others: Sequence[Term], search: S
         elif name == "earlier_in_day":
             yield Term(term.span, "hour", (Window(end=min(time.minute for time in times) - 1),))
         elif name == "moved" and abs(term.number) < 24 * 60:
-            moved = [
-                search.slot.seen(t.local.astimezone(dt.UTC) + dt.timedelta(minutes=term.number))
-                for t in times
-            ]
-            yield from (Term(term.span, "hour", (Window.at(time),)) for time in moved)
+            for time in times:
+                shifted = time.local.astimezone(dt.UTC) + dt.timedelta(minutes=term.number)
+                yield Term(term.span, "hour", (Window.at(search.slot.seen(shifted)),))
 
 
 def with_earlier(wish: Wish, orders: Mapping[str, Term], search: Search) -> Wish:
@@ -65,12 +49,13 @@ def with_earlier(wish: Wish, orders: Mapping[str, Term], search: Search) -> Wish
         dropped.add("label")
     if all(window.is_exact for window in earlier) and orders.keys() & {*_MOVES, "earliest", "latest"}:
         dropped.add("hour")
-    dropped |= {aspect for name in orders for aspect in _LETS_GO.get(name, ())}
+    dropped |= {_LETS_GO[name] for name in orders if name in _LETS_GO}
     for aspect in ASPECTS:  # "Friday", and then "not Friday after all"
-        if all(any(covers(out, old.only(aspect)) for out in wish.unwanted) for old in earlier):
+        if all(any(out.covers(old.only(aspect)) for out in wish.unwanted) for old in earlier):
             dropped.add(aspect)
     kept = distinct(window.only(*ASPECTS.keys() - dropped) for window in earlier)
-    usual = search.wish.usual if search.wish else search.held.name if search.held else ""
+    held_label = search.held.name if search.held else ""
+    usual = search.wish.usual if search.wish else held_label
     wanted = common(wish.wanted, kept) or wish.wanted
     return replace(wish, wanted=wanted, usual="" if "label" in dropped else usual)
 
@@ -113,7 +98,3 @@ def moved(wish: Wish, orders: Mapping[str, Term], search: Search) -> Wish:
 def _spoken_of(search: Search) -> Sequence[FreeTime]:
     """What "that" stands for."""
     return [search.held] if search.held and not (search.wish and search.offered) else search.offered
-
-
-def covers(old: Window, new: Window) -> bool:
-    return new != ANY and new.within(old) == new.within(ANY)

@@ -6,12 +6,8 @@ import datetime as dt
 from collections.abc import Iterator, Sequence
 
 from ..candidates import Candidate
-from .limits import BOUNDS, by_day
-from .windows import (
-    LAST_MINUTE,
-    Term,
-    Window,
-)
+from .limits import BOUNDS, in_daytime
+from .windows import LAST_MINUTE, Term, Window, minute_of
 from .words import Said
 
 _PARTS_OF_DAY = {
@@ -32,7 +28,7 @@ def find_times(said: Said, candidates: Sequence[Candidate]) -> Iterator[Term]:
         introduced = any(said.before(each.span.start, phrase) for phrase in ("at", *BOUNDS))
         if each.kind == "moment":
             local = each.values[0].astimezone(zone)
-            window = Window(local.date(), local.date(), start=_minute(local), end=_minute(local))
+            window = Window(local.date(), local.date(), start=minute_of(local), end=minute_of(local))
             yield Term(each.span, "hour", (window,), vague=each.form == "from now")
         elif each.relative:
             if not each.loose:
@@ -43,7 +39,7 @@ def find_times(said: Said, candidates: Sequence[Candidate]) -> Iterator[Term]:
             window = Window(start=start, end=end if end > start else LAST_MINUTE)
             yield Term(range(between.start, following.span.stop), "hour", (window,))
         elif introduced or not _is_the_word_one(said, each):
-            windows = tuple(Window(start=_minute(time), end=_minute(time)) for time in each.values)
+            windows = tuple(Window(start=minute_of(time), end=minute_of(time)) for time in each.values)
             weak = each.loose and not introduced
             yield Term(each.span, "hour", windows, weak=weak, zone=each.zone)
 
@@ -54,12 +50,8 @@ def _is_the_word_one(said: Said, candidate: Candidate) -> bool:
     return candidate.loose and spelled and said.message.words(candidate.span) == "1"
 
 
-def _minute(time: dt.time | dt.datetime) -> int:
-    return time.hour * 60 + time.minute
-
-
 def _daytime(times: Sequence[dt.time]) -> int:
-    return by_day([_minute(time) for time in times])
+    return in_daytime([minute_of(time) for time in times])
 
 
 def find_parts_of_day(said: Said) -> Iterator[Term]:

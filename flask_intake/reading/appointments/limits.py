@@ -7,10 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...slots.openings import DAY
-from .windows import (
-    Term,
-    Window,
-)
+from .windows import Term, Window, next_weekday
 from .words import Said
 
 # Each, with what a "not" makes of it.
@@ -23,13 +20,8 @@ def narrowed(said: Said, term: Term, taken: set[int]) -> Term:
         return term
     window = term.windows[0]
     if window.is_one_day and term.aspect == "day" and (lead := said.before(term.span.start, "week_of")):
-        monday = window.first - window.first.weekday() * DAY
-        return replace(
-            term,
-            span=range(lead.start, term.span.stop),
-            windows=(Window(monday, monday + 6 * DAY),),
-            weak=False,
-        )
+        week = Window.week_of(window.first)
+        return replace(term, span=range(lead.start, term.span.stop), windows=(week,), weak=False)
     for third, phrase in enumerate(("early", "middle", "late")):
         if not (lead := said.before(term.span.start, phrase)) or not taken.isdisjoint(lead):
             continue
@@ -76,7 +68,7 @@ def bounded(said: Said, term: Term, taken: set[int]) -> Term:
 def _hours_beyond(term: Term, way: str) -> Window | None:
     window = term.windows[0]
     if len(term.windows) > 1:
-        minute = by_day([each.start for each in term.windows])
+        minute = in_daytime([each.start for each in term.windows])
         window = Window(start=minute, end=minute)
     elif not (window.is_exact or term.name):
         return None
@@ -88,7 +80,7 @@ def _hours_beyond(term: Term, way: str) -> Window | None:
 def _days_beyond(term: Term, way: str, today: dt.date) -> Window | None:
     window = term.windows[0]
     if term.name == "weekday":
-        day = today + ((window.weekdays[0] - today.weekday()) % 7 or 7) * DAY
+        day = next_weekday(today, window.weekdays[0])
         window = Window(day, day)
     elif not (window.is_one_day or term.name) or window.first == dt.date.min:
         return None
@@ -97,6 +89,6 @@ def _days_beyond(term: Term, way: str, today: dt.date) -> Window | None:
     return Window(last=window.first - DAY if way == "before" else window.last)
 
 
-def by_day(minutes: Sequence[int]) -> int:
+def in_daytime(minutes: Sequence[int]) -> int:
     """Of an hour that may be am or pm, the one that is nearer to the middle of the day."""
     return min(minutes, key=lambda minute: abs(minute - 13 * 60 - 1))

@@ -16,16 +16,8 @@ from .wishes import wish_from
 from .words import Said
 
 Read = Callable[[str, Situation], Reading]
-_NOT_BESIDE_A_WISH = (
-    Act.AGREE,
-    Act.REFUSE,
-    Act.CHANGE,
-    Act.CHAT,
-    Act.OPTIONS,
-    Act.LATER,
-    Act.UNSURE,
-    Act.WAIT,
-)
+# Beside a wish, these are only a way of speaking: "no, Tuesday", "not sure, maybe Friday".
+_MERE_WORDS = {Act.AGREE, Act.REFUSE, Act.CHANGE, Act.CHAT, Act.OPTIONS, Act.LATER, Act.UNSURE, Act.WAIT}
 
 
 def read_wish(text: str, search: Search, context: Context) -> Wish | str | None:
@@ -74,16 +66,13 @@ def read_with_appointments(
         plain = situation.awaiting == Awaiting.SUMMARY and not any(each.hedged for each in clauses)
         return Reading(acts={Act.AGREE: None}, complete=True) if plain else whole
     # A doubt or a denial elsewhere in the message may be about the time: "Tuesday at 2, if I'm not ill".
-    own += [
-        each
-        for each in clauses
-        if not each.terms and each.hedged and (each.understood or _denies(said, each))
-    ]
+    doubts = [each for each in clauses if each.hedged and not each.terms]
+    own += [each for each in doubts if each.understood or _denies(said, each)]
     reading = _read_the_rest(said, clauses, own, whole, situation, read)
     reading.drop(searches)
     if not reading.has_answers:  # so whatever else was said was said about the time
         own = [each for each in clauses if each in own or not each.terms]
-    reading.acts = {act: slot for act, slot in reading.acts.items() if act not in _NOT_BESIDE_A_WISH}
+    reading.acts = {act: slot for act, slot in reading.acts.items() if act not in _MERE_WORDS}
     return _proposed(reading, name, said, own, searches[name])
 
 
@@ -142,11 +131,8 @@ def _is_anothers(said: Said, term: Term, whole: Reading, situation: Situation) -
     for name, proposal in (whole.checks | whole.values).items():
         slot, theirs = situation.slots[name], fold(proposal.words)
         typed = not slot.free_form and (name in whole.values or name == asked)
-        if (
-            theirs
-            and (typed or (term.weak and name in whole.values))
-            and (theirs in words or words in theirs)
-        ):
+        same_words = theirs and (theirs in words or words in theirs)
+        if same_words and (typed or (term.weak and name in whole.values)):
             return True
     pending = (whole.doubts.keys() | whole.halves.keys() | whole.refused.keys()) & {asked}
     return any(situation.slots[name].kind in ("date", "time", "datetime") for name in pending if name)
@@ -197,11 +183,12 @@ def _read_the_rest(
     asked = situation.slots.get(situation.context.asked or "")
     if asked and asked.long:  # a story is kept whole
         return whole
-    spans = [s for each in own for s in ([each.span] if each.understood else [t.span for t in each.terms])]
+    spans = []
+    for clause in own:
+        spans += [clause.span] if clause.understood else [term.span for term in clause.terms]
     if asked and asked.kind == "datetime":  # that question has been answered
-        situation = replace(
-            situation, context=replace(situation.context, asked=None), awaiting=Awaiting.OPENING
-        )
+        context = replace(situation.context, asked=None)
+        situation = replace(situation, context=context, awaiting=Awaiting.OPENING)
     reading = read(said.without(spans), situation)
     reading.question = whole.question  # the app may have an answer to "is there parking on Saturdays?"
     return reading

@@ -10,15 +10,12 @@ from ..candidates import Candidate
 from .days import find_dates, find_months, find_spans, is_a_number
 from .hours import find_parts_of_day, find_times
 from .limits import BOUNDS, bounded, narrowed
-from .windows import (
-    NOBODY,
-    Term,
-    Window,
-)
+from .windows import NOBODY, Term, Window
 from .words import Said
 
 MOST_TERMS = 40  # of each sort; a longer list is no wish
-_ORDINALS = {"pr": 1, "er": 1, "se": 2, "te": 3, "cu": 4}  # those that a language doesn't read as numbers
+# By their first two letters, the ordinals that a language doesn't read as numbers: "primero", "erste".
+_ORDINALS = {"pr": 1, "er": 1, "se": 2, "te": 3, "cu": 4}
 
 
 def find_terms(said: Said, labels: Mapping[str, str]) -> list[Term]:
@@ -67,9 +64,9 @@ def _is_a_stretch(said: Said, candidate: Candidate) -> bool:
 def _without_bound(said: Said, candidate: Candidate) -> Candidate:
     """To the reader, "ab 15 Uhr" is a time, with its "ab"."""
     start = max(said.after(candidate.span.start, phrase).stop for phrase in BOUNDS)
-    return (
-        candidate._replace(span=range(start, candidate.span.stop)) if start in candidate.span else candidate
-    )
+    if start not in candidate.span:
+        return candidate
+    return candidate._replace(span=range(start, candidate.span.stop))
 
 
 def _orders(said: Said, firm: Sequence[Candidate]) -> Iterator[Term]:
@@ -85,11 +82,14 @@ def _orders(said: Said, firm: Sequence[Candidate]) -> Iterator[Term]:
             if name != "position":
                 yield Term(span, "order", name=name, weak=name not in ("earliest", "latest"))
             elif len(span) > 1 or said.message.tokens[span.start].typed[0].isalpha():  # "the 2nd" is a day
-                words = match["number"] or match["nth"] or ""
-                number = (
-                    -1 if match["last"] else int(words[0]) if words[0].isdigit() else _ORDINALS[words[:2]]
-                )
-                yield Term(span, "order", name=name, number=number, weak=True)
+                yield Term(span, "order", name=name, number=_position_number(match), weak=True)
+
+
+def _position_number(match: re.Match[str]) -> int:
+    if match["last"]:
+        return -1
+    words = match["number"] or match["nth"]
+    return int(words[0]) if words[0].isdigit() else _ORDINALS[words[:2]]
 
 
 def _labels(said: Said, labels: Mapping[str, str], introduced: bool) -> Iterator[Term]:
@@ -102,9 +102,10 @@ def _labels(said: Said, labels: Mapping[str, str], introduced: bool) -> Iterator
         while at in titles:
             at += 1
         named = at
-        while at < len(message.all) and (
-            fewer := [e for e in fitting if _is_among(message.keys[at], own[e])]
-        ):
+        while at in message.all:
+            fewer = [label for label in fitting if _is_among(message.keys[at], own[label])]
+            if not fewer:
+                break
             at, fitting = at + 1, fewer
         lead = said.before(start, "with") if at > start else range(0)
         plain = named > start or bool(lead) or at - named > 1

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from ...slots import Appointment
-from ...slots.openings import FreeTime
+from ...slots.openings import DAY, FreeTime
 
 LAST_MINUTE = 24 * 60 - 1
 MOST_WINDOWS = 24  # in a wish, so that neither a search nor the stored state grows with the conversation
@@ -31,6 +31,11 @@ class Window(NamedTuple):
     @classmethod
     def at(cls, time: FreeTime) -> Window:
         return cls(time.day, time.day, start=time.minute, end=time.minute)
+
+    @classmethod
+    def week_of(cls, day: dt.date) -> Window:
+        monday = day - day.weekday() * DAY
+        return cls(monday, monday + 6 * DAY)
 
     @property
     def is_exact(self) -> bool:
@@ -75,9 +80,13 @@ class Window(NamedTuple):
         both = Window(first, last, weekdays, max(self.start, other.start), min(self.end, other.end), labels)
         return both if weekdays and both.start <= both.end and labels != () else None
 
+    def covers(self, other: Window) -> bool:
+        """Whether all of the other is in this one. A window with no limits is covered by none."""
+        return other != ANY and other.within(self) == other.within(ANY)
+
     def to_json(self) -> dict[str, Any]:
         limits = {name: value for name, value in self._asdict().items() if value != getattr(ANY, name)}
-        return {name: list(v) if isinstance(v, tuple) else _plain(v) for name, v in limits.items()}
+        return {name: _as_json(value) for name, value in limits.items()}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Window:
@@ -88,8 +97,19 @@ class Window(NamedTuple):
 ANY = Window()
 
 
-def _plain(value: dt.date | int) -> str | int:
+def _as_json(value: dt.date | int | tuple[Any, ...]) -> Any:
+    if isinstance(value, tuple):
+        return list(value)
     return value.isoformat() if isinstance(value, dt.date) else value
+
+
+def next_weekday(today: dt.date, weekday: int) -> dt.date:
+    """The first such day after today."""
+    return today + ((weekday - today.weekday()) % 7 or 7) * DAY
+
+
+def minute_of(time: dt.time | dt.datetime) -> int:
+    return time.hour * 60 + time.minute
 
 
 def common(some: Iterable[Window], others: Sequence[Window]) -> tuple[Window, ...]:
@@ -105,7 +125,7 @@ class Term:
     """A stretch of a message that names days, hours or labels, or points among the times on offer."""
 
     span: range
-    aspect: str  # day, hour, label or order
+    aspect: str  # day, hour, label, or order: one that steers the search, as "later" and "the second" do
     windows: tuple[Window, ...] = ()  # its readings
     name: str = ""  # of an order, such as "later". A day that is only a weekday is "weekday"
     number: int = 0  # a position, or minutes to move by

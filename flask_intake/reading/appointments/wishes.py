@@ -10,17 +10,9 @@ from ...errors import Invalid
 from ...slots.openings import FreeTime
 from .clauses import Clause
 from .combining import windows_of
-from .following import covers, moved, relative_terms, with_earlier
-from .limits import by_day
-from .windows import (
-    ANY,
-    Search,
-    Take,
-    Term,
-    Window,
-    Wish,
-    distinct,
-)
+from .following import moved, relative_terms, with_earlier
+from .limits import in_daytime
+from .windows import ANY, Search, Take, Term, Window, Wish, distinct
 from .words import Said
 
 
@@ -46,7 +38,7 @@ def wish_from(said: Said, clauses: Sequence[Clause], search: Search) -> Wish | F
 
     # What is asked for by name is no longer ruled out.
     earlier = search.wish or Wish()
-    kept = [old for old in earlier.unwanted if not any(covers(old, window) for window in windows)]
+    kept = [old for old in earlier.unwanted if not any(old.covers(window) for window in windows)]
     wish = moved(with_earlier(Wish(windows, distinct([*kept, *ruled_out])), orders, search), orders, search)
     return replace(wish, take=_take(wish, terms, orders, search)) if sure else wish
 
@@ -74,7 +66,7 @@ def _too_early_or_late(terms: list[Term], search: Search) -> list[Term]:
         offer = _position(term, search) if term.name == "position" else None
         times = [offer.minute] if offer else [each.start for each in term.windows if each.is_exact]
         if times and verdict.name in ("later", "earlier"):
-            minute = by_day(times)
+            minute = in_daytime(times)
             window = Window(start=minute + 1) if verdict.name == "later" else Window(end=minute - 1)
             return [*terms[:at], Term(term.span, "hour", (window,), "after"), *terms[at + 2 :]]
     return terms
@@ -86,7 +78,10 @@ def _after_second_thoughts(clauses: Sequence[Clause]) -> tuple[list[Term], list[
     for clause in clauses:
         if clause.corrects:
             anew = {term.aspect for term in clause.wanted}
-            wanted = [t for t in wanted if not ({t.aspect, "order"} & anew or (anew and t.aspect == "order"))]
+            if "order" in anew:  # "no wait, the earliest" takes back everything
+                wanted = []
+            elif anew:
+                wanted = [term for term in wanted if term.aspect not in (*anew, "order")]
         wanted += clause.wanted
     return wanted, [term for clause in clauses for term in clause.unwanted]
 
@@ -118,7 +113,6 @@ def _described(
         one_time = len({(window.start % 720, window.end % 720) for window in windows}) == 1  # am or pm
         return fitting[0] if one_time and search.certain else None
     # They asked for a time, and were offered just that on several days, or with several people.
-    asked_for = (
-        wish and len(offered) > 1 and all(each.is_exact for each in wish.wanted) and wish.fits(fitting[0])
-    )
+    exact = wish and all(each.is_exact for each in wish.wanted) and wish.fits(fitting[0])
+    asked_for = exact and len(offered) > 1
     return fitting[0] if asked_for or (search.certain and said.covered_by("that_one")) else None

@@ -17,8 +17,6 @@ from ..message import REACH
 from ..result import Situation
 from ..utterance import Utterance
 
-_OWN_PHRASE = re.compile(r"\{(which)\}")
-
 
 @cache
 def _packs() -> dict[str, Any]:
@@ -35,7 +33,7 @@ def _pack(language: Language) -> dict[str, Any]:
 @per_language
 def _pattern(language: Language, name: str, suffix: str = "") -> re.Pattern[str]:
     pack, (table, _, key) = _pack(language), name.rpartition(".")
-    source = _OWN_PHRASE.sub(lambda own: pack[own[1]], (pack[table] if table else pack)[key])
+    source = (pack[table] if table else pack)[key].replace("{which}", pack["which"])
     return language.expression(f"(?:{source}){suffix}")
 
 
@@ -81,8 +79,7 @@ class Said:
 
     def after(self, at: int, phrase: str) -> range:
         """The phrase, if it begins at this token. Otherwise an empty range."""
-        match = self.message.match(_pattern(self.language, phrase), at)
-        return self.message.span_of(match) if match else range(at, at)
+        return self.message.after(at, _pattern(self.language, phrase))
 
     def before(self, at: int, phrase: str) -> range:
         """The phrase, if it ends before this token with only an article or the like between."""
