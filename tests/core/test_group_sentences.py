@@ -28,6 +28,7 @@ FORMS = {
     "goods": {"product": String(), "quantity": Integer(), "price": slots.Money(required=False)},
     "losses": {"description": String(), "value": slots.Money(), "serial": String(required=False, ask=True)},
     "pets": {"name": String(), "species": slots.Choice(["Dog", "Cat"])},
+    "animals": {"name": String(), "species": slots.Choice(["Dog", "Cat"]), "age": Integer()},
     "allergies": {"allergen": String(), "reaction": String()},
     "books": {"title": String(), "author": String(required=False)},
 }
@@ -182,11 +183,34 @@ def test_things_and_their_prices(said, taken):
         ("medications", ["aspirin", "one a day"]),
         ("medications", ["ozempic 0.5 weekly"]),
         ("children", ["john and jane smith"]),
+        ("children", ["tom 7 and autistic"]),
+        ("animals", ["a cat called mrs norris shes 12 and spayed"]),
+        ("animals", ["rex, a dog, 4 and vaccinated"]),
+        ("animals", ["two cats, salt and pepper, both 3"]),
         ("dependents", ["al roy 1/2/1980", "bea lund 3 may 1990"]),
     ],
 )
 def test_a_doubtful_number_or_name_is_checked(name, said):
     assert listed(chat_about(name).say(*said).expect(says="Have I got this right?"), name) == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("children", "tom 7 and sue"),
+        ("animals", "Rex, dog, 4 and Biscuit"),
+        ("losses", "tv $300 and my laptop"),
+    ],
+)
+def test_a_bare_name_after_a_whole_item_needs_no_check(name, said):
+    chat_about(name).say(said).expect(says="Got it: ")
+
+
+def test_after_a_no_the_item_is_offered_without_the_words_about_it():
+    assert (
+        listed(chat_about("animals").say("rex, a dog, 4 and vaccinated", "no", "yes"), "animals")
+        == "rex/Dog/4"
+    )
 
 
 def test_a_number_may_be_part_of_the_name_after_all():

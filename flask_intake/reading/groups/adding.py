@@ -82,6 +82,9 @@ def new_items(said: Speech, span: range, added: bool = False) -> Request | None:
     elif len(found.items) == 1 and not found.sure and found.cued <= {key} and key in said.parts.worded:
         whole_name = line.quote(trimmed(line, line.skip(span, "and"), said.parts))
         request.otherwise.append(_added([{key: whole_name}]))
+    fuller = [item for item in found.items if len(item) > 1]
+    if not found.sure and 0 < len(fuller) < len(found.items):  # the bare words may have named nothing
+        request.otherwise.append(_added(fuller))
     return request if request.edits else None
 
 

@@ -119,7 +119,9 @@ def _with_numbers_in_names(line: Line, pieces: list[Piece], parts: Parts) -> lis
                 last.span = range(last.span.start, piece.span.stop)
                 continue
             piece.doubtful = not (following and following.gap is Gap.NONE)
-        if parts.are_people and small and following and following.gap is Gap.NONE:
+        aged = parts.are_people or parts.with_role("age") in piece.parts
+        counts = small or line.match("counts", piece.span) == len(piece.span)
+        if aged and counts and following and following.gap is Gap.NONE:
             piece.doubtful |= not last or bool(piece.gap)  # "two boys" are no boy of two
         kept.append(piece)
     return kept

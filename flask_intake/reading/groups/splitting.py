@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from ..lexicon import english_entry
 from .cutting import find_pieces
 from .edits import Item
 from .line import Line
@@ -183,6 +184,8 @@ class _Splitter:
     def _is_regular(self, drafts: list[_Draft]) -> bool:
         """With no "and" between them, it takes the same parts on both sides to be sure of two items."""
         for before, after in pairwise(drafts):
+            if before.placed and not after.placed and self._may_describe(after.words[0].span):
+                return False
             if after.gap >= Gap.AND:
                 continue
             alike = before.placed.keys() == after.placed.keys() and len(before.words) == len(after.words)
@@ -196,6 +199,14 @@ class _Splitter:
             if not (listed or named):
                 return False
         return True
+
+    def _may_describe(self, words: range) -> bool:
+        """Whether bare words may be about the item before: "rex, 4 and neutered", but not "and Tom"."""
+        line, at = self.line, words.start
+        entry = english_entry(line.keys[at])
+        is_name = line.is_capital(at) or bool(entry and entry.case)
+        introduced = any(line.match(small, range(at - 1, at)) for small in ("articles", "own"))
+        return not (is_name or introduced or self.parts.with_role("dose"))  # drugs have lower-case names
 
     # Pieces into parts
 
