@@ -66,7 +66,7 @@ def announce(reply: StepResult, spec: Spec | None, state: State, desk: Desk, wor
         return _say(reply, _check(reply, state, words))
     online = presence(state, desk.online, words)
     _offer_the_form(reply, spec, words)
-    said = [reply.short_message, online, _way_back(spec, state, desk, words)]
+    said = [reply.short_message, online, _how_staff_will_reply(spec, state, desk, words)]
     if spec and desk.sends_on:  # there are no buttons
         said.append(words('If you would rather not wait, say "{label}".', label=words("Back to the form")))
     return _say(reply, *said)
@@ -86,7 +86,7 @@ def _check(reply: StepResult, state: State, words: Words) -> str:
     return question
 
 
-def _way_back(spec: Spec | None, state: State, desk: Desk, words: Words) -> str:
+def _how_staff_will_reply(spec: Spec | None, state: State, desk: Desk, words: Words) -> str:
     if desk.sends_on:
         return words("Their reply will come here.")
     if desk.address and desk.can_email:
@@ -113,11 +113,15 @@ def hear(
         found = contacts.find(reply.echo, spec, context)
     state.wary = False
 
+    if found.alone:
+        given = found.contact
+    else:
+        given = maybe if maybe and contacts.says_yes(message, context) else {}
     said = [] if desk.keeps_messages else [words("Messages can't be kept here until a person joins.")]
-    if given := (found.contact if found.alone else maybe and contacts.says_yes(message, context) and maybe):
+    if given:
         state.handoff["contact"] = contacts.left(state) | given
         desk = replace(desk, address=state.handoff["contact"].get("email", desk.address))
-        said = [words("Thanks."), _way_back(spec, state, desk, words)]
+        said = [words("Thanks."), _how_staff_will_reply(spec, state, desk, words)]
     elif found.problem:
         said = [found.problem]
     elif found.contact and not (taken or desk.sends_on or desk.address in found.contact.values()):
@@ -127,11 +131,11 @@ def hear(
         state.handoff["leaving"] = True
         said = [_check(reply, state, words)]
     elif (maybe or leaving) and not found.contact and len(message.split()) == 1:  # most likely a no
-        said = [_way_back(spec, state, desk, words)]
+        said = [_how_staff_will_reply(spec, state, desk, words)]
     elif desk.keeps_messages:
         said = [reply.short_message, "" if desk.online else presence(state, False, words)]
 
-    if reply.echo == MASK != message and not given:  # or they would take it that staff had read it
+    if reply.echo == MASK and message != MASK and not given:  # or they would think that staff had read it
         private = ", ".join(dict.fromkeys(words(slot.label) for slot in gate.slots))
         hidden = words(
             "That may have held a private answer ({labels}), so staff can't see it. "

@@ -13,7 +13,8 @@ from ..dialogue.answers import flatten
 from ..dialogue.events import Event, Failed, Missed, Note, Noted, Refused, Trouble, trouble_in
 from ..dialogue.loading import load
 from ..dialogue.replies import phrases
-from ..dialogue.replies.result import bare_result, closed_result, render
+from ..dialogue.replies.rendering import render
+from ..dialogue.replies.result import bare_result, closed_result
 from ..intake import Intake, Spec
 from ..reading import Act
 from ..registry import Registry

@@ -104,11 +104,9 @@ class Router:
 
     def _switch(self, form: Form, spec: Spec, said: list[str]) -> None:
         """An answer fits a slot of the same type, with the same name or label."""
-        for own in (
-            slot
-            for slot in form.active
-            if slot.name in form.answers and not self.gate.may_hold_secret(slot.name)
-        ):
+        for own in form.active:
+            if own.name not in form.answers or self.gate.may_hold_secret(own.name):
+                continue
             for slot in spec.fields.values():
                 if type(slot) is type(own) and (slot.name == own.name or slot.label == own.label):
                     self.carried[slot.name] = self.state.values[own.name]

@@ -41,7 +41,7 @@ def _days(slot: Appointment, chosen: dt.date, words: Words) -> dict[str, Any]:
     if len(days) > DAYS and chosen > days[DAYS - 1]:
         days = free.first_days(free.days_from(days[DAYS]), DAYS + 1)
     before = free.first_days(free.days_before(days[0] if days else chosen), DAYS)
-    today = free.now.date()
+    today, later = free.now.date(), days[DAYS:]
     return {
         "day": chosen.isoformat(),
         "days": [
@@ -49,9 +49,7 @@ def _days(slot: Appointment, chosen: dt.date, words: Words) -> dict[str, Any]:
             for day in days[:DAYS]
         ],
         "earlier_days": {"value": before[-1].isoformat(), "label": words("Earlier days")} if before else None,
-        "later_days": {"value": days[DAYS].isoformat(), "label": words("Later days")}
-        if days[DAYS:]
-        else None,
+        "later_days": {"value": later[0].isoformat(), "label": words("Later days")} if later else None,
     }
 
 
@@ -78,11 +76,9 @@ def listing(form: Form, slot: Appointment) -> list[dict[str, str]]:
     """The options of a plain form's menu: the answer, the offers, and the times from their first day on."""
     search, words = search_for(form, slot), form.context.words
     onwards = Wish((Window(search.offered[0].day),)) if search.offered else Wish()
-    wish = (
-        search.wish
-        if search.wish and any(map(search.wish.fits, search.offered)) and len(search.offered) > 1
-        else onwards
-    )
+    wish = search.wish
+    if not (wish and any(map(wish.fits, search.offered)) and len(search.offered) > 1):
+        wish = onwards
     times = [*filter(None, [search.held]), *search.offered, *islice(fitting(slot.free, wish), LISTED)]
     once = {(time.instant, time.name): time for time in times}
     return [{"value": once[key].json, "label": describe(once[key], words)} for key in sorted(once)]

@@ -50,9 +50,8 @@ def offers(free: Openings, wish: Wish) -> list[FreeTime]:
         wish = wish.with_the_usual()
     if wish.near or not (first := next(fitting(free, wish), None)):
         return sorted(_nearest(free, wish), key=_order)
-    if all(
-        window.is_exact and window.is_one_day for window in wish.wanted
-    ):  # the same time with several people
+    if all(window.is_exact and window.is_one_day for window in wish.wanted):
+        # The same time, with several people.
         return sorted(islice(fitting(free, wish), 2 * OFFERS), key=_order)
     # Each of "Monday or Friday" gets a time.
     each = (next(fitting(free, replace(wish, wanted=(window,))), None) for window in wish.wanted[:OFFERS])
@@ -77,9 +76,8 @@ def _nearest(free: Openings, wish: Wish) -> list[FreeTime]:
     """What was ruled out, and then who was asked for, are given up only if nothing else is left."""
     labels = tuple(dict.fromkeys(window.only("label") for window in wish.wanted))
     edge = wish.after if wish.after is not None else wish.before
-    if edge is not None and not next(
-        fitting(free, replace(wish, wanted=labels)), None
-    ):  # nothing later at all
+    if edge is not None and not next(fitting(free, replace(wish, wanted=labels)), None):
+        # There is nothing past the edge, so look around it.
         time = free.seen(dt.datetime.fromtimestamp(edge, free.now.tzinfo))
         wish = Wish(tuple(Window.at(time)._replace(labels=each.labels) for each in labels), wish.unwanted)
     allowed = replace(wish, wanted=labels, backwards=False)

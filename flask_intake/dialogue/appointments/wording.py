@@ -20,6 +20,8 @@ from ...wording import Words
 from ..form import Form
 from .search import day_in, search_for
 
+_MOST_NAMED = 6  # labels, such as dentists' names, in one sentence
+
 
 def question(form: Form, slot: Appointment) -> str:
     search, words = search_for(form, slot), form.context.words
@@ -30,36 +32,26 @@ def question(form: Form, slot: Appointment) -> str:
         return words("Sorry, there are no free times at the moment.")
     fits = not wish or (not wish.near and any(map(wish.fits, offered)))
     times = _in_a_sentence(offered, slot.free.now.date(), words)
-    said = [
-        slot.own_question(words)
-        if not wish
-        else ""
-        if fits or wish.near
-        else _nothing_fits(search, wish, words),
-        words("I have {times}.", times=times)
-        if fits
-        else words("The nearest I have is {times}.", times=times),
-    ]
-    if len(offered) == 1:
-        said.append(words("Would you like it?"))
-    elif form.context.plain_text:  # a numbered list follows
-        said[1] = words("Pick one of these, or name another day or time.")
+    offer = words("I have {times}." if fits else "The nearest I have is {times}.", times=times)
+    if not wish:
+        lead = slot.own_question(words)
     else:
-        said.append(
-            words("Which would you like?") if wish else words("You can also name another day or time.")
-        )
-    return " ".join(filter(None, said))
+        lead = "" if fits or wish.near else _nothing_fits(search, wish, words)
+    if len(offered) == 1:
+        asking = words("Would you like it?")
+    elif form.context.plain_text:  # a numbered list follows
+        offer, asking = "", words("Pick one of these, or name another day or time.")
+    else:
+        asking = words("Which would you like?" if wish else "You can also name another day or time.")
+    return " ".join(filter(None, [lead, offer, asking]))
 
 
 def _nothing_fits(search: Search, wish: Wish, words: Words) -> str:
     known = search.slot.free.labels
     if known and all(each.labels and not set(each.labels) & set(known) for each in wish.wanted):
-        names = words.join([words(label) for label in known[:6]], "or")
-        return (
-            words("I only have times for {names}.", names=names)
-            if len(known) <= 6
-            else words("I have no times for that name.")
-        )
+        if len(known) > _MOST_NAMED:
+            return words("I have no times for that name.")
+        return words("I only have times for {names}.", names=words.join([*map(words, known)], "or"))
     if wish.after is not None:
         return words("I have nothing later.")
     if wish.before is not None:
@@ -72,11 +64,8 @@ def _in_a_sentence(times: Sequence[FreeTime], today: dt.date, words: Words) -> s
     names = {time.name for time in times}
 
     def entry(time: FreeTime) -> str:
-        return (
-            f"{clock(time, words)} ({words(time.name)})"
-            if time.name and len(names) > 1
-            else clock(time, words)
-        )
+        text = clock(time, words)
+        return f"{text} ({words(time.name)})" if time.name and len(names) > 1 else text
 
     days = [
         words(
@@ -103,9 +92,8 @@ def _without_year(day: dt.date, locale: Locale, short: bool) -> str:
     skeletons = locale.datetime_skeletons
     pattern = skeletons["MMMEd"].pattern
     if not short:  # Spanish has a "de" only with the month in full
-        pattern = re.sub(
-            "E+", "EEEE", re.sub("M{3,}", "MMMM", skeletons.get("MMMMEd", skeletons["MMMEd"]).pattern)
-        )
+        pattern = skeletons.get("MMMMEd", skeletons["MMMEd"]).pattern
+        pattern = re.sub("E+", "EEEE", re.sub("M{3,}", "MMMM", pattern))
     return dates.format_date(day, pattern, locale)
 
 
@@ -118,8 +106,6 @@ def echo(form: Form, slot: Appointment, raw: Any) -> str | None:
         opening = slot.unpack(raw, form.context)
     except Invalid:
         return None
-    return (
-        slot.format(opening, words)
-        if opening and slot.seen(opening).name in ("", *slot.free.labels)
-        else None
-    )
+    if opening and slot.seen(opening).name in ("", *slot.free.labels):
+        return slot.format(opening, words)
+    return None

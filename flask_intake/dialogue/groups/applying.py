@@ -136,7 +136,7 @@ class Applier:
         ]
         if not possible:
             raise reading.refused.get(part.name) or Invalid("I couldn't read that.")
-        if len(possible) == 1 < len(reading.doubts[part.name]):
+        if len(possible) == 1 and len(reading.doubts[part.name]) > 1:
             return self.valid(group, key, possible[0], why)
         return {doubt_key(key): [part.dump(part.parse(each, self.context)) for each in possible]}
 
@@ -153,10 +153,8 @@ class Applier:
         changes, name = self.changes, group.name
         if answer is not None and not notes and (error := changes.objection_to(group.slot, answer)):
             changes.refused[name] = error
-            if (
-                name not in self.form.state.open_groups
-                and name in self.form.answers
-                and not self.is_asked(group)
+            if name in self.form.answers and not (
+                name in self.form.state.open_groups or self.is_asked(group)
             ):
                 self.events = [event for event in self.events if event.slot != name]
                 return  # a bad change must not cost the list that it was made to

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ...links import plain
@@ -59,10 +59,12 @@ def prompt(group: Group, question: str) -> Field:
         options = [{"value": True, "label": words("Add another")}, {"value": False, "label": words("Done")}]
         return field | {"control": "boolean", "options": options}
     if listing.question is Question.FIRST:
-        first = describe_part(group, key := group.lacks({}) or "")
+        key = group.lacks({}) or ""
+        first = describe_part(group, key)
         own = first.get("options", ()) if first["control"] == "choice" else ()
         options = [option | {"value": {key: option["value"]}} for option in own]
-        options += [{"value": False, "label": words("None")}] * (slot.takes_empty or not field["required"])
+        if slot.takes_empty or not field["required"]:
+            options.append({"value": False, "label": words("None")})
         return field | {"sensitive": first["sensitive"]} | ({"options": options} if options else {})
     if not listing.part:
         return field
@@ -102,32 +104,24 @@ def rows(group: Group) -> list[Field]:
     return found
 
 
-def typed(group: Group, values: Mapping[str, Any], echo: Any) -> list[str]:
+def typed(group: Group, values: Mapping[str, Any], echo: Callable[[str], str]) -> list[str]:
     """What controls sent for this group, as lines of the transcript. `echo` masks any secret in a text."""
     slot, context, lines = group.slot, group.form.context, []
     words = context.words
 
     def text(item: Any) -> str:
-        known = isinstance(item, Mapping) and item.keys() <= group.parts.keys()
-        return (
-            echo(stored_line(group.parts, item, context))
-            if known
-            else MASK
-            if slot.secret_parts
-            else echo(str(item)[:200])
-        )
+        if isinstance(item, Mapping) and item.keys() <= group.parts.keys():
+            return echo(stored_line(group.parts, item, context))
+        return MASK if slot.secret_parts else echo(str(item)[:200])
 
     for key, raw in values.items():
         if key == group.name and isinstance(raw, bool):
             lines.append(words("Yes") if raw else words("No"))
         elif key == group.name:
-            items = raw[: slot.max] if isinstance(raw, list) else [raw] * (raw is not None)
+            items = raw[: slot.max] if isinstance(raw, list) else [] if raw is None else [raw]
             said = "; ".join(map(text, items)) or words("Skip" if raw is None else "None")
-            lines.append(
-                said
-                if context.asked == key
-                else words("{label}: {value}", label=words(slot.label), value=said)
-            )
+            labelled = words("{label}: {value}", label=words(slot.label), value=said)
+            lines.append(said if context.asked == key else labelled)
         elif (place := group.locate(key)) and place[1]:
             lines.append(text({place[1]: raw}) or words("Skip"))
         elif place:

@@ -113,27 +113,27 @@ class Editor:
             self.events.clear()
 
     def _take_whole(self, group: Group, raw: Any, why: str, current: bool) -> None:
-        slot, anew = group.slot, [Edit(Do.CLEAR), Edit(Do.CLOSE)]
+        slot = group.slot
         if isinstance(raw, bool):  # to "Any others?", or to a check
             request = Request(agrees=raw) if group.checks else Request([Edit(Do.ADD if raw else Do.CLOSE)])
         elif raw in (None, "") or (raw == [] and not slot.takes_empty):
             emptied = slot.takes_empty and self.form.needs(slot) and group.name in self.form.answers
             if why == "typed" and not emptied and not self.changes.skip(slot):
                 raise Invalid("I need this one to go on.")
-            request = Request(anew if emptied and why == "typed" else [])
+            request = Request(_whole_list([]) if emptied and why == "typed" else [])
         elif isinstance(raw, Mapping):
             request = Request([Edit(Do.ADD, parts=_unmasked(group, self._item(group, raw)))])
         elif isinstance(raw, list | tuple) and not any(isinstance(each, str) for each in raw):
             check_count(len(raw), 0, slot.max)
             added = [Edit(Do.ADD, parts=_unmasked(group, self._item(group, each))) for each in raw]
-            request = Request([anew[0], *added, anew[1]])
+            request = Request(_whole_list(added))
         else:
             lines = raw if isinstance(raw, list | tuple) else [raw]
             text = "\n".join(lines) if all(isinstance(each, str) for each in lines) else ""
             empty = Listing(slot, question=Question.FIRST)
             if not (found := 0 < len(text) <= MAX_MESSAGE and read_items(text, empty, self.context)):
                 raise incomplete(group)
-            options = [[anew[0], *edits, anew[1]] for edits in (found.edits, *found.otherwise)]
+            options = [_whole_list(edits) for edits in (found.edits, *found.otherwise)]
             request = Request(options[0], found.sure, options[1:])
         self._carry_out(group, request, why, current)
 
@@ -149,9 +149,8 @@ class Editor:
             if raw is None and not part:
                 items[position] = None
             else:
-                items[position] = (items.get(position) or {}) | self._item(
-                    group, {part: raw} if part else raw
-                )
+                parts = self._item(group, {part: raw} if part else raw)
+                items[position] = (items.get(position) or {}) | parts
         edits = []
         for position, item in sorted(items.items()):
             if position < len(group.items):
@@ -169,11 +168,8 @@ class Editor:
         checks, group.checks = group.checks, []
         # Items that are told, or asked for, are followed by "Any others?". One added later is not.
         told = why not in SENT and group.name not in self.form.answers
-        if (
-            any(edit.do is Do.ADD for edit in request.edits)
-            and (told or self._applier.is_asked(group))
-            and not checks
-        ):
+        adds = any(edit.do is Do.ADD for edit in request.edits)
+        if adds and (told or self._applier.is_asked(group)) and not checks:
             group.more |= group.listing().question in (Question.FIRST, Question.MORE)
         if request.unknown:
             self.changes.refused[group.name] = Invalid(NOT_LISTED)
@@ -234,6 +230,11 @@ class Editor:
         return parts
 
 
+def _whole_list(added: list[Edit]) -> list[Edit]:
+    """The edits that leave the group with just these items."""
+    return [Edit(Do.CLEAR), *added, Edit(Do.CLOSE)]
+
+
 def _unmasked(group: Group, item: Item) -> Item:
     """A client may send back what it was shown. A mask stands for the secret of the item with that name."""
     if not (masked := [key for key, raw in item.items() if raw == MASK]):
@@ -248,9 +249,7 @@ def _unmasked(group: Group, item: Item) -> Item:
 def _amended(checks: list[list[Edit]], edits: list[Edit], key: str) -> list[Edit] | None:
     """A part by itself, in reply to a check on new items, is for the last of those: "no, 20mg"."""
     offered = checks[0] if checks else []
-    if (
-        not (offered and offered[-1].do is Do.ADD and len(edits) == 1 and edits[0].parts)
-        or key in edits[0].parts
-    ):
+    only_a_detail = len(edits) == 1 and edits[0].parts and key not in edits[0].parts
+    if not (offered and offered[-1].do is Do.ADD and only_a_detail):
         return None
     return [*offered[:-1], Edit(Do.ADD, parts=offered[-1].parts | edits[0].parts)]

@@ -22,9 +22,7 @@ def doubt_key(part: str) -> str:
 
 
 def groups_in(form: Form) -> list[Group]:
-    return [
-        Group(form, slot) for name in form.spec.repeated if isinstance(slot := form.slots.get(name), List)
-    ]
+    return [group for name in form.spec.repeated if (group := group_of(form, name))]
 
 
 def group_of(form: Form, name: str | None) -> Group | None:
@@ -51,7 +49,7 @@ class Group:
         self.closed = stored is not None  # an empty list is an answer only once the visitor has said so
         self.held_open: bool = notes.get("held_open", False)  # the app has refused the list as it is
         self.focus: list[Any] | None = notes.get("focus")  # an item and a part that are to be asked for again
-        self.literal: bool = notes.get("literal", False)  # a guess was wrong, so words are not parted again
+        self.literal: bool = notes.get("literal", False)  # after a wrong guess, a reply isn't split up
         self.latest: int = notes.get("latest", len(self.items) - 1)
         # Edits that await a yes, and those to offer after each no.
         self.checks = [[Edit(Do(do), *rest) for do, *rest in edits] for edits in notes.get("checks", ())]
@@ -163,12 +161,8 @@ class Group:
         lacking: Iterator[list[Any]] = (
             [at, key] for at, item in enumerate(self.items) if (key := self.lacks(item))
         )
-        focus = (
-            self.focus
-            if self.focus and self.focus[0] < len(items) and self.focus[1] in ("", *self.parts)
-            else None
-        )
-        if place := focus or next(lacking, None):
+        focused = self.focus and self.focus[0] < len(items) and self.focus[1] in ("", *self.parts)
+        if place := self.focus if focused else next(lacking, None):
             listing.position, listing.part = place
             listing.question = Question.PART if listing.part else Question.CHANGE
             with suppress(Invalid):

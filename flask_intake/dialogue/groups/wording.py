@@ -104,12 +104,10 @@ def _check(group: Group, edits: Sequence[Edit]) -> str:
             lines.append(words("Remove all that I have so far"))
         elif do is Do.REPLACE:
             lines.append(words("In place of “{old}”, put {item}", old=old, item=new))
+        elif do in (Do.SET, Do.ASK) and new:
+            lines.append(words("For “{old}”, put {item}", old=old, item=new))
         elif do in (Do.SET, Do.ASK):
-            lines.append(
-                words("For “{old}”, put {item}", old=old, item=new)
-                if new
-                else words("Change {item}", item=old)
-            )
+            lines.append(words("Change {item}", item=old))
     if not lines:
         return words("Are there no more?" if group.items else "Shall I put “None”?")
     return "\n".join([words("Have I got this right?"), *(f"- {line}" for line in lines)])
@@ -124,16 +122,16 @@ def understood(group: Group, events: Sequence[Listed]) -> list[str]:
         own = (event for event in events if (event.slot, event.do) == (group.name, do))
         items = [_described(group, event.position, event.item) for event in own]
         listed = words("{count} entries", count=len(items)) if len(items) > MOST_SAID else "; ".join(items)
-        if items and do is Do.REMOVE:
+        if not items:
+            continue
+        if do is Do.REMOVE:
             sentences.append(words("I've removed {values}.", values=listed))
-        elif items and do is Do.SET:
-            sentences.append(
-                words("That's now {values}.", values=listed) if not group.slot.sensitive else words("Got it.")
-            )
-        elif items:
-            sentences.append(
-                words("Got it.") if group.slot.sensitive else words("Got it: {values}.", values=listed)
-            )
+        elif group.slot.sensitive:
+            sentences.append(words("Got it."))
+        elif do is Do.SET:
+            sentences.append(words("That's now {values}.", values=listed))
+        else:
+            sentences.append(words("Got it: {values}.", values=listed))
     return sentences
 
 
@@ -146,12 +144,8 @@ def incomplete(group: Group) -> Invalid:
 
 def needed(group: Group, key: str) -> str:
     words, part = group.form.context.words, group.parts[key]
-    return " ".join(
-        [
-            words.about("I need the {label} for each one.", part.label),
-            words('You can say "remove it" to leave this one out.'),
-        ]
-    )
+    way_out = words('You can say "remove it" to leave this one out.')
+    return f"{words.about('I need the {label} for each one.', part.label)} {way_out}"
 
 
 def part_refusal(group: Group, item: str, key: str, error: Invalid) -> str:

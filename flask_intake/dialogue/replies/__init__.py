@@ -1,1 +1,1 @@
-"""Putting a turn into words, and into the controls that a client draws. `result.py` assembles a reply."""
+"""Putting a turn into words, and into the controls that a client draws. It starts in `rendering.py`."""

@@ -94,7 +94,7 @@ def needed(form: Form, slot: Slot) -> list[str]:
         words.about("I can't complete this without the {label}.", slot.label),
         _sentence(form, slot.help or slot.description),
         words('If there are none, say "none".') if slot.takes_empty else "",
-        f"{offer(form, slot)} {_a_person(form)}".strip() if can_wait(form, slot) else ways_out(form, slot),
+        _or_a_person(form, offer(form, slot)) if can_wait(form, slot) else ways_out(form, slot),
     ]
 
 
@@ -114,8 +114,7 @@ def nudge(form: Form, slot: Slot | None, misses: int, said: str) -> str:
         return "" if misses % 2 else ways_out(form, slot)
     if misses % 2:
         return ways_out(form, slot)
-    spelled_out = words('You can write it as "{label}: …".', label=words(slot.label))
-    return advice or spelled_out
+    return advice or words('You can write it as "{label}: …".', label=words(slot.label))
 
 
 def ways_out(form: Form, slot: Slot | None) -> str:
@@ -126,11 +125,12 @@ def ways_out(form: Form, slot: Slot | None) -> str:
         text = words('You can change any answer, or say "undo", "skip", "start over" or "cancel".')
     else:
         text = words('You can come back later, change any answer, or say "undo", "start over" or "cancel".')
-    return f"{text} {_a_person(form)}".strip()
+    return _or_a_person(form, text)
 
 
-def _a_person(form: Form) -> str:
-    return form.context.words("You can also ask for a person.") if hook(form.intake, "handoff") else ""
+def _or_a_person(form: Form, text: str) -> str:
+    offered = form.context.words("You can also ask for a person.") if hook(form.intake, "handoff") else ""
+    return f"{text} {offered}".strip()
 
 
 def each_once(notes: Iterable[str], question: str) -> list[str]:

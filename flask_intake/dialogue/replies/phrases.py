@@ -177,7 +177,7 @@ def check(form: Form) -> str:
 
 
 def understood(form: Form, before: Mapping[str, Any], asked: str | None) -> list[str]:
-    """Say back what this turn took: new values in one breath, then each correction."""
+    """Say back what this turn took: new values in one sentence, then each correction."""
     words, sentences = form.context.words, []
     new = [form.slots[name] for name in form.values if before.get(name, "") is None and name in form.answers]
     if new and not new[0].sensitive and (thanks := new[0].acknowledgement(form.values[new[0].name], words)):
@@ -260,7 +260,10 @@ def listing(form: Form, values: Mapping[str, Any], checking: bool = False) -> st
         value = values[name]
         if not checking and form.slots[name].section != section:
             section = form.slots[name].section
-            lines += [""] * bool(lines) + ([words(section)] if section else [])
+            if lines:
+                lines.append("")
+            if section:
+                lines.append(words(section))
         text = form.slots[name].show(value, words)
         if checking and isinstance(value, str):  # the summary shows it whole
             text = brief(text)

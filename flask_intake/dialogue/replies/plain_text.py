@@ -15,6 +15,7 @@ from ...text import fold
 from ...wording import Words
 from ..phases import Status
 from ..state import State, Step
+from .guidance import AT_SUMMARY
 from .result import StepResult
 
 # What may stand beside a number, in each language that has a catalogue.
@@ -44,7 +45,7 @@ def spell_out(reply: StepResult, state: State, words: Words) -> None:
     if prompt.get("skippable") and not state.misses:  # after a miss, the reply already says so
         hints.append(words('You can say "skip".'))
     if reply.ready_to_confirm and not state.misses:
-        hints.append(words('You can say "yes" to send it, or tell me what to change.'))
+        hints.append(words(AT_SUMMARY))
     reply.assistant_message = "\n".join(filter(None, [reply.assistant_message, *lines, " ".join(hints)]))
 
 

@@ -33,7 +33,7 @@ def progress(form: Form, asked: Slot | None) -> dict[str, Any]:
     if not form.spec.has_sections:
         return {}
     words, to_ask = form.context.words, form.to_ask()
-    done = Counter(str(slot.section) for slot in map(form.slots.__getitem__, form.done))
+    done = Counter(str(form.slots[name].section) for name in form.done)
     left = Counter(str(slot.section) for slot in to_ask)
     return {
         "section": words(asked.section) if asked and asked.section else None,

@@ -65,7 +65,7 @@ def spread(changes: Changes, reading: Reading) -> Reading:
                 into[names[part]] = Proposal(text, text, line.why)
             current = changes.form.values.get(names["country"])
             if not doubted:
-                _make_way(changes, address, split, given)
+                _clear_old_address(changes, address, split, given)
             elif split.foreign or (current and split.parts.get("country", current) != current):
                 # These would be refused under the present country, so they are asked for afterwards.
                 reading.drop([names["region"], names["postal_code"]])
@@ -85,18 +85,16 @@ def spread_typed(changes: Changes, values: Mapping[str, Any], why: str = "typed"
         values, names = by_part(form, values), part_names(address)
         given = {part: values[name] for part, name in names.items() if values.get(name)}
         found = _line_among(form, address, {part: given[part] for part in given if part != "region"})
+        source, split = found or ("", None)
         has_city = "city" in given or names["city"] in form.answers
-        if found and (
-            found[1].is_whole or (found[0] == "street" and not has_city and len(found[1].parts) > 1)
-        ):
-            source, split = found
+        if split and (split.is_whole or (source == "street" and not has_city and len(split.parts) > 1)):
             if "street" in split.unsure or "city" in split.unsure:
                 split.unplaced = True
             split.parts = {part: text for part, text in split.parts.items() if part not in split.unsure}
             split.parts |= {"country": given["country"]} if "country" in given else {}
             del values[names[source]]
             values |= {names[part]: text for part, text in split.parts.items()}
-            _make_way(changes, address, split, given)
+            _clear_old_address(changes, address, split, given)
         elif code := _other_country(changes, address, given):
             values[names["country"]] = code
         if values.get(names["country"]):
@@ -155,7 +153,7 @@ def _line_among(form: Form, address: Address, given: Mapping[str, Any]) -> tuple
     return None if split.unplaced else (source, split)
 
 
-def _make_way(changes: Changes, address: Address, split: Split, given: Mapping[str, Any]) -> None:
+def _clear_old_address(changes: Changes, address: Address, split: Split, given: Mapping[str, Any]) -> None:
     """Leave nothing of an earlier address that a new one replaces, and ask for what the line left unclear."""
     form, names = changes.form, part_names(address)
     held = {part: form.answers[name] for part, name in names.items() if name in form.answers}
