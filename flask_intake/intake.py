@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from .context import Context, is_dynamic, resolve
-from .errors import Invalid, SetupError, suggest
+from .errors import SetupError, suggest
 from .slots import List, Object, Slot
-from .slots.base import humanize, start_up_context
+from .slots.base import humanize
 from .slots.composite import object_schema, require_instance
-from .wording import as_text, parse_locale
+from .wording import as_text
 from .wording.lazy import part_label
 
 HOOKS = ("submit", "validate", "after_submit", "handoff", "staff_replied")
@@ -193,7 +193,9 @@ def _options(cls: type[Intake]) -> dict[str, Any]:
     options: dict[str, Any] = {"id": id, "description": inspect.cleandoc(cls.__doc__ or "")}
     for base in reversed(cls.__mro__):
         meta = vars(base).get("Meta")
-        for name in dir(meta) if meta else ():
+        if not meta:
+            continue
+        for name in dir(meta):
             if name.startswith("_") or (base is not cls and name in ("id", "title", "description")):
                 continue
             if name not in Options.__annotations__:
@@ -244,7 +246,8 @@ def _add_field(spec: Spec, slot: Slot, around: tuple[Object, ...]) -> None:
     if isinstance(slot, List) and slot.parts:
         spec.repeated[name] = slot
         secret = [part for part in slot.parts.values() if part.sensitive]
-        spec.secrets += [] if slot.sensitive else secret
+        if not slot.sensitive:
+            spec.secrets += secret
         spec.secret_parts |= {part.name for part in secret}
     if slot.kind == "appointment":
         spec.appointments.append(name)
@@ -267,63 +270,3 @@ def _add_fields(spec: Spec, slot: Slot, around: tuple[Object, ...] = ()) -> None
         elif is_dynamic(slot.default):
             part.default = lambda context, name=name: (resolve(slot.default, context) or {}).get(name)
         _add_fields(spec, part, (*around, slot))
-
-
-def check_intake(cls: Any) -> type[Intake]:
-    """Refuse a class that isn't fit to run. Not done at definition, since a base class may be partial."""
-    if not (isinstance(cls, type) and issubclass(cls, Intake) and cls is not Intake):
-        raise SetupError(f"Expected a subclass of Intake (the class, not an instance), got {cls!r}.")
-    if problem := next(_problems(cls), None):
-        raise SetupError(f"{cls.__name__}: {problem}")
-    return cls
-
-
-def _problems(cls: type[Intake]) -> Iterator[str]:
-    spec = spec_of(cls)
-    if not spec.slots:
-        yield "it has no slots. Add one, such as `name = slots.Name()`."
-    if cls.submit is Intake.submit:
-        yield "add a method `def submit(self, values, context)`."
-    if isinstance(vars(cls).get("meta"), type):
-        yield "`class meta` has no effect. Write `class Meta`."
-    for name in Options.__annotations__:
-        misplaced = vars(cls).get(name)
-        if not (
-            misplaced is None
-            or isinstance(misplaced, Slot)
-            or (callable(misplaced) and name not in ("allow", "receipt_links"))
-        ):
-            yield f"{name} has no effect there. Move it into an inner `class Meta`."
-    parts = [part.name for group in spec.repeated.values() for part in group.parts.values()]
-    validators = [validator_name(name) for name in (*spec.fields, *spec.groups, *parts)]
-    for name in dir(cls):
-        if not (name in HOOKS or name.startswith("validate_")) or not (method := hook(cls, name)):
-            continue
-        if name not in (*HOOKS, *validators):
-            yield f"{name} matches no slot. {suggest(name, validators)}"
-        if inspect.iscoroutinefunction(method):
-            yield f"{name} is async, so it would never run. Remove `async`."
-        if inspect.isfunction(inspect.getattr_static(cls, name)):
-            try:
-                inspect.signature(method).bind("self", "values", "context")
-            except TypeError:
-                given = "text" if name == "staff_replied" else "values" if name in HOOKS else "value"
-                yield f"write `def {name}(self, {given}, context)`."
-    if spec.receipt_links is not None and not (callable(spec.receipt_links) and spec.receipt_to):
-        yield "Meta.receipt_links must be a function that returns a dict, and needs Meta.receipt_to."
-    for name, slot in spec.fields.items():
-        if slot.default is not None and not (is_dynamic(slot.default) or slot.dynamic):
-            try:
-                slot.clean(slot.default, context := start_up_context())
-            except Invalid as error:
-                yield f"change the default of {name}. {context.words.reason(error)}"
-    if spec.allow is not None and not callable(spec.allow):
-        yield 'Meta.allow must be a function, such as `lambda context: context.caller == "key"`.'
-    emails = [name for name, slot in spec.fields.items() if slot.kind == "email"]
-    if spec.receipt_to is not None and spec.receipt_to not in emails:
-        hint = suggest(str(spec.receipt_to), emails) if emails else "Add one."
-        yield f"Meta.receipt_to must be the name of an Email slot. {hint}"
-    if spec.language is not None and not (isinstance(spec.language, str) and parse_locale(spec.language)):
-        yield 'Meta.language must be a language tag, such as "es".'
-    if not isinstance(spec.faq, Mapping):
-        yield "Meta.faq must be a dict of question to answer."

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from .checking import check_intake
 from .context import Context
 from .errors import SetupError
-from .intake import Intake, Spec, check_intake, spec_of
+from .intake import Intake, Spec, spec_of
 
 
 def allows(intake: type[Intake], context: Context) -> bool:

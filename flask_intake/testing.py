@@ -7,12 +7,13 @@ import types
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
+from .checking import check_intake
 from .context import Context
 from .conversation import Conversation
 from .dialogue import Step, StepResult
 from .dialogue.answers import flatten
 from .dialogue.form import Form
-from .intake import Intake, check_intake, hook, spec_of
+from .intake import Intake, hook, spec_of
 from .reading import Reading
 from .runtime.exchange import Exchange
 

@@ -29,6 +29,7 @@ LAYERS = [
         "context",
         "slots",
         "intake",
+        "checking",
         "registry",
     },
     {"reading"},

@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from ..checking import check_intake
 from ..context import Context
 from ..errors import SetupError
-from ..intake import Intake, check_intake, spec_of, validator_name
+from ..intake import Intake, spec_of, validator_name
 from .building import Handler, build, check_handler
 from .document import Document
 from .properties import Property, read_properties
@@ -62,14 +63,16 @@ def from_schema(
     for leaf in root.leaves():
         if owners[method := validator_name(leaf.name)] == 1:
             methods[method] = _validator(document, leaf, leaf.name)
-        for key, part in leaf.item.parts.items() if leaf.item and getattr(leaf.slot, "parts", None) else ():
-            methods.setdefault(validator_name(f"{leaf.name}.{key}"), _validator(document, part, leaf.name))
+        if leaf.item and getattr(leaf.slot, "parts", None):  # a repeated group
+            for key, part in leaf.item.parts.items():
+                methods.setdefault(
+                    validator_name(f"{leaf.name}.{key}"), _validator(document, part, leaf.name)
+                )
     about = {"id": name, "version": version, "description": description or schema.get("description", "")}
     if "title" in schema:
         about["title"] = schema["title"]
-    return check_intake(
-        build(name, {key: part.slot for key, part in root.parts.items()}, methods, about | meta)
-    )
+    slots = {key: part.slot for key, part in root.parts.items()}
+    return check_intake(build(name, slots, methods, about | meta))
 
 
 def _validator(document: Document, leaf: Property, name: str) -> Callable[..., None]:

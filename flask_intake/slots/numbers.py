@@ -11,7 +11,7 @@ from ..context import Context
 from ..errors import Invalid, SetupError
 from ..wording import Words
 from ..wording.questions import ask_how_many, counts
-from .base import Bounded
+from .bounded import Bounded
 from .units import declared_unit
 
 

@@ -13,7 +13,7 @@ from ..context import Context
 from ..errors import Invalid, SetupError
 from ..spotting import dates
 from ..wording import Words
-from .base import Bounded
+from .bounded import Bounded
 
 Tense = Literal["past", "future"]
 _BIRTH = re.compile(r"birth(?!day)|\b(born|dob)\b|naci|naissance|geburtsd|geboren", re.IGNORECASE)
