@@ -73,8 +73,9 @@ class IntakeBlueprint(Blueprint):
             intake: A subclass of `Intake`.
         """
         self.registry.add(intake)
-        for service in self._services if spec_of(intake).sends_mail else ():
-            service.check_mail()
+        if spec_of(intake).sends_mail:
+            for service in self._services:
+                service.check_mail()
         return intake
 
     def add_tool(

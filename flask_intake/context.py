@@ -61,14 +61,12 @@ class Context:
     asked: str | None = None
     values: Mapping[str, Any] = field(default_factory=dict)
     result: Any = None
-    # In `submit`, `after_submit` and `handoff`: `slot`, `label` and `text` for each answer on the card.
     summary: Sequence[Mapping[str, Any]] = ()
     record: Any = None
     changed: Collection[str] = ()
     files: Files = field(default_factory=MemoryFiles)
     trace: Session = field(default_factory=Session)
     languages: str | None = None
-    # For adapters: the question as it was put, and the slots that a model may fill.
     question: str | None = None
     slots: Mapping[str, Any] = field(default_factory=dict)
 

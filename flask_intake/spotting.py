@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from babel.dates import get_month_names
 
-from .text import MASK, fold
+from .text import MASK, fold, has_digit
 
 Span = tuple[int, int]
 
@@ -90,10 +90,6 @@ def cover(text: str, spans: Iterable[Span]) -> str:
     return "".join([*parts, text[done:]])
 
 
-def has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
-
-
 def _is_code(text: str) -> bool:
     digits = sum(map(str.isdigit, key := squeeze(text)))
     return digits >= 3 or (digits > 0 and len(key) >= 6)
@@ -151,7 +147,7 @@ def said_to_be(text: str, name: Span, fits: Callable[[str], bool], prose: bool) 
         elif found and numbered:  # all of "August 23rd, 1961"
             found.append(" ".join(words[: numbered[-1] + 1]))
         elif len(words) <= 2 or not words[0].isalpha():
-            found += filter(fits, [words[0], clause][: 1 + (len(words) <= 2)])
+            found += filter(fits, [words[0], clause] if len(words) <= 2 else words[:1])
     if found or (words and not _IS.search(before)):
         return found
     return codes(_CLAUSE_END.split(before)[-2])[-1:]  # "5937 is my PIN", but not "120 Pin Oak Drive"
@@ -162,7 +158,8 @@ def names_in(label: str) -> tuple[str, ...]:
     """What a visitor may call a slot: its whole label, its last two words, and its main word."""
     words = [squeeze(word) for word in re.split(r"[\W_]+", label) if word]
     main = [word for word in words if len(word) > 2 and word not in _PLAIN_WORDS]
-    return squeeze(label), "".join(words[-2:] if main[-1:] and main[-1] in words[-2:] else words), *main[-1:]
+    ending = words[-2:] if main and main[-1] in words[-2:] else words
+    return squeeze(label), "".join(ending), *main[-1:]
 
 
 @lru_cache(maxsize=256)
@@ -174,6 +171,5 @@ def names_for(labels: tuple[str, ...], ordinary: str) -> dict[str, bool]:
     names = {name: False for label in labels for name in names_in(label)} | dict.fromkeys(_ANY_CODE, False)
     names |= dict.fromkeys([*_ANY_SECRET, *(names_in(label)[1] for label in labels)], True)
     shared = {name for name, _ in occurrences(ordinary, names)}
-    return {name: sure for name, sure in names.items() if name not in shared} | dict.fromkeys(
-        map(squeeze, labels), True
-    )
+    own = {name: sure for name, sure in names.items() if name not in shared}
+    return own | dict.fromkeys(map(squeeze, labels), True)

@@ -25,6 +25,10 @@ def fold(text: str) -> str:
     return " ".join(plain.casefold().split())
 
 
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
 def without_accents(text: str) -> str:
     """Unlike `fold`, it leaves everything else alone, so it is safe for a regular expression."""
     return re.sub(r"[À-ɏ]", lambda letter: fold(letter[0]), text)

@@ -175,4 +175,4 @@ def _brief(data: Any, limit: int = 120) -> str:
     """One short line. Control characters go, so that a model's text cannot drive the terminal."""
     text = data if isinstance(data, str) else json.dumps(data, ensure_ascii=False, default=str)
     shown = "".join(char if char.isprintable() else " " for char in text[:limit])
-    return shown + "…" * (len(text) > limit)
+    return f"{shown}…" if len(text) > limit else shown

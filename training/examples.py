@@ -41,12 +41,12 @@ def utterance_of(turn):
     if turn.get("reordered") and asked:
         slots = {asked: slots[asked]} | slots
     later = turn.get("recent") and turn["asked"] not in (None, next(iter(form["slots"])))
-    first = not (known or later)
+    awaiting = Awaiting.ANSWER if known or later else Awaiting.OPENING
     situation = Situation(
         slots,
         context,
         values={name: slots[name].parse(value, context) for name, value in known.items() if value != []},
-        awaiting=Awaiting.SUMMARY if at_summary else Awaiting.OPENING if first else Awaiting.ANSWER,
+        awaiting=Awaiting.SUMMARY if at_summary else awaiting,
         recent=recent,
         purpose=form["description"],
     )
@@ -73,11 +73,7 @@ def examples_of(turn, scorer):
         if field.many:
             yield from _list_examples(clues, contest, wanted, allowed, contests)
             continue
-        right = [
-            guess
-            for guess in guesses
-            if guess.candidate.span and _gives(said, field, guess.candidate, wanted + allowed)
-        ]
+        right = _giving(said, field, guesses, wanted + allowed)
         if right and field.topic in WHOLE and right[0].candidate.kind == "words":
             right = _fullest(said.message, right)
         if field.kind == "datetime" and not right:
@@ -99,9 +95,8 @@ def verdicts_of(turn, fitted, scorer):
         if field.many:
             items = [item for each in accepted[:1] for item in each]
             right = all(_gives(said, field, each, items) for each in pick.candidates)
-            right &= bool(field.options) or len(pick.candidates) >= len(items) - len(
-                said.current(field) or ()
-            )
+            new_items = len(items) - len(said.current(field) or ())
+            right &= bool(field.options) or len(pick.candidates) >= new_items
         else:
             right = any(_gives(said, field, each, accepted) for each in pick.candidates)
         guesses = right_or_not(assignment.clues, contest, first, pick.probability, set(assignment.claimed))
@@ -120,10 +115,13 @@ def _with_whole_name(said, values):
         one, other = values[first.name][0], values[last.name][0]
         for whole in (f"{one} {other}", f"{other}, {one}"):
             if whole.lower() in said.message.text.lower():
-                return {name: each for name, each in values.items() if name != last.name} | {
-                    first.name: [whole]
-                }
+                others = {name: each for name, each in values.items() if name != last.name}
+                return others | {first.name: [whole]}
     return values
+
+
+def _giving(said, field, guesses, accepted):
+    return [each for each in guesses if each.candidate.span and _gives(said, field, each.candidate, accepted)]
 
 
 def _gives(said, field, candidate, accepted):
@@ -158,27 +156,17 @@ def _list_examples(clues, contest, wanted, allowed, contests):
     if field.options:
         if guesses[1].candidate is UNREADABLE:
             offered = (
-                guess
-                for other in contests
-                if other.field is field
-                for guess in other.guesses
-                if guess.candidate.span
+                guess.candidate for other in contests if other.field is field for guess in other.guesses
             )
-            found = {field.options[guess.candidate.values[0]].value for guess in offered}
+            found = {field.options[each.values[0]].value for each in offered if each.span}
             yield guesses, guesses[1:] if set(new) - found else guesses[:1]
         else:
             yield guesses, guesses[1:] if _gives(said, field, guesses[1].candidate, items) else guesses[:1]
         return
     text = said.message.text.lower()
-    for item in sorted(
-        (item for item in items if item in new or item.lower() in text),
-        key=lambda item: text.find(item.lower()),
-    ):
-        right = [
-            guess
-            for guess in guesses
-            if guess.candidate.span and _gives(said, field, guess.candidate, [item])
-        ]
+    stated = [item for item in items if item in new or item.lower() in text]
+    for item in sorted(stated, key=lambda item: text.find(item.lower())):
+        right = _giving(said, field, guesses, [item])
         yield guesses, right or [guess for guess in guesses if guess.candidate is UNREADABLE]
         if not right:
             return

@@ -88,10 +88,10 @@ def usual_case(word, *vocabularies):
     votes = []
     for known in vocabularies:
         lower, upper = known.get(word), known.get(word.title(), known.get(word.upper()))
-        if lower or upper:
-            votes.append(
-                3 if not lower else 0 if not upper else 2 if upper < lower else int(upper < 2 * lower)
-            )
+        if lower and upper:
+            votes.append(2 if upper < lower else int(upper < 2 * lower))
+        elif lower:
+            votes.append(0)
     return min(votes, default=3)
 
 

@@ -20,14 +20,11 @@ def load(folder, name):
         form = turn["declared"] = forms[turn["form"]]
         if "known" not in turn:  # then it is the form's sample answers, up to the question
             names = list(form["slots"])
-            given = (
-                []
-                if turn["stage"] == "open"
-                else names[: names.index(turn["asked"])]
-                if turn["asked"]
-                else names
-            )
-            turn["known"] = {name: form["sample"][name] for name in given}
+            if turn["stage"] == "open":
+                names = []
+            elif turn["asked"]:
+                names = names[: names.index(turn["asked"])]
+            turn["known"] = {name: form["sample"][name] for name in names}
         yield turn
 
 

@@ -212,15 +212,18 @@ def _either(schemas: list[Schema]) -> Schema:
     if len(schemas) > 1 and all("enum" in schema for schema in schemas):
         labels: dict[str, str] = {}
         for schema in schemas:
-            titled = "title" in schema and len(schema["enum"]) == 1
-            labels |= {str(schema["enum"][0]): schema["title"]} if titled else schema.get("labels", {})
+            if "title" in schema and len(schema["enum"]) == 1:
+                labels[str(schema["enum"][0])] = schema["title"]
+            else:
+                labels |= schema.get("labels", {})
         distinct = len(set(labels.values())) == len(labels)  # if not, they title the property
         return {"enum": _gather(schemas, "enum"), "labels": labels if distinct else {}} | nullable
     secret = {"writeOnly": True} if any(schema.get("writeOnly") for schema in schemas) else {}
     first, *rest = [s for s in schemas if s.get("type") in (schemas[0].get("type"), None)]
     common = {key: value for key, value in first.items() if all(other.get(key) == value for other in rest)}
+    required = first.get("required", ())
     common["required"] = [
-        n for n in first.get("required", ()) if all(n in s.get("required", ()) for s in rest)
+        name for name in required if all(name in other.get("required", ()) for other in rest)
     ]
     if properties := _properties_of([first, *rest], "anyOf"):
         common["properties"] = properties

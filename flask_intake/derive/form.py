@@ -145,17 +145,15 @@ class _Source:
     def _item_form(self, key: str) -> _Source | None:
         """The form of each item, if the field is a `FieldList` of a `FormField`."""
         field = self.fields[key]
-        if not (
-            isinstance(field, wtforms.FieldList)
-            and issubclass(field.unbound_field.field_class, wtforms.FormField)
-        ):
+        if not isinstance(field, wtforms.FieldList):
+            return None
+        if not issubclass(field.unbound_field.field_class, wtforms.FormField):
             return None
         form = field.unbound_field.kwargs.get("form_class") or field.unbound_field.args[0]
         declared = sorted(_declared(form), key=lambda name: getattr(form, name).creation_counter)
         unasked = (wtforms.HiddenField, wtforms.SubmitField)
-        return _Source(
-            form, declared, [n for n in declared if not issubclass(getattr(form, n).field_class, unasked)]
-        )
+        asked = [name for name in declared if not issubclass(getattr(form, name).field_class, unasked)]
+        return _Source(form, declared, asked)
 
     def _posted(self, values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
         posted = {prefix + name: text for name, text in self.blank.items()}
@@ -202,29 +200,28 @@ class _Source:
         return validate
 
     def part_validators(self, key: str) -> dict[str, Any]:
-        item = self._item_form(key)
-        return (
-            {validator_name(f"{key}.{name}"): item.validator(name, alone=True) for name in item.fields}
-            if item
-            else {}
-        )
+        if not (item := self._item_form(key)):
+            return {}
+        return {validator_name(f"{key}.{name}"): item.validator(name, alone=True) for name in item.fields}
 
     def slot(self, key: str) -> Slot:
         field, where = self.fields[key], f"{self.form.__name__}.{key}"
         flags, rules = field.flags, field.validators
+        label = _text(field.label.text, " :*")
+        # WTForms makes up a label in title case, which reads badly in a sentence.
+        made_up = label == key.replace("_", " ").title() and not is_lazy(field.label.text)
         if item := self._item_form(key):
             parts = {name: item.slot(name) for name in item.fields}
             low = max(field.min_entries, int(bool(flags.required)))
-            label = (
-                None if field.label.text == key.replace("_", " ").title() else _text(field.label.text, " :*")
-            )
             high = field.max_entries or max(low, 100)
-            return kinds.List(kinds.Object(parts), min=low, max=high, label=label)
+            return kinds.List(kinds.Object(parts), min=low, max=high, label=None if made_up else label)
         kind = next((_KINDS[cls.__name__] for cls in type(field).__mro__ if cls.__name__ in _KINDS), None)
         if kind is None:
             raise SetupError(
                 f"No slot is known for {where}, a {field.type}. Leave it out, or give slots={{{key!r}: ...}}."
             )
+        if kind is kinds.Boolean and flags.required and names.is_consent(label):
+            return kinds.Consent(label, description=_text(field.description))
         blank_fails = (
             flags.minlength
             or any(isinstance(rule, (*_IMPLIED, validators.NumberRange)) for rule in rules)
@@ -233,26 +230,20 @@ class _Source:
         options: dict[str, Any] = {
             "required": bool(flags.required or (blank_fails and not flags.optional)),
             "ask": True,
-            "label": _text(field.label.text, " :*"),
             "description": _text(field.description),
             "section": (field.render_kw or {}).get("data-section"),
             "default": None if field.default in ("", []) else field.default,
         }
-        if kind is kinds.Boolean and flags.required and names.is_consent(options["label"]):
-            return kinds.Consent(options["label"], description=options["description"])
-        if options["label"] == key.replace("_", " ").title() and not is_lazy(field.label.text):
-            options["label"] = None  # WTForms made it up, and title case reads badly in a sentence
-        elif str(options["label"]).endswith("?"):
-            options["question"], options["label"] = options["label"], None
+        if not made_up:
+            options["question" if label.endswith("?") else "label"] = label
         if kind is kinds.File:
             return uploads.file_slot(field, options)
         if issubclass(kind, kinds.Choice):
             fixed = field.choices and self.form.__init__.__module__.startswith(("wtforms.", "flask_wtf."))
             return kind(_choices(field) if fixed else lambda: _choices(self._filled({})[key]), **options)
         if issubclass(kind, kinds.Number):
-            return names.number_slot(
-                key, "", kind is kinds.Integer, options | {"min": flags.min, "max": flags.max}
-            )
+            bounds = {"min": flags.min, "max": flags.max}
+            return names.number_slot(key, "", kind is kinds.Integer, options | bounds)
         if not issubclass(kind, kinds.String):
             return kind(**options)
         if kind is kinds.String:

@@ -128,11 +128,8 @@ def _read(document: Document, path: tuple[str, ...], schema: Any, required: bool
     if len(path) > 2 and "." in "".join(path[1:]):
         raise SetupError(f"rename {found.name!r}: a nested property's name can't have a dot in it.")
     kind = outline.get("type") or ("object" if "properties" in outline else "items" in outline and "array")
-    default, title, found.pattern = (
-        outline.get("default"),
-        outline.get("title", ""),
-        outline.get("pattern", ""),
-    )
+    default, title = outline.get("default"), outline.get("title", "")
+    found.pattern = outline.get("pattern", "")
     if required and outline.get("nullable"):
         found.unanswered = None
     elif required and kind == "array" and not outline.get("minItems"):
@@ -242,11 +239,12 @@ def _number(name: str, outline: Schema, currency: str | None, options: Schema) -
         options = options | {"unit": unit}
     about = ". ".join(filter(None, [options["label"], options["description"]]))
     code = currency or names.currency_in(f"{name} {about}")
-    whole, cent = outline["type"] == "integer", Decimal(1).scaleb(-get_currency_precision(code))
-    price = currency is not None and outline.get("multipleOf", 1) >= float(cent)
-    whole |= names.is_in_cents(name, about)
-    step = 1 if whole else cent if price and names.is_price(name) else None
-    return names.number_slot(name, about, whole, options | _bounds(outline, step), code, price)
+    cent = Decimal(1).scaleb(-get_currency_precision(code))
+    whole = outline["type"] == "integer" or names.is_in_cents(name, about)
+    may_be_price = currency is not None and outline.get("multipleOf", 1) >= float(cent)
+    smallest = cent if may_be_price and names.is_price(name) else None
+    bounds = _bounds(outline, step=1 if whole else smallest)
+    return names.number_slot(name, about, whole, options | bounds, code, may_be_price)
 
 
 def _bounds(outline: Schema, step: int | Decimal | None) -> Schema:
@@ -259,9 +257,8 @@ def _bounds(outline: Schema, step: int | Decimal | None) -> Schema:
         if limit is not None and step:
             steps = sign * Decimal(str(limit)) / step
             limit = sign * step * (math.floor(steps) + 1 if beyond is True else math.ceil(steps))
-        bounds[end] = (
-            limit if limit is not None and (not limit or 1 / _UNBOUNDED < abs(limit) < _UNBOUNDED) else None
-        )
+        ordinary = not limit or 1 / _UNBOUNDED < abs(limit) < _UNBOUNDED
+        bounds[end] = limit if ordinary else None
     return bounds
 
 

@@ -45,11 +45,9 @@ class ModelAdapter:
         entries = result.data.get("values") if result.data else None
         if not isinstance(entries, list):
             return None
-        return (
-            _decide(entries[:MAX_ENTRIES], Evidence(message, context, known))
-            if entries
-            else Reading(complete=True)
-        )
+        if not entries:
+            return Reading(complete=True)
+        return _decide(entries[:MAX_ENTRIES], Evidence(message, context, known))
 
 
 def _decide(entries: list[Any], evidence: Evidence) -> Reading:
@@ -76,7 +74,8 @@ def _decide(entries: list[Any], evidence: Evidence) -> Reading:
         new, many = [each for each in found if each.words], evidence.fields[name].many
         if not new and not many:
             continue
-        support = max((each.support for each in new), default=1) * all(each.support for each in new)
+        supports = [each.support for each in new]
+        support = max(supports, default=1) if all(supports) else 0  # one doubtful item has a list checked
         if not many and any(each.value != new[0].value for each in new):
             _note_dropped(context, name, "the model gave it several values")
         elif not many and _has_better_claim(name, findings):
@@ -86,9 +85,8 @@ def _decide(entries: list[Any], evidence: Evidence) -> Reading:
         elif new and new[0].doubt and not many:
             reading.doubts[name] = new[0].doubt
         elif new:
-            items = [
-                each.value for at, each in enumerate(found) if each.value not in [f.value for f in found[:at]]
-            ]
+            values = [each.value for each in found]
+            items = [value for at, value in enumerate(values) if value not in values[:at]]
             words = " … ".join(dict.fromkeys(each.words for each in new))
             proposal = Proposal(items if many else new[0].value, words, why="model")
             (reading.values if support >= bar else reading.checks)[name] = proposal
@@ -108,9 +106,8 @@ def _has_better_claim(name: str, findings: Mapping[str, list[Finding]]) -> bool:
 
 def _claims(entries: list[Any], context: Context) -> Iterator[tuple[Slot, str, str]]:
     """Each well-formed entry for a declared slot. A null is no entry, so it cannot erase."""
-    by_key = {
-        fold(name): slot for name, slot in context.slots.items()
-    }  # Anthropic may change an enum's case.
+    # Anthropic may change an enum's case.
+    by_key = {fold(name): slot for name, slot in context.slots.items()}
     for entry in entries:
         if not isinstance(entry, dict) or not isinstance(entry.get("value"), str | int | float):
             continue

@@ -58,7 +58,8 @@ class Evidence:
             for name, slot in context.slots.items()
             if (each := self._parsed(slot, [known.get(name)]))
         }
-        awaiting = Awaiting.OPENING if not held else Awaiting.ANSWER if context.asked else Awaiting.SUMMARY
+        later = Awaiting.ANSWER if context.asked else Awaiting.SUMMARY
+        awaiting = later if held else Awaiting.OPENING
         self.said = Utterance(message, Situation(context.slots, context, held, awaiting))
         self.fields = {field.name: field for field in self.said.fields}
         self.foreign = is_foreign(self.said.message)
@@ -80,11 +81,8 @@ class Evidence:
         else:
             finding = self._translated(field, value, quote, span)
         replaces = held is not None and field is not said.asked and not field.many
-        if (
-            replaces
-            and finding.support < AGREED
-            and (self.foreign or not is_correction(said, field, span.start))
-        ):
+        unsupported = replaces and finding.support < AGREED
+        if unsupported and (self.foreign or not is_correction(said, field, span.start)):
             finding.support = 0
         self.said.answers[name] = value
         return finding
@@ -175,35 +173,25 @@ class Evidence:
         if field.kind == "boolean":
             return self._yes_or_no(field, value, quote, span)
         found = [each for each in self.said.candidates_for(field) if _overlap(each.span, span) and each.whole]
-        for candidates in [found] if field.kind == "datetime" else [[each] for each in found]:
-            if candidates and value in (readings := self._values(field, *candidates)):
+        # A day and a time make one value together.
+        groups = [found] if field.kind == "datetime" else [[each] for each in found]
+        for candidates in filter(None, groups):
+            if value in (readings := self._values(field, *candidates)):
                 self._check_intent(candidates[0].span, candidates[0].rejected)
-                return Finding(
-                    value, quote, max(support, BELIEVED), [] if _is_evident(value, readings) else readings
-                )
-        firm = [
-            each
-            for each in found
-            if not each.loose and each.form not in ("plain", "one") and not each.rejected
-        ]
-        rest = set(span).difference(*(each.span for each in firm))
-        if (
-            firm
-            and all(message.is_glue(at) or message.kind(at) == "mark" for at in rest)
-            and len(firm) == 1
-            and not field.many
-        ):
-            raise Invented("its quote says otherwise")
+                doubt = [] if _is_evident(value, readings) else readings
+                return Finding(value, quote, max(support, BELIEVED), doubt)
+        firm = [each for each in found if not (each.loose or each.rejected or each.form in ("plain", "one"))]
+        if len(firm) == 1 and not field.many:
+            rest = (at for at in span if at not in firm[0].span)
+            if all(message.is_glue(at) or message.kind(at) == "mark" for at in rest):
+                raise Invented("its quote says otherwise")
         if field.kind in CHOSEN:
             self._check_intent(span, False)
             # In other words, and unasked, it needs at least a word that the reader connects with the slot.
             hinted = found or field is self.said.asked or not self.said.cues[field].keys().isdisjoint(span)
             return Finding(value, quote, support if hinted else support / 10)
-        if not (
-            found
-            or field is self.said.asked
-            or message.has("about_an_amount" if field.kind in NUMERIC else "about_a_time", span)
-        ):
+        hint = "about_an_amount" if field.kind in NUMERIC else "about_a_time"
+        if not (found or field is self.said.asked or message.has(hint, span)):
             raise Invented("its quote holds no such value")
         # The grammar may have seen the number as part of something else: "x3", "not in 3 years".
         stated = (

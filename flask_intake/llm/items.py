@@ -36,15 +36,12 @@ def weigh_item(slot: List, raw: str, quote: str, message: str, context: Context,
     for key, value in values.items():
         part = slot.parts[key]
         if part.free_form:
-            spaced = r"\s*".join(map(re.escape, _squeezed(item[key])))  # "10 mg" for "10mg"
+            spaced = r"\s*".join(map(re.escape, fold(str(item[key])).replace(" ", "")))  # "10 mg" for "10mg"
             if not re.search(rf"(?<!\w){spaced}(?!\w)", fold(quote)):
                 raise Invented("its quote does not contain it")
         elif not any(_reads_as(part, words, value, context) for words in seen.get(key, ())):
-            if (
-                isinstance(value, int | Decimal | float)
-                and not isinstance(value, bool)
-                and has_another_number(value, quote)
-            ):
+            is_number = isinstance(value, int | Decimal | float) and not isinstance(value, bool)
+            if is_number and has_another_number(value, quote):
                 raise Invented("its quote has another number")
             sure = False  # worked out in a way that code can't follow
     return Finding(dumped, quote, float(sure))
@@ -75,7 +72,3 @@ def _reads_as(part: Slot, words: Any, value: Any, context: Context) -> bool:
         return bool(part.parse(found.value if found else words, context) == value)
     except Invalid:
         return False
-
-
-def _squeezed(text: Any) -> str:
-    return re.sub(r"\s", "", fold(str(text)))

@@ -65,8 +65,8 @@ def is_recursive(root: Json) -> bool:
     def loops(node: Any, followed: tuple[str, ...]) -> bool:
         if isinstance(node, dict) and isinstance(reference := node.get("$ref"), str):
             return reference in followed or loops(_target(root, reference), (*followed, reference))
-        inner = node.values() if isinstance(node, dict) else node if isinstance(node, list) else ()
-        return any(loops(each, followed) for each in inner)
+        inner = list(node.values()) if isinstance(node, dict) else node
+        return isinstance(inner, list) and any(loops(each, followed) for each in inner)
 
     return loops(root, ())
 

@@ -165,7 +165,8 @@ _PLAIN_NAMES = ("appointment", "visit", "time", "when", "slot", "booking", "star
 def describe(time: FreeTime, words: Words) -> str:
     """In full: the day, the time, the zone if it is not the opening's own, and the label."""
     text = words("{date} at {time}", date=words.date(time.day), time=clock(time, words))
-    text += f" ({zone})" if (zone := foreign_zone(time, words)) else ""
+    if zone := foreign_zone(time, words):
+        text += f" ({zone})"
     return f"{text}, {words(time.name)}" if time.name else text
 
 

@@ -123,9 +123,8 @@ class Choice(Slot):
             map(self._option, choices.items() if isinstance(choices, Mapping) else choices)
         )
         self._by_value = {str(_json_value(option.value)): option for option in self.options}
-        self._names: dict[
-            str, dict[str, list[Option]]
-        ] = {}  # for each catalogue, however many locales share it
+        # For each catalogue, however many locales share it.
+        self._names: dict[str, dict[str, list[Option]]] = {}
 
     def _by_name(self, words: Words) -> dict[str, list[Option]]:
         """The options under everything that they are called, in the visitor's language too."""
@@ -184,11 +183,10 @@ class Choice(Slot):
         return [name for name in names if fold(name) not in _EVERYDAY]
 
     def control_details(self, context: Context) -> dict[str, Any]:
-        return {
-            "options": [
-                {"value": _json_value(o.value), "label": context.words(o.label)} for o in self.options
-            ]
-        }
+        options = [
+            {"value": _json_value(each.value), "label": context.words(each.label)} for each in self.options
+        ]
+        return {"options": options}
 
     def option_labels(self, words: Words) -> list[str]:
         return [words(option.label) for option in self.options]

@@ -65,12 +65,14 @@ class List(Slot):
         parts = self.item.parts.values() if isinstance(self.item, Object) else ()
         if any(slot.visitor_only for slot in (self.item, *parts)):
             raise SetupError("A Consent is given once, so it can't be in a List. Declare it beside the List.")
-        if any(isinstance(each, Appointment) for each in (item, *getattr(item, "parts", {}).values())):
+        if any(isinstance(slot, Appointment) for slot in (self.item, *parts)):
             raise SetupError("An Appointment can't be in a List. Declare one slot for each.")
         if self.item.kind == "file":
             raise SetupError("A File is a list already. Write slots.File(max=10) in place of the List.")
         is_group = isinstance(self.item, Object) and self.item.repeats_by_parts
-        self.sensitive = any(slot.sensitive for slot in (self, self.item, *(() if is_group else parts)))
+        # A group masks its secret parts one by one. Any other list is secret as a whole.
+        has_secret_part = not is_group and any(part.sensitive for part in parts)
+        self.sensitive = self.sensitive or self.item.sensitive or has_secret_part
         self.parts: dict[str, Slot] = self._named_parts() if is_group else {}  # of a repeated group's items
 
     def _named_parts(self) -> dict[str, Slot]:
@@ -106,16 +108,18 @@ class List(Slot):
 
     def parse(self, raw: Any, context: Context) -> list[Any]:
         if isinstance(raw, str) and not self.parts:
-            # Commas part pieces of text only if nothing stronger does, and never inside "12,000".
-            strong = isinstance(self.item, Object) or (
-                isinstance(self.item, String) and re.search("[;\n]", raw)
-            )
-            pieces = re.split("[;\n]" if strong else r"[;\n]|(?<!\d),|,(?!\d{3}\b)", raw)
-            raw = [item.strip() for item in pieces if item.strip()]
+            raw = self._split(raw)
         if not isinstance(raw, list | tuple):
             raise Invalid("That needs to be a list.")
         check_count(len(raw), self.min, self.max)
         return [self.item.clean(item, context) for item in raw]
+
+    def _split(self, text: str) -> list[str]:
+        """At commas too, unless they may belong to an item, and never inside "12,000"."""
+        has_semicolons = isinstance(self.item, String) and re.search("[;\n]", text)
+        keeps_commas = has_semicolons or isinstance(self.item, Object)
+        pieces = re.split("[;\n]" if keeps_commas else r"[;\n]|(?<!\d),|,(?!\d{3}\b)", text)
+        return [piece.strip() for piece in pieces if piece.strip()]
 
     def objection(self, message: str, context: Context) -> Invalid | None:
         return None if self.parts else super().objection(message, context)
@@ -153,9 +157,9 @@ class List(Slot):
             ]
         one = partial(self.item.entry, context=context) if isinstance(self.item, Object) else self.item.dump
         texts = [str(one(item)) for item in value]
-        return (
-            "; ".join(texts) + ";" if any(" " in text or "," in text for text in texts) else ", ".join(texts)
-        )
+        if any(" " in text or "," in text for text in texts):
+            return "; ".join(texts) + ";"
+        return ", ".join(texts)
 
     def format(self, value: list[Any], words: Words) -> str:
         if self.parts:
@@ -212,9 +216,7 @@ class Object(Slot):
         value = {}
         for name, part in self.parts.items():
             given = None if raw.get(name) == "" else raw.get(name)
-            if (
-                given is None and not part.when
-            ):  # whether one with a condition applies is the dialogue's affair
+            if given is None and not part.when:  # only the dialogue knows whether a condition holds
                 given = resolve(part.default, context)
             if given is not None:
                 value[name] = part.clean(given, context)

@@ -84,22 +84,20 @@ def _is_plural(word: str) -> bool:
 
 
 def _is_noun(word: str) -> bool:
+    if word in ("people", "children"):
+        return True
     singulars = (word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word))
     forms = singulars if _is_plural(word) else (word,)
-    return word in ("people", "children") or any(
-        each in _NOUNS or _NOUN_ENDING.search(each) for each in forms
-    )
+    return any(each in _NOUNS or _NOUN_ENDING.search(each) for each in forms)
 
 
 def is_countable(label: str) -> bool:
     """Whether "How many" can go before the label of a whole number: "Days off work", "Visits per week"."""
     words = label.lower().split()
     plural = next((at for at, word in enumerate(words) if _is_plural(word)), None)
-    if (
-        plural is None
-        or _SMALL_WORDS.intersection(words[: plural + 1])
-        or _VERBS.intersection(words[:plural])
-    ):
+    if plural is None:
+        return False
+    if _SMALL_WORDS.intersection(words[: plural + 1]) or _VERBS.intersection(words[:plural]):
         return False
     return bool(_AFTER_A_PLURAL.fullmatch(" ".join(words[plural + 1 :])))
 

@@ -29,7 +29,8 @@ def ask_what(label: str, words: Words) -> str:
     if question := everyday.QUESTIONS.get(known or ""):
         # Nobody asks "What is the phone?", and "What is the time?" means the time now.
         stiff = shape == Shape.OTHER or known in ("Phone", "Mobile", "Date", "Time")
-        if stiff if words.english else words.knows(question):
+        wanted = stiff if words.english else words.knows(question)
+        if wanted:
             return words(question)
     if shape == Shape.OTHER:
         return words("What should I put for “{label}”?", label=shown)
@@ -50,12 +51,9 @@ def ask_how_many(label: str, words: Words) -> str:
 
 
 def ask_who(label: str, words: Words) -> str:
-    role = is_role(label) and not words.everyday(label)
-    return (
-        words("Who is the {label}?", label=words.inline(words.bare(label)))
-        if role
-        else ask_what(label, words)
-    )
+    if is_role(label) and not words.everyday(label):
+        return words("Who is the {label}?", label=words.inline(words.bare(label)))
+    return ask_what(label, words)
 
 
 def ask_which(label: str, words: Words, options: str | None = None) -> str:

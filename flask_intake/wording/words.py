@@ -76,10 +76,10 @@ class Words:
         return PLACEHOLDER.sub(lambda m: str(self._resolved(params.get(m[1], m[0]))), text)
 
     def _entry(self, text: str) -> Entry | None:
-        entry = self._entries.get(text)
-        if entry or self.english or not (entry := self._entries.get(everyday.LABELS.get(text.lower(), ""))):
-            return entry
-        return Entry(self.inline(entry.text)) if text.islower() else entry
+        if text in self._entries or self.english:
+            return self._entries.get(text)
+        entry = self._entries.get(everyday.LABELS.get(text.lower(), ""))  # "surname" is "Last name"
+        return Entry(self.inline(entry.text)) if entry and text.islower() else entry
 
     def _resolved(self, text: Any) -> Any:
         if type(text) is str:
@@ -138,12 +138,11 @@ class Words:
         return label if keep else label[0].lower() + label[1:]
 
     def _date(self, value: dt.date, weekday: bool = True) -> str:
-        text = dates.format_date(value, self._date_formats[not weekday], self.locale)
-        return (
-            re.sub(r"\b1 ", "1er ", text, count=1)
-            if self.locale.language == "fr" and value.day == 1
-            else text
-        )
+        with_weekday, without = self._date_formats
+        text = dates.format_date(value, with_weekday if weekday else without, self.locale)
+        if self.locale.language == "fr" and value.day == 1:
+            return re.sub(r"\b1 ", "1er ", text, count=1)
+        return text
 
     def _time(self, value: dt.time) -> str:
         if self._twelve_hour:

@@ -21,9 +21,9 @@ def test_submit_gets_the_opening_as_the_app_gave_it():
         for message in ("tuesday at 2", "Mina Park", "yes"):
             reply = talk.step(message)
         assert reply.executed
-        assert repr(tuple(value) if isinstance(value := form.booked[0]["visit"], tuple) else value) == repr(
-            wanted
-        )
+        given = form.booked[0]["visit"]
+        start = given.start if isinstance(given, tuple) else given
+        assert (given, start.tzinfo) == (wanted, NEW_YORK)
 
 
 def test_the_visitors_zone_is_named_only_when_it_differs():
@@ -234,7 +234,9 @@ def test_the_test_helper_and_the_schema():
     form = booking(with_dentists())
     talk = Chat(form, now=NOW)
     talk.say("tuesday at 9")
-    jsonschema.validate(talk.step("Mina Park").slots, form.json_schema())
+    answers = talk.step("Mina Park").slots
+    assert answers == {"visit": f"{at(12, '09:00').isoformat()} Dr Lee", "name": "Mina Park"}
+    jsonschema.validate(answers, form.json_schema())
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,9 @@ def _regions(code: str, data: dict[str, Any]) -> Iterator[tuple[str, Region]]:
         value = key if code in _CODED_REGIONS else main.get("lname") or main.get("name", key)
         region = Region(value, main.get("zip", ""), abbreviated=False)
         names = [entry.get("name", key), entry.get("lname", "")]
-        short = [key] * (code != "ES") + nicknames.get(key, "").split()  # Spain's keys are old number plates
+        short = nicknames.get(key, "").split()
+        if code != "ES":  # Spain's keys are old number plates
+            short.append(key)
         yield from ((place_key(name), region._replace(abbreviated=True)) for name in short)
         yield from ((place_key(name), region) for name in names if name)
 

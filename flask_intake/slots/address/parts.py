@@ -128,8 +128,9 @@ class RegionName(LocalPart):
     plain_label = N_("Region")
 
     def local_label(self, code: str | None) -> str:
-        kind = "county" if code == "GB" else country_for(code).region_type if code else ""
-        return _REGION_LABELS.get(kind, self.plain_label)
+        if code == "GB":
+            return _REGION_LABELS["county"]
+        return _REGION_LABELS.get(country_for(code).region_type if code else "", self.plain_label)
 
     def default_question(self, words: Words) -> str:
         question = _REGION_QUESTIONS.get(self.label)
