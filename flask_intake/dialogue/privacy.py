@@ -22,7 +22,6 @@ from ..slots import Slot
 from ..spotting import (
     codes,
     cover,
-    has_digit,
     is_phone,
     names_for,
     names_in,
@@ -30,7 +29,7 @@ from ..spotting import (
     said_to_be,
     squeeze,
 )
-from ..text import MASK, leaves
+from ..text import MASK, has_digit, leaves
 from .phases import Phase
 from .state import State
 

@@ -9,6 +9,7 @@ from babel.numbers import format_decimal, get_currency_precision, is_currency
 
 from ..context import Context
 from ..errors import Invalid, SetupError
+from ..text import has_digit
 from ..wording import Words
 from ..wording.questions import ask_how_many, counts
 from .bounded import Bounded
@@ -78,7 +79,7 @@ class Number(Bounded):
 
     def objection(self, message: str, context: Context) -> Invalid | None:
         if self.min is None or self.max is None:
-            if self.unit and any(map(str.isdigit, message)):
+            if self.unit and has_digit(message):
                 return self.unit.refusal(context.words.locale)
             return super().objection(message, context)
         low, high = self.format(self.min, context.words), self.format(self.max, context.words)
