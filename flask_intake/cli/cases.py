@@ -87,7 +87,8 @@ def _case(number: int, line: str) -> Case:
             raise BadCase(f"unknown key {key!r}. Use: {', '.join(_KEYS)}.")
         if not isinstance(value, _KEYS[key][0]):
             raise BadCase(f"{key!r} must be {_KEYS[key][1]}.")
-    if not 0 < len(given.get("text", "").strip()) <= len(given.get("text", "")) <= MAX_MESSAGE:
+    text = given.get("text", "")
+    if not text.strip() or len(text) > MAX_MESSAGE:
         raise BadCase(f"'text' must be what the person says, in at most {MAX_MESSAGE:,} characters.")
     if "locale" in given and not parse_locale(given["locale"]):
         raise BadCase(f"'locale' is {given['locale']!r}. Use a tag such as en-GB.")

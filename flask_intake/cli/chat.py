@@ -23,8 +23,7 @@ from ..storage.owners import Owner
 from ..storage.threads import Thread
 from ..text import MAX_MESSAGE, clean
 from ..web.service import Service, services
-from .common import Rehearsal, find_intake, harmless, printable
-from .inspection import table_problem
+from .common import Rehearsal, find_intake, harmless, printable, table_problem
 
 Talk = Callable[[str, dict[str, Any]], dict[str, Any]]
 

@@ -7,10 +7,12 @@ from collections.abc import Iterable
 from typing import Any
 
 import click
+import sqlalchemy as sa
 
 from ..conversation import Conversation
 from ..intake import Intake, spec_of
 from ..runtime.understanding import Listener
+from ..storage.store import Store
 from ..testing import stand_in
 from ..web.service import Service, services
 
@@ -28,6 +30,14 @@ def find_intake(id: str) -> tuple[Service, type[Intake]]:
             return service, intake
     known = ", ".join(spec_of(intake).id for service in services().values() for intake in service.registry)
     raise click.ClickException(f"There is no intake {id!r}. This app has: {known or 'none yet'}.")
+
+
+def table_problem(store: Store) -> str | None:
+    try:
+        return store.tables.unmigrated(store.db.engine)
+    except sa.exc.DBAPIError as error:
+        cause = str(error.orig).partition("\n")[0]
+        return f"The database can't be reached ({cause}). Check SQLALCHEMY_DATABASE_URI."
 
 
 def harmless(intake: type[Intake]) -> type[Intake]:

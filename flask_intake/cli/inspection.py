@@ -11,7 +11,6 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import click
-import sqlalchemy as sa
 from flask import current_app, url_for
 from flask.cli import with_appcontext
 
@@ -23,11 +22,10 @@ from ..llm.result import Outage
 from ..settings import Settings
 from ..storage.delivery.outbox import LOOK_EVERY
 from ..storage.staff.inbox import Inbox, Selection
-from ..storage.store import Store
 from ..web.service import Service, services
 from ..wording import PLACEHOLDER, words_for
 from ..wording.catalogues import FILE, catalogues_in, read_catalogue
-from .common import printable
+from .common import printable, table_problem
 from .translating import needed
 
 Finding = tuple[str, str]  # "ok", "note" or "FAIL", and a sentence
@@ -73,14 +71,6 @@ def doctor(call_model: bool) -> None:
             failed |= verdict == "FAIL"
     if failed:
         sys.exit(1)
-
-
-def table_problem(store: Store) -> str | None:
-    try:
-        return store.tables.unmigrated(store.db.engine)
-    except sa.exc.DBAPIError as error:
-        cause = str(error.orig).partition("\n")[0]
-        return f"The database can't be reached ({cause}). Check SQLALCHEMY_DATABASE_URI."
 
 
 def _intakes(service: Service) -> Iterator[Finding]:

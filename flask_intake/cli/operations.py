@@ -68,7 +68,7 @@ def _stores_for(intake: str | None) -> list[Store]:
 
 
 def _threads(count: int) -> str:
-    return f"{count:,} thread{'s' * (count != 1)}"
+    return f"{count:,} {'thread' if count == 1 else 'threads'}"
 
 
 def _progress() -> retention.Progress:
@@ -79,7 +79,8 @@ def _progress() -> retention.Progress:
         nonlocal shown_at
         if live or done >= total or time.monotonic() > shown_at + 2:
             shown_at = time.monotonic()
-            click.echo("\r" * live + f"{done:,} of {_threads(total)}", err=True, nl=not live or done >= total)
+            line = f"{done:,} of {_threads(total)}"
+            click.echo(f"\r{line}" if live else line, err=True, nl=not live or done >= total)
 
     return show
 

@@ -93,21 +93,23 @@ def _install(project: Project) -> None:
 
 
 def _lines_to_add(project: Project) -> Iterator[str]:
-    wanted = {
-        "from flask import Flask": not project.app,
-        "from flask_migrate import Migrate": not project.has("migrate"),
-        "from flask_sqlalchemy import SQLAlchemy": not project.has("sqlalchemy"),
-        f"from {project.package} import init_intakes": True,
-        "": True,
-        "app = Flask(__name__)": not project.app,
-        'app.config.setdefault("SQLALCHEMY_DATABASE_URI", "sqlite:///app.db")': not project.has("sqlalchemy"),
-        "db = SQLAlchemy(app)": not project.has("sqlalchemy"),
-        "Migrate(app, db)": not (project.has("migrate") or project.has("sqlalchemy")),
-        'Migrate(app, app.extensions["sqlalchemy"])': not project.has("migrate")
-        and project.has("sqlalchemy"),
-        "init_intakes(app)": True,
-    }
-    return (line for line, needed in wanted.items() if needed)
+    has_db, has_migrate = project.has("sqlalchemy"), project.has("migrate")
+    if not project.app:
+        yield "from flask import Flask"
+    if not has_migrate:
+        yield "from flask_migrate import Migrate"
+    if not has_db:
+        yield "from flask_sqlalchemy import SQLAlchemy"
+    yield f"from {project.package} import init_intakes"
+    yield ""
+    if not project.app:
+        yield "app = Flask(__name__)"
+    if not has_db:
+        yield 'app.config.setdefault("SQLALCHEMY_DATABASE_URI", "sqlite:///app.db")'
+        yield "db = SQLAlchemy(app)"
+    if not has_migrate:
+        yield 'Migrate(app, app.extensions["sqlalchemy"])' if has_db else "Migrate(app, db)"
+    yield "init_intakes(app)"
 
 
 @click.command(epilog=f"Types: {', '.join(sources.TYPES)}.")

@@ -20,7 +20,7 @@ from .access import permitted
 
 
 def register(console: Blueprint) -> None:
-    console.add_url_rule(f"/threads/<int(max={filters.MAX_ID}):id>/files/<file_id>", view_func=file)
+    console.add_url_rule(f"{filters.THREAD_PATH}/files/<file_id>", view_func=file)
 
 
 def attached(store: Store, thread: Thread) -> list[dict[str, Any]]:

@@ -16,6 +16,7 @@ from ..web.service import current_service
 from .access import permitted
 
 MAX_ID = 2**31 - 1  # past this, PostgreSQL raises an error rather than find nothing
+THREAD_PATH = f"/threads/<int(max={MAX_ID}):id>"
 _LONGEST = 200
 
 

@@ -19,15 +19,14 @@ from ..web.refusals import json_response
 from ..web.service import current_service
 from . import failures, filters
 from .access import member, permitted
-from .thread import find, go, thread_page
+from .thread import find, redirect_to, thread_page
 
 
 def register(console: Blueprint) -> None:
-    path = f"/threads/<int(max={filters.MAX_ID}):id>"
+    path = filters.THREAD_PATH
     for action in (take, reply, correct, hand_back, end):
-        console.add_url_rule(
-            f"{path}/{action.__name__.replace('_', '-')}", view_func=action, methods=["POST"]
-        )
+        name = action.__name__.replace("_", "-")
+        console.add_url_rule(f"{path}/{name}", view_func=action, methods=["POST"])
     console.add_url_rule(f"{path}/news", view_func=thread_news)
     console.add_url_rule("/news", view_func=inbox_news)
     console.add_url_rule("/console.js", view_func=script)
@@ -71,7 +70,7 @@ def _act(id: int, done: str, action: Callable[[Staffing], str | None]) -> Respon
         try:
             with suppress(Conflict):
                 refusal = action(Staffing(store, found, member(), request.form.get("from")))
-                return refusal or go(".thread", id=id, done=done)
+                return refusal or redirect_to(".thread", id=id, done=done)
         except NotTheirs:
             break
         store.session.rollback()

@@ -113,7 +113,7 @@ def misses() -> str:
         span=span,
         since=since,
         groups=[(label(spec, name) if name else elsewhere, kinds) for name, kinds in groups.items() if kinds],
-        cut=MOST_LISTED * has_older,
+        cut=MOST_LISTED if has_older else None,
         transcripts=inbox.store.settings.store_transcripts,
     )
 

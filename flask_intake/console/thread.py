@@ -53,7 +53,7 @@ _NOTICES = {
 
 
 def register(console: Blueprint) -> None:
-    path = f"/threads/<int(max={filters.MAX_ID}):id>"
+    path = filters.THREAD_PATH
     console.add_url_rule(path, view_func=thread)
     console.add_url_rule(f"{path}/retry", view_func=retry, methods=["POST"])
     console.add_url_rule(f"{path}/close", view_func=close, methods=["POST"])
@@ -74,7 +74,7 @@ def _has_changed(found: Thread) -> bool:
     return bool(request.form.get("version", found.row["version"], type=int) != found.row["version"])
 
 
-def go(endpoint: str, **values: Any) -> Response:
+def redirect_to(endpoint: str, **values: Any) -> Response:
     values |= filters.place()
     return redirect(url_for(endpoint, **values), 303)
 
@@ -128,7 +128,7 @@ def thread_page(id: int, done: str, typed: Mapping[str, Any], invalid: Mapping[s
 def retry(id: int) -> Response | str:
     store, found = find(id)
     if _has_changed(found) or not (spec := store.spec(found.state)):
-        return go(".thread", id=id, done="changed")
+        return redirect_to(".thread", id=id, done="changed")
     typed, name = failures.corrections(spec, request.form), staff_name()
 
     def note(after: State) -> Message:
@@ -138,34 +138,38 @@ def retry(id: int) -> Response | str:
         outcome = submitting.retry(store, found, typed, note)
     except (Conflict, Busy) as fault:
         store.session.rollback()
-        return go(".thread", id=id, done="changed" if isinstance(fault, Conflict) else "busy")
+        return redirect_to(".thread", id=id, done="changed" if isinstance(fault, Conflict) else "busy")
     state = outcome.state
     store.outbox.hurry()
     if state.phase.final:
-        return go(".thread", id=id, done="submitted" if state.phase is Phase.SUBMITTED else "handed_off")
+        return redirect_to(
+            ".thread", id=id, done="submitted" if state.phase is Phase.SUBMITTED else "handed_off"
+        )
     if outcome.reply.invalid_slots or (state.failure and state.failure.reason):
         # At once, so that what staff typed stays in its box.
         return thread_page(id, "refused", typed, outcome.reply.invalid_slots)
-    return go(".thread", id=id, done="failed")
+    return redirect_to(".thread", id=id, done="failed")
 
 
 def close(id: int) -> Response:
     store, found = find(id)
     if _has_changed(found):
-        return go(".thread", id=id, done="changed")
+        return redirect_to(".thread", id=id, done="changed")
     try:
         submitting.close(store, found, Message("staff", "Closed the failure.", note=True, name=staff_name()))
     except Conflict:
         store.session.rollback()
-        return go(".thread", id=id, done="changed")
-    return go(".thread", id=id, done="closed")
+        return redirect_to(".thread", id=id, done="changed")
+    return redirect_to(".thread", id=id, done="closed")
 
 
 def deliver(id: int) -> Response:
     store, _ = find(id)
     owed = [row for row in store.deliveries.of([id]) if row.due is not None]
     errors = [error for _, error in store.outbox.deliver(owed)]
-    return go(".thread", id=id, done="undelivered" if any(errors) else "delivered" if errors else "changed")
+    return redirect_to(
+        ".thread", id=id, done="undelivered" if any(errors) else "delivered" if errors else "changed"
+    )
 
 
 def confirm_delete(id: int) -> str:
@@ -183,11 +187,11 @@ def delete(id: int) -> Response:
     """A double click sends this twice, and the browser shows the reply to the second."""
     store = current_service().store
     if not (found := Inbox(store, permitted()).get(id)) and "version" in request.form and _is_gone(store, id):
-        return go(".inbox", deleted=1)
+        return redirect_to(".inbox", deleted=1)
     found = found or find(id)[1]
     if _has_changed(found):
-        return go(".thread", id=id, done="changed")
+        return redirect_to(".thread", id=id, done="changed")
     outcome = remove(store, [found], Removal(), drop_undelivered="drop_undelivered" in request.form)
     if outcome.removed or _is_gone(store, id):
-        return go(".inbox", deleted=1)
-    return go(".thread", id=id, done="busy" if outcome.submitting else "changed")
+        return redirect_to(".inbox", deleted=1)
+    return redirect_to(".thread", id=id, done="busy" if outcome.submitting else "changed")

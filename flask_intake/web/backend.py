@@ -32,10 +32,8 @@ def backend_step(
     if any(len(str(id)) > MAX_NAME for id in (owner.tenant_id, owner.actor_id)):
         raise Refusal(400, "bad_request", f"tenant_id and actor_id can have at most {MAX_NAME} characters.")
     body = _as_json(body)
-    if (
-        len(json.dumps(body, default=lambda file: None, ensure_ascii=False).encode(errors="replace"))
-        > MAX_BODY
-    ):
+    without_files = json.dumps(body, default=lambda file: None, ensure_ascii=False)
+    if len(without_files.encode(errors="replace")) > MAX_BODY:
         raise Refusal(413, "body_too_large", f"A step can be at most {MAX_BODY // 1024} KB.")
     json.dumps(body["context"])  # it is stored as it is, so raise now if it can't be
     asked = StepRequest.parse(body)

@@ -15,6 +15,7 @@ from ..errors import SetupError
 from ..storage.owners import Owner
 from . import linked, origins
 from .refusals import Refusal
+from .requests import MAX_NAME
 from .service import Service
 
 COOKIE = "intake_token"
@@ -33,9 +34,8 @@ def identify(service: Service, claimed: Mapping[str, Any]) -> Owner:
 def _caller(service: Service, claimed: Mapping[str, Any]) -> Owner:
     scheme, _, key = request.headers.get("Authorization", "").partition(" ")
     bearer = scheme.lower() == "bearer"
-    if bearer and any(
-        hmac.compare_digest(key.strip().encode(), k.encode()) for k in service.settings.api_keys
-    ):
+    given = key.strip().encode()
+    if bearer and any(hmac.compare_digest(given, known.encode()) for known in service.settings.api_keys):
         return Owner("key", _claimed_id(claimed, "tenant_id"), _claimed_id(claimed, "actor_id"))
 
     foreign = request.method == "POST" and origins.is_cross_site()
@@ -52,10 +52,9 @@ def _caller(service: Service, claimed: Mapping[str, Any]) -> Owner:
 
 def _claimed_id(claimed: Mapping[str, Any], name: str) -> Any:
     value = claimed.get(name)
-    if value is not None and (type(value) not in (str, int) or len(str(value)) > 200):
-        raise Refusal(
-            400, "bad_request", f"context.{name} must be a whole number, or at most 200 characters."
-        )
+    if value is not None and (type(value) not in (str, int) or len(str(value)) > MAX_NAME):
+        message = f"context.{name} must be a whole number, or at most {MAX_NAME} characters."
+        raise Refusal(400, "bad_request", message)
     return value
 
 

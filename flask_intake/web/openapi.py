@@ -26,8 +26,8 @@ def openapi() -> Response:
     return json_response(_document() | {"servers": [{"url": prefix or "/"}]})
 
 
-def _a(types: str, description: str = "", **keywords: Any) -> Schema:
-    """`_a("string null")` is a string or null."""
+def _of(types: str, description: str = "", **keywords: Any) -> Schema:
+    """`_of("string null")` is a string or null."""
     about = {"description": description} if description else {}
     return {"type": types.split() if " " in types else types, **about, **keywords}
 
@@ -36,8 +36,8 @@ def _ref(name: str) -> Schema:
     return {"$ref": f"#/components/schemas/{name}"}
 
 
-def _record(always: Schema, sometimes: Schema | None = None, types: str = "object") -> Schema:
-    return _a(types, properties=always | (sometimes or {}), required=list(always))
+def _object(always: Schema, sometimes: Schema | None = None, types: str = "object") -> Schema:
+    return _of(types, properties=always | (sometimes or {}), required=list(always))
 
 
 def _json(schema: Schema, description: str) -> Schema:
@@ -46,31 +46,31 @@ def _json(schema: Schema, description: str) -> Schema:
 
 def _step() -> Schema:
     def name(description: str) -> Schema:
-        return _a("string null", description, maxLength=MAX_NAME)
+        return _of("string null", description, maxLength=MAX_NAME)
 
     def mapping(description: str) -> Schema:
-        return _a("object null", description, maxProperties=MAX_VALUES)
+        return _of("object null", description, maxProperties=MAX_VALUES)
 
-    said = _record({"role": _a("string")}, {"content": {"description": "Text, where the role is `user`."}})
-    return _a(
+    said = _object({"role": _of("string")}, {"content": {"description": "Text, where the role is `user`."}})
+    return _of(
         "object",
         "With no `message`, `values` or `confirm`, nothing is stored and the current state is returned.",
         properties={
             "thread_id": name("Your name for the conversation. Left out, one is made for you."),
-            "message": _a("string null", "What the person typed.", maxLength=MAX_MESSAGE),
-            "messages": _a("array null", "An OpenAI-style list, in place of `message`.", items=said),
+            "message": _of("string null", "What the person typed.", maxLength=MAX_MESSAGE),
+            "messages": _of("array null", "An OpenAI-style list, in place of `message`.", items=said),
             "values": mapping("Typed answers, by slot name. A null clears one."),
             "prefill": mapping("Answers that you already have. They count for a new thread only."),
-            "confirm": _a("boolean null", "The answer to the summary."),
-            "revision": _a("integer null", "Of the summary on show. A stale one submits nothing."),
+            "confirm": _of("boolean null", "The answer to the summary."),
+            "revision": _of("integer null", "Of the summary on show. A stale one submits nothing."),
             "request_id": name("The same one again returns the same reply, and changes nothing."),
-            "resume": _a(
+            "resume": _of(
                 "boolean null",
                 "With no `thread_id`, go on with the link's thread or the user's open one. "
                 "With one, the signed-in user wants the thread that was begun anonymously.",
             ),
-            "finish_later": _a("boolean string null", "Asks for a link: the email address, or `true`."),
-            "record": _a("integer string null", "With an API key, a new thread's `context.record`."),
+            "finish_later": _of("boolean string null", "Asks for a link: the email address, or `true`."),
+            "record": _of("integer string null", "With an API key, a new thread's `context.record`."),
             "context": mapping("For the app's hooks. `tenant_id` and `actor_id` need an API key."),
             "timezone": name("A zone name, such as `Europe/Oslo`."),
             "locale": name("A language tag, such as `en-GB`."),
@@ -80,15 +80,15 @@ def _step() -> Schema:
 
 
 def _control() -> Schema:
-    text, flag = _a("string"), _a("boolean")
+    text, flag = _of("string"), _of("boolean")
     return {
         "label": text,
         "description": text,
-        "group": _a("string", "In a row for an item: the repeated group that it belongs to."),
-        "part": _a("string", "Its name, if it is one part of an item."),
-        "section": _a("string", "The heading that it stands under."),
-        "control": _a("string", "How to enter it: `text`, `textarea`, `choice`, `date` and so on."),
-        "options": _a("array", items=_record({"value": {}, "label": text})),
+        "group": _of("string", "In a row for an item: the repeated group that it belongs to."),
+        "part": _of("string", "Its name, if it is one part of an item."),
+        "section": _of("string", "The heading that it stands under."),
+        "control": _of("string", "How to enter it: `text`, `textarea`, `choice`, `date` and so on."),
+        "options": _of("array", items=_object({"value": {}, "label": text})),
         "required": flag,
         "sensitive": flag,
         "min": text,
@@ -96,87 +96,88 @@ def _control() -> Schema:
         "autocomplete": text,
         "autocapitalize": text,
         "inputmode": text,
-        "unit": _a("string", "What a bare number is taken to be in."),
-        "wording": _a("string", "What a `consent` agrees to. Send `true` or `false`."),
-        "parts": _a("array", "For an `address`, each part's control.", items=_a("object")),
-        "opener": _a("string", "For an `address`, the label of a button that shows `parts`."),
-        "files": _a("object", "For a `file`: `accept`, `min`, `max`, `max_size`, and the widget's `words`."),
+        "unit": _of("string", "What a bare number is taken to be in."),
+        "wording": _of("string", "What a `consent` agrees to. Send `true` or `false`."),
+        "parts": _of("array", "For an `address`, each part's control.", items=_of("object")),
+        "opener": _of("string", "For an `address`, the label of a button that shows `parts`."),
+        "files": _of("object", "For a `file`: `accept`, `min`, `max`, `max_size`, and the widget's `words`."),
         "value": {"description": "The answer as its control holds it. Left out if it is sensitive."},
-        "text": _a("string", "The answer as people read it."),
-        "was": _a("string", "If it differs from the thread's record, the text that the record has."),
-        "change": _a("string", "With `was`, a note to show beside the answer."),
+        "text": _of("string", "The answer as people read it."),
+        "was": _of("string", "If it differs from the thread's record, the text that the record has."),
+        "change": _of("string", "With `was`, a note to show beside the answer."),
     }
 
 
 def _line() -> Schema:
-    role = _a("string", enum=["assistant", "visitor", "staff", "system"])
-    return _record({"role": role, "text": _a("string")}, {"name": _a("string", "Of the member of staff.")})
+    role = _of("string", enum=["assistant", "visitor", "staff", "system"])
+    return _object({"role": role, "text": _of("string")}, {"name": _of("string", "Of the member of staff.")})
 
 
 def _handoff() -> Schema:
     standing = {
-        "after": _a("integer", "Send it to `messages`, for what staff write from now on."),
-        "staff": _a("string null", "The name of whoever has the thread."),
-        "online": _a("boolean", "Whether they, or anyone who could take it, are there."),
-        "presence": _a("string", "The same as a sentence."),
+        "after": _of("integer", "Send it to `messages`, for what staff write from now on."),
+        "staff": _of("string null", "The name of whoever has the thread."),
+        "online": _of("boolean", "Whether they, or anyone who could take it, are there."),
+        "presence": _of("string", "The same as a sentence."),
     }
-    return _record(standing, types="object null")
+    return _object(standing, types="object null")
 
 
 def _reply() -> Schema:
-    text, flag, count = _a("string"), _a("boolean"), _a("integer", minimum=0)
-    asking = {"slot": _a("string null"), "question": text}
-    line = _line()
-    progress = {"done": count, "total": count, "filled": _a("array", items=_ref("Row"))}
-    section = _record({"title": text, "done": count, "total": count})
+    text, flag, count = _of("string"), _of("boolean"), _of("integer", minimum=0)
+    asking = {"slot": _of("string null"), "question": text}
+    progress = {"done": count, "total": count, "filled": _of("array", items=_ref("Row"))}
+    section = _object({"title": text, "done": count, "total": count})
     sections = {
-        "section": _a("string null", "The one that is being asked about."),
-        "sections": _a("array", "Those that apply, if the form has any.", items=section),
+        "section": _of("string null", "The one that is being asked about."),
+        "sections": _of("array", "Those that apply, if the form has any.", items=section),
     }
     always = {
-        "status": _a("string", enum=list(Status)),
-        "assistant_message": _a("string", "Complete in itself, for a client that shows nothing else."),
-        "short_message": _a("string", "The same without the values, for a client that draws `summary`."),
+        "status": _of("string", enum=list(Status)),
+        "assistant_message": _of("string", "Complete in itself, for a client that shows nothing else."),
+        "short_message": _of("string", "The same without the values, for a client that draws `summary`."),
         "thread_id": text,
-        "idempotency_key": _a("string", "The same on every attempt to submit this thread."),
-        "revision": _a("integer", "Send it back with `confirm`."),
-        "intake": _a("string null", "The intake's id, once it is known."),
-        "title": _a("string null"),
-        "echo": _a("string null", "The person's input as the transcript has it, masked where sensitive."),
-        "has_sensitive": _a(
+        "idempotency_key": _of("string", "The same on every attempt to submit this thread."),
+        "revision": _of("integer", "Send it back with `confirm`."),
+        "intake": _of("string null", "The intake's id, once it is known."),
+        "title": _of("string null"),
+        "echo": _of("string null", "The person's input as the transcript has it, masked where sensitive."),
+        "has_sensitive": _of(
             "boolean", "Any input may hold a secret, so show its `echo` and not what was typed."
         ),
-        "slots": _a("object", "The valid answers, by slot name."),
-        "missing_slots": _a("array", items=text),
-        "invalid_slots": _a(
-            "object", "Why values were refused.", additionalProperties=_a("array", items=text)
+        "slots": _of("object", "The valid answers, by slot name."),
+        "missing_slots": _of("array", items=text),
+        "invalid_slots": _of(
+            "object", "Why values were refused.", additionalProperties=_of("array", items=text)
         ),
         "ready_to_confirm": flag,
         "ready_to_execute": flag,
         "executed": flag,
         "execution_result": {"description": "What `submit` returned. Of a model, only its primary key."},
-        "prompt": _record(asking, _control() | {"skippable": flag}, "object null"),
-        "summary": _a("array null", items=_ref("Row")),
-        "progress": _record(progress, sections, types="object null"),
+        "prompt": _object(asking, _control() | {"skippable": flag}, "object null"),
+        "summary": _of("array null", items=_ref("Row")),
+        "progress": _object(progress, sections, types="object null"),
     }
     with_no_input = {
-        "transcript": _a("array", "Only in reply to a step with no input, as are the next four.", items=line),
-        "locale": _a("string", "The language of the replies."),
-        "direction": _a("string", enum=["ltr", "rtl"]),
-        "words": _a("object", "The widget's own labels in that language.", additionalProperties=text),
+        "transcript": _of(
+            "array", "Only in reply to a step with no input, as are the next four.", items=_line()
+        ),
+        "locale": _of("string", "The language of the replies."),
+        "direction": _of("string", enum=["ltr", "rtl"]),
+        "words": _of("object", "The widget's own labels in that language.", additionalProperties=text),
     }
-    link = _record({"text": _a("string", "How it stands in the messages."), "label": text, "url": text})
-    links = _a("array null", "The developer's links. Nothing else in a message is one.", items=link)
-    later = {"label": text, "asking": flag, "message": _a("string", "What came of a request in this turn.")}
-    always["finish_later"] = _record(later, types="object null")
-    with_no_input["resumed"] = _a("boolean", "`resume` found a thread, so keep this `thread_id`.")
-    return _record(always | {"links": links, "handoff": _handoff()}, with_no_input)
+    link = _object({"text": _of("string", "How it stands in the messages."), "label": text, "url": text})
+    links = _of("array null", "The developer's links. Nothing else in a message is one.", items=link)
+    later = {"label": text, "asking": flag, "message": _of("string", "What came of a request in this turn.")}
+    always["finish_later"] = _object(later, types="object null")
+    with_no_input["resumed"] = _of("boolean", "`resume` found a thread, so keep this `thread_id`.")
+    return _object(always | {"links": links, "handoff": _handoff()}, with_no_input)
 
 
 def _chat_reply() -> Schema:
-    kind = {"type": _a("string", "`tool_ran` once it is submitted.", enum=["assistant", "tool_ran"])}
-    details = {"text": _a("string"), "tool_name": _a("string"), "result": {}}
-    return {"allOf": [_ref("Reply"), _record(kind, details)]}
+    kind = {"type": _of("string", "`tool_ran` once it is submitted.", enum=["assistant", "tool_ran"])}
+    details = {"text": _of("string"), "tool_name": _of("string"), "result": {}}
+    return {"allOf": [_ref("Reply"), _object(kind, details)]}
 
 
 _REFUSALS = {
@@ -196,7 +197,7 @@ _REFUSALS = {
 def _operation(id: str, summary: str, reply: Schema, refusals: tuple[int, ...], **more: Any) -> Schema:
     responses = {"200": reply} | {str(code): _json(_ref("Refusal"), _REFUSALS[code]) for code in refusals}
     for code in responses.keys() & {"429", "503"}:
-        responses[code]["headers"] = {"Retry-After": {"schema": _a("integer", "Seconds, if waiting helps.")}}
+        responses[code]["headers"] = {"Retry-After": {"schema": _of("integer", "Seconds, if waiting helps.")}}
     return {"operationId": id, "summary": summary, "responses": responses, **more}
 
 
@@ -208,13 +209,13 @@ def _turn(id: str, summary: str, reply: str, **more: Any) -> Schema:
 
 def _messages(id: str, **more: Any) -> Schema:
     options = {
-        "after": _a("integer", "The latest `handoff.after` that this route gave.", minimum=0),
-        "read": _a("boolean", "The person has seen everything up to `after`, so it is not emailed."),
-        "context": _a("object null", "With an API key, the thread's `tenant_id`."),
+        "after": _of("integer", "The latest `handoff.after` that this route gave.", minimum=0),
+        "read": _of("boolean", "The person has seen everything up to `after`, so it is not emailed."),
+        "context": _of("object null", "With an API key, the thread's `tenant_id`."),
     }
-    asked = _record({"thread_id": _a("string", minLength=1, maxLength=MAX_NAME)}, options)
-    news = {"status": _a("string", enum=list(Status)), "messages": _a("array", items=_line())}
-    reply = _json(_record(news | {"handoff": _handoff()}), "What is new, at once.")
+    asked = _object({"thread_id": _of("string", minLength=1, maxLength=MAX_NAME)}, options)
+    news = {"status": _of("string", enum=list(Status)), "messages": _of("array", items=_line())}
+    reply = _json(_object(news | {"handoff": _handoff()}), "What is new, at once.")
     body = _json(asked, "Which thread, and since when.") | {"required": True}
     operation = _operation(
         id, "Ask what staff have written", reply, tuple(_REFUSALS), requestBody=body, **more
@@ -226,7 +227,7 @@ def _messages(id: str, **more: Any) -> Schema:
 
 def _file_routes(prefix: str, id: str, intake: list[Schema]) -> Schema:
     def parameter(name: str, description: str, where: str = "query", required: bool = False) -> Schema:
-        return {"name": name, "in": where, "required": required, "schema": _a("string", description)}
+        return {"name": name, "in": where, "required": required, "schema": _of("string", description)}
 
     thread = [
         *intake,
@@ -238,8 +239,10 @@ def _file_routes(prefix: str, id: str, intake: list[Schema]) -> Schema:
         parameter("locale", "The language of a refusal."),
         parameter(NAME_HEADER, "The file's name, percent-encoded.", "header"),
     ]
-    file = _record({"id": _a("string"), "name": _a("string"), "type": _a("string"), "size": _a("integer")})
-    kept = _json(_record({"thread_id": _a("string"), "file": file}), "Give its `id` in a step's `values`.")
+    file = _object(
+        {"id": _of("string"), "name": _of("string"), "type": _of("string"), "size": _of("integer")}
+    )
+    kept = _json(_object({"thread_id": _of("string"), "file": file}), "Give its `id` in a step's `values`.")
     content = {"content": {"application/octet-stream": {}}, "required": True}
     upload = _operation(f"upload{id}", "Send a file", kept, tuple(_REFUSALS), parameters=thread + about)
     responses = upload["responses"]
@@ -261,29 +264,20 @@ def _file_routes(prefix: str, id: str, intake: list[Schema]) -> Schema:
     }
 
 
+def _api_key(where: str, name: str, description: str) -> Schema:
+    return {"type": "apiKey", "in": where, "name": name, "description": description}
+
+
 def _document() -> Schema:
-    intake = [{"name": "intake_id", "in": "path", "required": True, "schema": _a("string")}]
-    schema = _json(_a("object"), "A JSON Schema, draft 2020-12.")
+    intake = [{"name": "intake_id", "in": "path", "required": True, "schema": _of("string")}]
+    schema = _json(_of("object"), "A JSON Schema, draft 2020-12.")
     schemes = {
         "key": {"type": "http", "scheme": "bearer", "description": "One of `INTAKE_API_KEYS`."},
-        "token": {
-            "type": "apiKey",
-            "in": "header",
-            "name": HEADER,
-            "description": "16 to 200 random characters.",
-        },
-        "link": {
-            "type": "apiKey",
-            "in": "header",
-            "name": LINK_HEADER,
-            "description": "What follows the `#` of a signed link. It goes beside any other of these.",
-        },
-        "cookie": {
-            "type": "apiKey",
-            "in": "cookie",
-            "name": COOKIE,
-            "description": "Set if there is no token.",
-        },
+        "token": _api_key("header", HEADER, "16 to 200 random characters."),
+        "link": _api_key(
+            "header", LINK_HEADER, "What follows the `#` of a signed link. It goes beside any other of these."
+        ),
+        "cookie": _api_key("cookie", COOKIE, "Set if there is no token."),
     }
     return {
         "openapi": "3.1.0",
@@ -310,8 +304,8 @@ def _document() -> Schema:
                 "Step": _step(),
                 "Reply": _reply(),
                 "ChatReply": _chat_reply(),
-                "Row": _record({"slot": _a("string"), "label": _a("string")}, _control()),
-                "Refusal": _record({"error": _a("string", "A fixed code."), "message": _a("string")}),
+                "Row": _object({"slot": _of("string"), "label": _of("string")}, _control()),
+                "Refusal": _object({"error": _of("string", "A fixed code."), "message": _of("string")}),
             },
         },
     }

@@ -137,7 +137,7 @@ class StepRequest:
             body.get("revision"),
             body.get("prefill", {}),
             earlier,
+            body.get("finish_later", False),
         )
-        step.finish_later = body.get("finish_later", False)
         names = ("thread_id", "request_id", "timezone", "locale", "context", "resume")
         return cls(step, record=body.get("record"), **{name: body[name] for name in names if body.get(name)})

@@ -54,9 +54,8 @@ class Service:
     def words(self, intake_id: str | None, languages: str | None) -> Words:
         """The wording that a conversation with this intake has, or with the shared chat if there is no id."""
         folder, spec = self.settings.translations, self.registry.spec(intake_id)
-        registry = (
-            Registry() if intake_id and not spec else self.registry
-        )  # with no intake, any language suits
+        # For an unknown id there is no wording of the app's to suit, so any language will do.
+        registry = Registry() if intake_id and not spec else self.registry
         return words_for(choose_language(registry, spec, languages, folder), folder)
 
     def check_mail(self) -> None:

@@ -34,14 +34,12 @@ def permitted_intake(service: Service, intake_id: str, owner: Owner | None = Non
 
 
 def intake_for_thread(service: Service, intake_id: str | None, owner: Owner) -> type[Intake] | None:
-    """`check_thread` must follow. Only then is the backend checked, as it names a record just once."""
+    """`check_thread` must follow. It checks the backend's access, which hangs on the thread's record."""
     if intake_id is None:
         return None
-    return (
-        _known_intake(service, intake_id)
-        if owner.kind == "key"
-        else permitted_intake(service, intake_id, owner)
-    )
+    if owner.kind == "key":
+        return _known_intake(service, intake_id)
+    return permitted_intake(service, intake_id, owner)
 
 
 def _known_intake(service: Service, intake_id: str) -> type[Intake]:

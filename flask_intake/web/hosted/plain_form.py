@@ -4,17 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from werkzeug.datastructures import MultiDict
-
 from ...dialogue import Form
 from ...dialogue.replies import controls, phrases, sections
 from ...slots import Appointment, Slot
 from ...slots.files import file_slots
-from .plain_notes import notes_on
+from .plain_fields import Field, Posted, as_texts, file_options, notes_on, picked_values, posted_texts
 
 PREFIX = "slot."  # keeps a slot's name apart from the form's own hidden fields
-
-Field = dict[str, Any]
 
 
 def fields(form: Form) -> list[Field]:
@@ -41,14 +37,17 @@ def _field(form: Form, slot: Slot) -> Field:
             field["note"] = appointments.question(form, slot)
     field["may_be_blank"] = field["may_be_empty"] = slot.takes_empty and field["required"]
     value: Any = field.get("value", [])
-    if field["control"] == "file":  # each has a box, to untick
-        field["options"] = [{"value": file["id"], "label": file["name"]} for file in value]
+    if field["control"] == "file":
+        field["options"] = file_options(value)
         value = [file["id"] for file in value]
-    entered = [str(each) for each in (value if isinstance(value, list) else [value])]
-    return field | {"name": PREFIX + slot.name, "entered": entered, "notes": notes_on(slot, form.context)}
+    return field | {
+        "name": PREFIX + slot.name,
+        "entered": as_texts(value),
+        "notes": notes_on(slot, form.context),
+    }
 
 
-def values(form: Form, posted: MultiDict[str, str]) -> dict[str, Any]:
+def values(form: Form, posted: Posted) -> dict[str, Any]:
     """What the fields that were on the page now say. None clears a slot, or skips it."""
     given: dict[str, Any] = {}
     for field in fields(form):
@@ -61,7 +60,7 @@ def values(form: Form, posted: MultiDict[str, str]) -> dict[str, Any]:
 
             given |= plain_groups.values(Group(form, form.slots[name]), field["name"], posted)
             continue
-        entered, answered = _entered(field, posted), name in form.answers
+        entered, answered = posted_texts(posted, field["name"]), name in form.answers
         untouched = entered == field["entered"]  # as a blank box is for a secret, which is never shown
         if untouched and answered:
             given[name] = form.state.values[name]
@@ -70,18 +69,12 @@ def values(form: Form, posted: MultiDict[str, str]) -> dict[str, Any]:
         elif not entered and (answered or not field["required"]):
             given[name] = None
         elif entered and not untouched:  # so an untouched default stays a default
-            # A form posts an option as text, which would be read again as if it had been typed.
-            options = {str(option["value"]): option["value"] for option in field.get("options", ())}
-            picked = [options.get(text, text) for text in entered]
+            picked = picked_values(field, entered)
             given[name] = picked if field["control"] in ("multichoice", "file") else picked[-1]
     return given
 
 
-def _entered(field: Field, posted: MultiDict[str, str]) -> list[str]:
-    return [text.replace("\r\n", "\n") for text in posted.getlist(field["name"]) if text.strip()]
-
-
-def marked(form: Form, posted: MultiDict[str, str], invalid: dict[str, list[str]]) -> list[Field]:
+def marked(form: Form, posted: Posted, invalid: dict[str, list[str]]) -> list[Field]:
     """The fields after a post, each with what is wrong with it. Refused text stays in its box."""
     found = fields(form)
     for field in found:
@@ -95,11 +88,11 @@ def marked(form: Form, posted: MultiDict[str, str], invalid: dict[str, list[str]
         elif name in invalid:
             field["problem"] = " ".join(invalid[name])
             if was_shown and not field["sensitive"]:
-                field["entered"] = _entered(field, posted)
+                field["entered"] = posted_texts(posted, field["name"])
                 if field["control"] == "file":  # those that came with it needn't be sent again
                     ids = dict.fromkeys([*(each["value"] for each in field["options"]), *field["entered"]])
                     kept = filter(None, map(form.context.files.get, ids))
-                    field["options"] = [{"value": file.id, "label": file.name} for file in kept]
+                    field["options"] = file_options([file.to_dict() for file in kept])
         elif was_shown and name in form.missing and "another" not in posted:
             # Someone who has looked for a day has made no mistake, and is only to pick from what was found.
             needed = field.pop("note", None) or form.context.words("I need this one to go on.")

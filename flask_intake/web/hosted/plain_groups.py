@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from werkzeug.datastructures import MultiDict
-
 from ...dialogue.groups.controls import describe_part, entries
 from ...dialogue.groups.group import Group, is_blank
 from ...text import MASK
+from .plain_fields import Field, Posted, as_texts, file_options, picked_values, posted_texts
 
 ANOTHER = "another"  # the button that asks for one more set, with the group's name as its value
-
-Field = dict[str, Any]
-Posted = MultiDict[str, str]
 
 
 class Row(NamedTuple):
@@ -57,12 +53,8 @@ def field(group: Group, name: str, posted: Posted, refusal: list[str] | None) ->
 
 
 def _stored_row(group: Group, position: int) -> Row:
-    def texts(value: Any) -> list[str]:
-        return (
-            [] if value is None else [str(each) for each in (value if isinstance(value, list) else [value])]
-        )
-
-    return Row({key: texts(value) for key, value in entries(group, group.items[position]).items()}, position)
+    values = entries(group, group.items[position])
+    return Row({key: as_texts(value) for key, value in values.items()}, position)
 
 
 def _item(group: Group, name: str, position: int, row: Row, was_posted: bool) -> Field:
@@ -74,7 +66,7 @@ def _item(group: Group, name: str, position: int, row: Row, was_posted: bool) ->
         if part["sensitive"] and stored.get(key) is not None:
             part["text"] = MASK
         if part["control"] == "file":
-            part["options"] = [{"value": file["id"], "label": file["name"]} for file in stored.get(key) or ()]
+            part["options"] = file_options(stored.get(key) or [])
         if was_posted and stored and part["required"] and stored.get(key) is None:
             words = group.form.context.words  # the reason for a refusal stands above the whole group
             part["problem"] = words(
@@ -90,11 +82,8 @@ def _item(group: Group, name: str, position: int, row: Row, was_posted: bool) ->
 
 
 def _stored(group: Group, row: Row) -> dict[str, Any]:
-    return (
-        group.items[row.stored_at]
-        if row.stored_at in range(len(group.items)) and row.stored_at is not None
-        else {}
-    )
+    at = row.stored_at
+    return group.items[at] if at is not None and 0 <= at < len(group.items) else {}
 
 
 def _posted_rows(group: Group, name: str, posted: Posted) -> list[Row]:
@@ -104,10 +93,8 @@ def _posted_rows(group: Group, name: str, posted: Posted) -> list[Row]:
     rows = []
     for position in range(group.slot.max):
         prefix = f"{name}.{position}"
-        texts = {key: posted.getlist(f"{prefix}.{key}") for key in group.parts if f"{prefix}.{key}" in posted}
-        entered = {
-            key: [text.replace("\r\n", "\n") for text in each if text.strip()] for key, each in texts.items()
-        }
+        on_the_page = (key for key in group.parts if f"{prefix}.{key}" in posted)
+        entered = {key: posted_texts(posted, f"{prefix}.{key}") for key in on_the_page}
         stored_at = posted.get(f"{prefix}:stored", None, int) if current else None
         keeps_a_secret = stored_at is not None and bool(group.slot.secret_parts)
         if f"{prefix}:remove" not in posted and (any(entered.values()) or keeps_a_secret):
@@ -131,13 +118,11 @@ def _values_of(group: Group, row: Row) -> dict[str, Any]:
     shown = _stored_row(group, row.stored_at).entered if stored and row.stored_at is not None else {}
     for key, entered in row.entered.items():
         part = describe_part(group, key)
-        # A form posts an option as text, which would be read again as if it had been typed.
-        options = {str(option["value"]): option["value"] for option in part.get("options", ())}
-        picked = [options.get(text, text) for text in entered]
+        picked = picked_values(part, entered)
         if entered == shown.get(key) and part["control"] != "file":  # as a blank box is for a secret
             item[key] = stored.get(key)
+        elif not picked:
+            item[key] = None
         else:
-            item[key] = (
-                (picked if part["control"] in ("multichoice", "file") else picked[0]) if picked else None
-            )
+            item[key] = picked if part["control"] in ("multichoice", "file") else picked[0]
     return item
