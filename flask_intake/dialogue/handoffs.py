@@ -113,10 +113,8 @@ def hear(
         found = contacts.find(reply.echo, spec, context)
     state.wary = False
 
-    if found.alone:
-        given = found.contact
-    else:
-        given = maybe if maybe and contacts.says_yes(message, context) else {}
+    agreed = maybe if maybe and contacts.says_yes(message, context) else {}
+    given = found.contact if found.alone else agreed
     said = [] if desk.keeps_messages else [words("Messages can't be kept here until a person joins.")]
     if given:
         state.handoff["contact"] = contacts.left(state) | given

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import logging
 from typing import Any
 
+from ...slots import Slot
 from .. import endings, loading, pausing
 from ..answers import nest
 from ..events import Answered, Changed, Event, Failed, Listed, Note, Noted, Refused
@@ -12,11 +12,6 @@ from ..form import Form
 from ..phases import STATUSES, Phase, Status
 from ..privacy import Gate
 from . import controls, guidance, phrases, sections
-
-log = logging.getLogger("flask_intake")
-
-
-from ...slots import Slot
 from .result import StepResult, bare_result, closed_result, reasons
 
 _MOST_SAID_BACK = 3  # new values; at the summary, any more are left to the card
