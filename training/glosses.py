@@ -46,9 +46,9 @@ def vectors_of(words):
 def english():
     """Everyday words, and the commonest of those with a capital: months, countries, languages."""
     entries = {word: english_entry(word) for word in english_words()}
-    words = [word for word, entry in entries.items() if entry.case < 3 or entry.rarity < 2]
+    words = [word for word, entry in entries.items() if not entry.is_name or entry.rarity < 2]
     vectors = vectors_of(words)
-    fit = [len(word) > 2 and (entries[word].case < 2 or not entries[word].rarity) for word in words]
+    fit = [len(word) > 2 and (entries[word].is_everyday or not entries[word].rarity) for word in words]
     return np.array(words)[fit], np.array([entries[word].rarity for word in words])[fit], vectors[fit]
 
 
@@ -72,11 +72,14 @@ def nearest(words):
 
 def words_of_turns(code):
     """Those that the turns of several forms have, outside their answers."""
+    if not (TURNS / code).is_dir():
+        return []
     forms = defaultdict(set)
-    for turn in load(TURNS / code, "training") if (TURNS / code).is_dir() else ():
+    for turn in load(TURNS / code, "training"):
         answers = fold(str([turn["values"], turn["may"]]))
         for word in re.findall(r"[^\W\d_]{3,}", turn["text"].lower()):
-            forms[word] |= set() if fold(word) in answers else {turn["form"]}
+            if fold(word) not in answers:
+                forms[word].add(turn["form"])
     common = [word for word in forms if len(forms[word]) >= FEWEST_FORMS]
     return sorted(common, key=lambda word: (word.isascii(), word))  # the spelling with accents comes first
 
@@ -100,7 +103,7 @@ def build(code, folder):
     ranks, stem, lines = ranked_words(code), language_named(code, folder, None).stem, {}
     for (word, rank), (gloss, likeness) in zip(ranks.items(), nearest(ranks), strict=True):
         key, name = fold(word), english_entry(fold(word))
-        if name and name.case == 3 and (likeness < PLAINLY_ALIKE or gloss == key):
+        if name and name.is_name and (likeness < PLAINLY_ALIKE or gloss == key):
             continue
         gloss = gloss if likeness >= ALIKE else NO_GLOSS
         rarity = sum(rank > limit for limit in RARITIES)

@@ -38,11 +38,16 @@ class Assignment:
         for contest in self.contests:
             weigh(contest.guesses)
             certain = [each for each in contest.guesses if self._is_certain(contest.field, each.candidate)]
-            for guess in contest.guesses if certain else ():
-                guess.probability = (guess in certain) / len(certain)
+            if certain:
+                for guess in contest.guesses:
+                    guess.probability = 1 / len(certain) if guess in certain else 0
         self._share_words()
         self.winners: dict[Contest, Pick] = {}
         self.claimed: dict[int, Field] = {}
+        self._choose_winners()
+
+    def _choose_winners(self) -> None:
+        """The likeliest goes first, and takes its words from the rest."""
         best = [(pick, contest) for contest in self.contests if (pick := self._best(contest))]
         for pick, contest in sorted(best, key=lambda pair: -pair[0].probability):
             if all(self.claimed.get(at, pick.field) is pick.field for at in _words(pick.candidates[0])):
@@ -51,7 +56,11 @@ class Assignment:
                 self.winners[contest] = pick
                 self.claimed |= {at: pick.field for each in pick.candidates for at in _words(each)}
         for pick in self.winners.values():
-            if pick.field is said.asked and pick.field.slot.kind == "string" and not pick.field.is_person:
+            if (
+                pick.field is self.said.asked
+                and pick.field.slot.kind == "string"
+                and not pick.field.is_person
+            ):
                 self._extend(pick)
 
     def _extend(self, pick: Pick) -> None:
@@ -68,13 +77,16 @@ class Assignment:
         for contest, pick in self.winners.items():
             verdicts = right_or_not(self.clues, contest, pick.candidates[0], pick.probability, self.claimed)
             weigh(verdicts)
-            certain = pick.probability > 0.9 and self._is_certain(pick.field, pick.candidates[0])
-            least = 0.98 if certain else 0.9 if self._is_bare_answer(pick) else 0
-            if pick.field is self.said.asked and pick.field.kind == "text":
-                least = max(least, pick.probability)
             trust = min(verdicts[1].probability, 0.49 if self._is_doubted(pick) else 1)
-            picks.append(Pick(pick.field, pick.candidates, max(least, trust)))
+            picks.append(Pick(pick.field, pick.candidates, max(self._least_trust(pick), trust)))
         return picks
+
+    def _least_trust(self, pick: Pick) -> float:
+        """Below this, the second look can't bring it."""
+        least = pick.probability if pick.field is self.said.asked and pick.field.kind == "text" else 0
+        if pick.probability > 0.9 and self._is_certain(pick.field, pick.candidates[0]):
+            return max(least, 0.98)
+        return 0.9 if self._is_bare_answer(pick) else least
 
     def _is_doubted(self, pick: Pick) -> bool:
         """What the first look doubted is at most checked, unless it is one of many plain values."""
@@ -114,9 +126,10 @@ class Assignment:
             for guess in guesses:
                 claims = (claim for at in _words(guess.candidate) for claim in wanted[at].items())
                 rival = max((chance for field, chance in claims if field is not contest.field), default=0)
-                lost += (loss := guess.probability * min(rival, 0.995))
+                loss = guess.probability * min(rival, 0.995)
                 guess.probability -= loss
-            for guess in contest.guesses if lost else ():
+                lost += loss
+            for guess in contest.guesses:
                 guess.probability /= 1 - lost
 
     def _best(self, contest: Contest) -> Pick | None:
@@ -139,7 +152,8 @@ class Assignment:
 
     def _value(self, field: Field, candidate: Candidate) -> Any:
         if candidate.kind == "words":  # with or without "the"
-            return candidate.span[self.said.message.is_in("articles", candidate.span.start) :]
+            has_article = self.said.message.is_in("articles", candidate.span.start)
+            return candidate.span[1:] if has_article else candidate.span
         try:
             return tuple(values_of(self.said, field, candidate))
         except Invalid:
@@ -165,5 +179,5 @@ class Assignment:
 
 def _words(candidate: Candidate) -> range:
     """The tokens that it needs for itself. A story, a yes and a likeness of meaning share theirs."""
-    shares = candidate.kind in ("text", "boolean") or candidate.form.startswith(("akin", "word"))
+    shares = candidate.kind in ("text", "boolean") or candidate.is_hint
     return range(0) if shares else candidate.span

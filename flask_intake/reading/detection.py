@@ -77,4 +77,4 @@ def _fit(language: Language, word: str) -> float:
         return 2
     if word in language.words["other_languages"] or not (entry := language.lexicon.look_up(word)):
         return 0
-    return 2 - entry.rarity / 2 if language.lexicon.knows(word) else float(entry.case > 1)
+    return 2 - entry.rarity / 2 if language.lexicon.knows(word) else float(not entry.is_everyday)

@@ -93,7 +93,9 @@ def cue_for(profile: Profile, key: str, stem: str) -> Cue:
     if (other := profile.in_english) and (cue := other.cues.get(other.language.stem(lexicon.gloss(key)))):
         return cue
     near = likeness(word.meaning, profile.meanings) if (word := lexicon.look_up(key)) else 0
-    return Cue.CLOSE if near >= CLOSE else Cue.RELATED if near >= RELATED else Cue.NONE
+    if near >= CLOSE:
+        return Cue.CLOSE
+    return Cue.RELATED if near >= RELATED else Cue.NONE
 
 
 def fields_called(words: tuple[str, ...], fields: Sequence[Field], filler: frozenset[str]) -> list[Field]:

@@ -75,7 +75,7 @@ def offer_whole(said: Utterance, reading: Reading) -> None:
 
 
 def _is_plain(message: Message, span: range, field: Field) -> bool:
-    """ "Anna Rossi" is. "Mi chiamo Anna" is a sentence, as its mixed case shows."""
+    """Whether it is a value alone, as "Anna Rossi" is. Its mixed case makes "Mi chiamo Anna" a sentence."""
     text, known = message.quote(span), message.language.words
     words = [word for word in text.split() if word.lower() not in known["particles"]]
     if not words or message.has("sentence_words", span) or message.fullmatch("interjection", span):

@@ -27,8 +27,9 @@ def find_labels(said: Utterance) -> list[Label]:
             if wordless or {",", ";"} & set(message.keys[start:colon]):
                 continue
             if len(fields := said.called(range(start, colon))) == 1:
-                labels.append(Label(fields[0], range(start - (message.key(start - 1) == '"'), colon + 1)))
-                done = colon + 1 + (message.key(colon + 1) != ";")
+                opening = start - 1 if message.key(start - 1) == '"' else start  # as in JSON
+                labels.append(Label(fields[0], range(opening, colon + 1)))
+                done = colon + 1 if message.key(colon + 1) == ";" else colon + 2
                 break
     return labels or _spoken_label(said)
 

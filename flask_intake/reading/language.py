@@ -14,7 +14,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from babel import Locale
 
-from ..text import fold, without_accents
+from ..text import fold, has_digit, without_accents
 from .lexicon import GlossedLexicon, Lexicon
 from .stemming import stemmer
 
@@ -80,18 +80,21 @@ class Language:
         paths = (folder / f"{self.code}.{ending}" for folder in (FOLDER, self.folder) if folder)
         return [path for path in paths if path.is_file()]
 
+    def _own_file(self, ending: str) -> Path | None:
+        """The app's, or else the shipped one."""
+        return next(reversed(self.files(ending)), None)
+
     @cached_property
     def weights(self) -> Path | None:
         """Without any, only short answers are read."""
-        return [None, *self.files("weights.xz")][-1]
+        return self._own_file("weights.xz")
 
     @cached_property
     def lexicon(self) -> Lexicon:
         if self.code == "en":
             return Lexicon()
         glosses = _by_word(self.data["glosses"]) | _by_word(self.data["grammar_words"])
-        path = [None, *self.files("lexicon.xz")][-1]
-        return GlossedLexicon(path, glosses, self.stem, self.data["joins_nouns"])
+        return GlossedLexicon(self._own_file("lexicon.xz"), glosses, self.stem, self.data["joins_nouns"])
 
     @cached_property
     def topics(self) -> list[Topic]:
@@ -165,7 +168,7 @@ class Language:
     @cached_property
     def weekdays(self) -> dict[str, int]:
         # Elsewhere, the short forms are everyday words: "mar", "so", "do".
-        return self._calendar_names("days", ["wide", "abbreviated"][: 1 + (self.code == "en")])
+        return self._calendar_names("days", ["wide", "abbreviated"] if self.code == "en" else ["wide"])
 
     def _calendar_names(self, unit: str, widths: list[str]) -> dict[str, int]:
         wanted = [(self.calendar or self.code, "wide"), *((self.code, width) for width in widths)]
@@ -173,7 +176,7 @@ class Language:
             re.escape(fold(name).rstrip(".")).replace(r"\ ", " ").replace(r"\-", " "): number
             for code, width in wanted
             for number, name in getattr(Locale(code), unit)["format"][width].items()
-            if not any(map(str.isdigit, name))
+            if not has_digit(name)
         }
 
 

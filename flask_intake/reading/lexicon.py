@@ -30,6 +30,16 @@ class Word(NamedTuple):
     rarity: int  # from 0 to 3
     meaning: int  # words that mean much the same share most of these bits
 
+    @property
+    def is_everyday(self) -> bool:
+        """Whether it is mostly written in lower case."""
+        return self.case < 2
+
+    @property
+    def is_name(self) -> bool:
+        """Whether it is never anything else."""
+        return self.case == 3
+
 
 @loaded_once
 def _load() -> tuple[dict[str, int], bytes]:
@@ -65,7 +75,7 @@ class Lexicon:
 
     def knows(self, word: str) -> bool:
         """Whether it is an everyday word of this language."""
-        return bool((entry := english_entry(word)) and entry.case < 2)
+        return bool((entry := english_entry(word)) and entry.is_everyday)
 
     def lists(self, word: str) -> bool:
         """Whether it has this very spelling."""
@@ -101,12 +111,15 @@ class GlossedLexicon(Lexicon):
     def _listed(self, word: str) -> str | None:
         if word in self._glosses:
             return f"{self._glosses[word]} 0"
-        name = (english := english_entry(word)) and english.case == 3  # Marta is no form of "martes"
+        name = (english := english_entry(word)) and english.is_name  # Marta is no form of "martes"
         return self._lines.get(word) or (None if name else self._lines.get(f"{self._stem(word)}-"))
 
     def _find(self, word: str) -> tuple[str, int] | None:
         line = self._listed(word) or self._listed(self.parts(word)[-1])
-        return (word if line[:-2] == NO_GLOSS else line[:-2], int(line[-1])) if line else None
+        if not line:
+            return None
+        gloss, _, rarity = line.rpartition(" ")
+        return word if gloss == NO_GLOSS else gloss, int(rarity)
 
     def _entry(self, word: str) -> Word | None:
         if not (own := self._own(word)):
@@ -114,13 +127,11 @@ class GlossedLexicon(Lexicon):
         gloss, rarity = own
         if gloss in _NAMES:
             return english_entry(gloss)
-        classless = Word(
-            _NO_CLASS, _NO_CLASS, 0, 0, int.from_bytes(sha256(word.encode()).digest()[: BITS // 8])
-        )
+        unrelated = int.from_bytes(sha256(word.encode()).digest()[: BITS // 8])
+        entry = english_entry(gloss) or Word(_NO_CLASS, _NO_CLASS, 0, 0, unrelated)
         # A rare word may well be a name, and so may what only looks like a form of a known one: Bachmann.
-        return (english_entry(gloss) or classless)._replace(
-            case=int(rarity > 2 or not self.lists(word)), rarity=rarity
-        )
+        may_be_name = rarity > 2 or not self.lists(word)
+        return entry._replace(case=int(may_be_name), rarity=rarity)
 
     def knows(self, word: str) -> bool:
         return bool((own := self._own(word)) and own[0] not in _NAMES)
@@ -130,8 +141,9 @@ class GlossedLexicon(Lexicon):
 
     def parts(self, word: str) -> list[str]:
         """As "Geburtsdatum" is "Geburts" and "Datum"."""
-        cuts = range(SHORTEST_PART - 1, len(word) - SHORTEST_PART + 1) if len(word) < 50 else ()
-        for cut in cuts if self._compounds else ():
+        if not self._compounds or len(word) >= 50:
+            return [word]
+        for cut in range(SHORTEST_PART - 1, len(word) - SHORTEST_PART + 1):
             first, last = word[:cut], word[cut:]
             if last in self._lines and (first in self._lines or self._listed(first.removesuffix("s"))):
                 return [first, last]

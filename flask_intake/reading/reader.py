@@ -56,7 +56,8 @@ def _read(said: Utterance) -> Reading:
         reading.complete = True
     elif is_foreign(said.message):
         read_what_is_safe(said, reading)
-        reading.acts |= {act: None} if said.at_summary and (act := attitude(said)) else {}
+        if said.at_summary and (act := attitude(said)):
+            reading.acts[act] = None
     else:
         _read_sentences(said, reading)
     propose_unread(said, unread, reading)
@@ -83,7 +84,8 @@ def _read_sentences(said: Utterance, reading: Reading) -> None:
     yes = chance_of_yes(said) if said.at_summary and not said.used else 0
     certainty = yes if yes > 0.995 else decide(said, Assignment(said), reading)
     for repair in (lengthen_name, take_from_lists, add_to_story, reopen_rejected):
-        certainty *= not repair(said, reading)
+        if repair(said, reading):
+            certainty = 0
     if reading.has_answers:
         if said.message.has("hold"):  # "4, but don't send it yet"
             reading.acts[Act.UNSURE] = None
@@ -91,10 +93,11 @@ def _read_sentences(said: Utterance, reading: Reading) -> None:
         reading.acts[Act.AGREE], certainty = None, 1
     elif not reading.acts:
         act = attitude(said) if said.at_summary else remark(said)
-        reading.acts |= {act: None} if act else {}
+        if act:
+            reading.acts[act] = None
         # What looks like a yes but didn't count as one may hold a change.
-        near_yes = yes > 0.02 or (said.at_summary and said.message.has("yes"))
-        certainty *= not near_yes
+        if yes > 0.02 or (said.at_summary and said.message.has("yes")):
+            certainty = 0
     note_question(said, reading)
     understood = reading.has_answers or bool(reading.acts or reading.question)
     reading.complete = understood and certainty >= SETTLED

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..text import has_digit
 from .fields import WORDED
 from .meaning import is_held
 from .meaning.lists import whole_list
@@ -11,19 +12,19 @@ from .utterance import Utterance
 
 
 def read_corrected_secret(said: Utterance) -> Reading | None:
-    """ "Sorry, I meant..." straight after a secret is the secret, whatever it looks like."""
+    """Straight after a secret, "sorry, I meant..." gives the secret again, whatever it looks like."""
     message, recent = said.message, [field for field in said.fields if said.is_recent(field)]
     if len(recent) != 1 or not (recent[0].slot.sensitive and recent[0].kind in WORDED):
         return None
     lead = message.after(0, "taking_back")
     rest = range(lead.stop, message.core.stop)
-    meant = message.has("misspoke", lead) or any(map(str.isdigit, message.quote(rest)))
+    meant = message.has("misspoke", lead) or has_digit(message.quote(rest))
     bare = lead and rest and not message.has("sentence_words", rest)
     return as_typed(recent[0], message.quote(rest)) if bare and meant else None
 
 
 def lengthen_name(said: Utterance, reading: Reading) -> bool:
-    """ "José Luis" is not all of "José Luis de la Fuente". The rest may be a town, so it is checked."""
+    """From "José Luis" to "José Luis de la Fuente". The rest may be a town, so it is checked."""
     message = said.message
     for field in said.fields:
         proposal = reading.values.get(field.name) or reading.checks.get(field.name)
@@ -37,10 +38,8 @@ def lengthen_name(said: Utterance, reading: Reading) -> bool:
         if start >= 0 and given and surname and not claimed:
             text = message.quote(range(span.start, surname.stop))
             reading.drop([field.name])
-            named = message.before(span.start, "own_name")
-            (reading.values if named else reading.checks)[field.name] = Proposal(
-                text, text, proposal.why, False
-            )
+            among = reading.values if message.before(span.start, "own_name") else reading.checks
+            among[field.name] = Proposal(text, text, proposal.why, sure=False)
             return True
     return False
 
@@ -71,7 +70,8 @@ def add_to_story(said: Utterance, reading: Reading) -> bool:
 
 def reopen_rejected(said: Utterance, reading: Reading) -> bool:
     """As in "not June 20", with no other day."""
-    for field in () if reading.has_answers else said.fields:
-        if any(each.rejected and is_held(said, field, each) for each in said.candidates_for(field)):
-            reading.acts[Act.CHANGE] = field.name
+    if not reading.has_answers:
+        for field in said.fields:
+            if any(each.rejected and is_held(said, field, each) for each in said.candidates_for(field)):
+                reading.acts[Act.CHANGE] = field.name
     return Act.CHANGE in reading.acts

@@ -144,8 +144,9 @@ class Reading:
             if given or (found.complete and (own or name in self.checks)):
                 own = own or self.checks.get(name)
                 self.drop([name])
-                self.update(found, [name] * given)
-                if own and not given and own.why == "answer":  # a check takes the place of asking again
+                if given:
+                    self.update(found, [name])
+                elif own and own.why == "answer":  # a check takes the place of asking again
                     self.checks[name] = own
         if found.has_answers:
             self.acts = {act: name for act, name in self.acts.items() if act not in (Act.CHAT, Act.WAIT)}

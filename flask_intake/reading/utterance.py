@@ -84,9 +84,12 @@ class Utterance:
         message = self.message
         cues: dict[Field, dict[int, Cue]] = {field: {} for field in self.fields}
         for at, (key, stem) in enumerate(zip(message.keys, message.stems, strict=True)):
+            if not stem:
+                continue
             telling = message.kind(at) == "word" and not message.is_glue(at)
-            for field in self.fields if stem else ():
-                if cue := cue_for(field.profile, key, stem) if telling else field.profile.cues.get(stem):
+            for field in self.fields:
+                cue = cue_for(field.profile, key, stem) if telling else field.profile.cues.get(stem)
+                if cue:
                     cues[field][at] = cue
         return cues
 

@@ -105,7 +105,7 @@ def written_in(spec: Spec, look_closely: bool = True) -> str | None:
     if text.isascii() and not (look_closely or _NOT_ENGLISH.search(text)):
         return "en"  # the lexicon is not worth loading for an English visitor
     said = set(re.findall(r"[^\W\d_]{3,}", fold(re.sub(r"\{[\w.]+\}|\b[A-Z]{2,}\b", "", text))))
-    others = {word for word in said if not ((entry := english_entry(word)) and entry.case < 2)}
+    others = {word for word in said if not ((entry := english_entry(word)) and entry.is_everyday)}
     if len(others) <= len(said) / 4:
         return "en"
     packs = (pack for code, pack in packs_for(None).items() if code != "en")

@@ -34,13 +34,14 @@ def chance_of_yes(said: Utterance) -> float:
     weigh(guesses)
     if guesses[0].probability >= AGREED_IF_LISTED and _is_all_listed(said):
         return max(guesses[0].probability, AGREED)
-    unknown = len(_unvouched(said))  # it has to be surer still for each of these
+    unknown = len(_unknown_words(said))  # it has to be surer still for each of these
     return guesses[0].probability ** (1 + unknown) * 0.9**unknown
 
 
 def is_listed_yes(said: Utterance) -> bool:
     """With no weights for the language, every word has to be on a list."""
-    opens = said.message.after(said.message.keys[0] == ",", "yes")
+    start = 1 if said.message.keys[0] == "," else 0  # the key of "¡"
+    opens = said.message.after(start, "yes")
     return bool(opens) and _is_all_listed(said) and not said.message.has("objection")
 
 
@@ -76,11 +77,13 @@ def _may_hold_a_change(said: Utterance) -> bool:
     return (
         any(not harmless.issuperset(each.span) for each in firm)
         or any(message.stems[at] not in said.purpose for at in named)
-        or not all(word and word.rarity < 3 for word in map(said.language.lexicon.look_up, _unvouched(said)))
+        or not all(
+            word and word.rarity < 3 for word in map(said.language.lexicon.look_up, _unknown_words(said))
+        )
     )
 
 
-def _unvouched(said: Utterance) -> list[str]:
+def _unknown_words(said: Utterance) -> list[str]:
     """Its words, outside any question, that neither a list, the form nor the weights show to be harmless."""
     message = said.message
     known = message.covered_by("no_objection", "yes", "assent", "glue", "thanks").union(said.asking)
@@ -97,7 +100,9 @@ def attitude(said: Utterance) -> Act | None:
     doubt = message.covered_by("doubt", "stalling") - aside
     if message.has("yes") and message.covered_by("condition") - aside:
         return Act.UNSURE
-    return Act.REFUSE if message.covered_by("objection") - aside - doubt else Act.UNSURE if doubt else None
+    if message.covered_by("objection") - aside - doubt:
+        return Act.REFUSE
+    return Act.UNSURE if doubt else None
 
 
 def answer_to_check(said: Utterance) -> Act | None:

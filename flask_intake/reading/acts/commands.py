@@ -46,8 +46,9 @@ def _command(said: Utterance, span: range) -> Command | None:
     # What is trimmed may have been a part of it: "no comment", "I don't want to say".
     cores = (message.trim(span, lead, "command_tail") for lead in ("command_lead", "opener", None))
     for words in dict.fromkeys(cores):
-        possible = message.fullmatch(said.language.any_command, words)
-        for name, pattern in said.language.commands if possible else ():
+        if not message.fullmatch(said.language.any_command, words):
+            continue
+        for name, pattern in said.language.commands:
             if not (match := message.fullmatch(pattern, words)):
                 continue
             if not match.groupdict().get("slot"):

@@ -24,6 +24,11 @@ class Candidate(NamedTuple):
     relative: bool = False  # "two more", "3 hours later"
     zone: dt.tzinfo | None = None
 
+    @property
+    def is_hint(self) -> bool:
+        """Whether it is an option that was found by only one of its words, or by a word of like meaning."""
+        return self.form.startswith(("word", "akin"))
+
 
 # What a slot can get in place of a candidate.
 NOTHING = Candidate("nothing", range(0))

@@ -54,8 +54,9 @@ def _number(message: Message, context: Context, match: re.Match[str]) -> Candida
         return Candidate("number", range(span.start, span.start), (Decimal(0),), "fraction", loose=True)
     if match["amount"]:
         amount = Decimal(str(message.language.look_up("amounts", match[0])))
-        form = "article" if message.fullmatch("indefinite", span) else "none" if not amount else "phrase"
-        return Candidate("number", span, (amount,), form, loose=True)
+        if message.fullmatch("indefinite", span):
+            return Candidate("number", span, (amount,), "article", loose=True)
+        return Candidate("number", span, (amount,), "phrase" if amount else "none", loose=True)
     if not token.spelled:
         span = span[:1] if message.tokens[span[-1]].spelled else span  # "3 hundred" is not 3 100
         values = read_numeral(message.words(span), context.locale)
@@ -70,9 +71,11 @@ def _spelled(message: Message, at: int) -> Candidate | None:
     if len(run) == 1 or message.after(at + 1, "multipliers") or not "".join(run).isdigit():
         form = "one" if run[0] == "1" else "spelled"
         return Candidate("number", range(at, at + 1), (Decimal(run[0].replace(",", ".")),), form)
-    # "Twelve fifty" is 1250, or 12.50.
-    values = (Decimal("".join(run)), Decimal(f"{run[0]}.{run[-1]}"))[: 1 + (len(run) == len(run[1]) == 2)]
-    return Candidate("number", range(at, at + len(run)), values, "spelled", whole=max(map(len, run)) <= 2)
+    values = [Decimal("".join(run))]
+    if len(run) == 2 and len(run[1]) == 2:  # "twelve fifty" is 1250, or 12.50
+        values.append(Decimal(".".join(run)))
+    whole = all(len(part) <= 2 for part in run)
+    return Candidate("number", range(at, at + len(run)), tuple(values), "spelled", whole=whole)
 
 
 def _grown(found: Candidate, more: range, values: Iterator[Decimal] | None = None) -> Candidate:
@@ -142,7 +145,7 @@ def _currency_codes(message: Message, sign: range) -> tuple[str, ...]:
         return ()
     familiar = any(typed.upper() in codes for codes in language.data["currencies"].values())
     word = language.lexicon.look_up(typed.lower())  # "ALL", "TOP" and "TRY" are codes
-    return (typed.upper(),) if (is_currency(typed) or familiar) and not (word and word.case < 3) else ()
+    return (typed.upper(),) if (is_currency(typed) or familiar) and not (word and not word.is_name) else ()
 
 
 def _with_sign(message: Message, found: Candidate) -> Candidate:

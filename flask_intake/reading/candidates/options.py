@@ -40,7 +40,9 @@ def _named(message: Message, names: OptionNames) -> Iterator[Candidate]:
     places, done = significant(message), 0
     stems = tuple(message.tokens[at].stem for at in places)
     for start, word in enumerate(stems):
-        for length in sorted(names.lengths.get(word, ()), reverse=True) if start >= done else ():
+        if start < done:
+            continue
+        for length in sorted(names.lengths.get(word, ()), reverse=True):
             if start + length <= len(stems) and (hits := names.names.get(stems[start : start + length])):
                 span, done = range(places[start], places[start + length - 1] + 1), start + length
                 # Of options with the same stems, such as "Tire" and "Tired", the one that was typed.
@@ -82,7 +84,7 @@ def _akin(message: Message, names: OptionNames, covered: set[int]) -> Iterator[C
     """By a word of like meaning: "ache" for "Tooth pain"."""
     words = [(at, message.entry(at)) for at in message.all if not message.is_glue(at)]
     # Names are all alike: "Iraq" is no way to say "Iran", nor "Sunday" to say "Friday".
-    known = [(at, word) for at, word in words if word and word.case < 3 and at not in covered]
+    known = [(at, word) for at, word in words if word and not word.is_name and at not in covered]
     nearest = [
         max(((likeness(word.meaning, meanings), at) for at, word in known), default=(0, 0))
         for meanings in names.meanings
@@ -90,7 +92,9 @@ def _akin(message: Message, names: OptionNames, covered: set[int]) -> Iterator[C
     ranked = sorted((near for near, _ in nearest), reverse=True)
     for hit, (near, at) in enumerate(nearest):
         if near >= RELATED:
-            lead = near - ranked[near == ranked[0] and len(ranked) > 1]
+            lead = near - (
+                ranked[1] if near == ranked[0] and len(ranked) > 1 else ranked[0]
+            )  # over its rival
             form = f"akin{int(near * 10)}{'-' if lead <= 0 else min(int(lead * 10), 3)}"
             yield Candidate("option", range(at, at + 1), (hit,), form, loose=True)
 
@@ -114,4 +118,4 @@ def find_positions(message: Message, values: Sequence[Any], *, bare: bool) -> It
         found = [(span, named(m["end"]) if m["end"] else int(m["number"])) for m, span in matches]
     for span, position in found:
         if 0 < abs(position) <= len(values):
-            yield span, values[position - (position > 0)]
+            yield span, values[position - 1 if position > 0 else position]

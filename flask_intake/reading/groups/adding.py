@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...text import fold
+from ...text import fold, has_digit
 from .changing import replacing
 from .edits import Do, Edit, Item, Listing, Request
 from .names import trimmed
@@ -130,7 +130,7 @@ def one_part(said: Speech, span: range) -> Request | None:
         return Request(as_typed, sure=False) if words and is_worded(slot) and not found.corrects else None
     if not (found.shaped or line.has("correction", span)) and (asked != parts.key or listing.literal):
         # A dose with no number in it may as well be the next drug.
-        odd = parts.roles[asked].pattern and not any(map(str.isdigit, line.quote(words)))
+        odd = parts.roles[asked].pattern and not has_digit(line.quote(words))
         doubtful = line.has("remark", words) or (odd and not line.has("blank", words))
         return Request(as_typed, sure=not doubtful)
     if not (request := _spread(said, found)):

@@ -208,7 +208,8 @@ def _unasked_items(
     corrects = recent and line.has("correction", line.all[:3])
     if not (adds or also or corrects or not asked) or (asked and asked.long and not (named or recent)):
         return None
-    if not (request := addition(said, line.all) if adds or also else answer(said, line.all)):
+    request = addition(said, line.all) if adds or also else answer(said, line.all)
+    if not request:
         return None
     slots = situation.slots
     taken = any(not slots[name].free_form or slots[name].kind == "list" for name in reading.values)

@@ -66,8 +66,8 @@ def _by_role(line: Line, span: range, parts: Parts) -> Iterator[Piece]:
                 place = line.span_at(*match.span())
                 if line.starts[place[0]] == match.start():
                     yield Piece(place, [key])
-        for at in span if role.words else ():
-            if size := line.match(role.words, range(at, span.stop)):
+        for at in span:
+            if role.words and (size := line.match(role.words, range(at, span.stop))):
                 yield Piece(range(at, at + size), [key])
 
 
@@ -99,7 +99,7 @@ def _ends_clause(line: Line, rest: range, parts: Parts) -> bool:
 def _candidates(said: Utterance, part: Field) -> list[Candidate]:
     if part.options:
         found = find_options(said.message, said.option_names(part), said.candidates)
-        return [each for each in found if not each.loose and not each.form.startswith(("akin", "word"))]
+        return [each for each in found if not (each.loose or each.is_hint)]
     codes = list(find_codes(said.message, part.item, said.context))
     if codes or part.kind not in KINDS:
         return codes
@@ -122,7 +122,9 @@ def _suits(number: Candidate, text: str, key: str, parts: Parts) -> bool:
 def _flags(line: Line, span: range, parts: Parts) -> Iterator[Piece]:
     """A yes or a no that is given by its label: "insured", "not insured", "insured: no"."""
     labels = {name: key for name, key in parts.labels.items() if parts.slots[key].kind == "boolean"}
-    for at in span if labels else ():
+    if not labels:
+        return
+    for at in span:
         if not (size := line.match(labels, range(at, span.stop))):
             continue
         key, rest = labels[line.phrase(range(at, at + size))], range(at + size, span.stop)

@@ -56,7 +56,7 @@ def _dates(said: Utterance, field: Field, day: Day, past: bool, the: bool) -> li
         return nearest
     # With no "the", a weekday may also be the one nearest to today.
     either = day.is_weekday and not the and abs((held - today).days) > 13
-    return moved + nearest * either
+    return moved + nearest if either else moved
 
 
 def _as_date(value: Any) -> dt.date | None:
@@ -140,7 +140,7 @@ def moments_for(said: Utterance, field: Field, candidates: Sequence[Candidate], 
     # "Tonight at midnight" and "Friday night at 1" are on the next day.
     late, found = said.part_of_day == "night" or said.message.has("midnight"), set()
     for date, time in product(dates, times):
-        day = date + dt.timedelta(late and time.hour < 5)
+        day = date + dt.timedelta(days=1) if late and time.hour < 5 else date
         moment = dt.datetime.combine(day, time, zone or said.context.now.tzinfo)
         field.item.parse(moment, said.context)  # refuses a time that the clocks skip
         found |= {moment.replace(fold=fold).astimezone(dt.UTC) for fold in (0, 1)}  # or that comes twice
