@@ -29,7 +29,8 @@ class Host:
             self.port, self.log = listener.getsockname()[1], Path(log.name)
             options = [f"--bind=fd://{listener.fileno()}", f"--workers={workers}"]
             options.append("--worker-class=gevent" if gevent else f"--threads={threads}")
-            options += ["--graceful-timeout=1", "--no-control-socket", *["--preload"] * preload]
+            options += ["--graceful-timeout=1", "--no-control-socket"]
+            options += ["--preload"] if preload else []
             self.process = subprocess.Popen(
                 [sys.executable, "-m", "gunicorn", *options, self.app],
                 cwd=ROOT,

@@ -70,10 +70,11 @@ def measure(url, rounds, seconds):
     print(f"  {statistics.median(ratios):.0%} of the floor ({spread}); {leads} bookings, each in one row")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(measure, description, rounds):
+    """Call `measure` on each database that the command line names."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--database", action="append", choices=DATABASES, help="default: both")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=rounds)
     parser.add_argument("--seconds", type=float, default=3, help="for each side of a round")
     options = parser.parse_args()
     for name in options.database or DATABASES:
@@ -83,4 +84,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(measure, __doc__, rounds=5)

@@ -1,6 +1,5 @@
 """Steps a second with and without 200 visitors who wait for a person, each asking as the widget does."""
 
-import argparse
 import multiprocessing
 import statistics
 import time
@@ -9,7 +8,7 @@ from contextlib import closing, contextmanager
 
 from benchmarks.booking import INTAKE, bookings
 from benchmarks.hosting import Host, Visitor
-from benchmarks.throughput import CLIENTS, DATABASES, THREADS, WORKERS, load
+from benchmarks.throughput import CLIENTS, THREADS, WORKERS, load, main
 
 MESSAGES = INTAKE.replace("/step", "/messages")
 WAITING = 200
@@ -74,7 +73,7 @@ def measure(url, rounds, seconds):
                     alone.append(load(host.port, INTAKE, scripts, seconds)[0])
 
     losses = [1 - slowed / full for slowed, full in zip(beside, alone, strict=True)]
-    print(f"  {statistics.median(alone):.0f} steps/s alone, {statistics.median(beside):.0f} beside them")
+    print(f"  {statistics.median(alone):.0f} steps/s alone, {statistics.median(beside):.0f} beside {WAITING}")
     print(f"  {statistics.median(losses):.0%} slower (rounds from {min(losses):.0%} to {max(losses):.0%})")
     cuts = statistics.quantiles([1000 * each for each in times], n=100)
     print(f"  {len(times)} requests for news: median {cuts[49]:.0f} ms, p99 {cuts[98]:.0f} ms")
@@ -83,19 +82,5 @@ def measure(url, rounds, seconds):
     print(f"  {late} of them took longer than the {EVERY} s between two")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--database", action="append", choices=DATABASES, help="default: both")
-    parser.add_argument("--rounds", type=int, default=11)
-    parser.add_argument("--seconds", type=float, default=3, help="for each side of a round")
-    options = parser.parse_args()
-    for name in options.database or DATABASES:
-        print(
-            f"{name}: {WORKERS} workers x {THREADS} threads, {CLIENTS} clients, {WAITING} waiting", flush=True
-        )
-        with DATABASES[name] as server, server.database() as url:
-            measure(url, options.rounds, options.seconds)
-
-
 if __name__ == "__main__":
-    main()
+    main(measure, __doc__, rounds=11)

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.servers import DATABASES, S3, NotInstalled, Redis, empty_database
+from tests.smtp import smtp_server
 
 
 def pytest_addoption(parser):
@@ -50,3 +51,9 @@ def database_url(request, server):
 def redis_url(server):
     server("redis").execute("FLUSHALL")
     return server("redis").url
+
+
+@pytest.fixture
+def smtp():
+    with smtp_server() as inboxes:
+        yield inboxes

@@ -55,7 +55,7 @@ def test_each_kind_of_slot_has_its_control(host, page):
     ]
 
 
-def test_the_one_chat_offers_its_intakes_as_chips(host, page):
+def test_the_shared_chat_offers_its_intakes_as_chips(host, page):
     site = host(contact(), intake("order", size=slots.Integer()), body="{{ intake_widget() }}", prefix=None)
     chat = Chat(page, site.url)
     chat.press("Contact")

@@ -32,7 +32,7 @@ def test_a_booking_in_natural_sentences_is_one_row(demo, page):
     assert violations(page) == []
 
 
-def test_the_one_chat_creates_one_toy(demo, page):
+def test_the_shared_chat_creates_one_toy(demo, page):
     site = demo()
     chat = Chat(page, site.url)
     chat.say("I want a red race car toy for $12", "Supra", "what other categories are there?")

@@ -7,7 +7,7 @@ import pytest
 
 from flask_intake import slots
 from flask_intake.storage.staff import presence
-from tests.smtp import smtp_server, text_of
+from tests.smtp import text_of
 
 from .office import MINA, Office, words
 
@@ -221,12 +221,6 @@ def test_it_asks_how_to_reach_them_and_takes_only_what_was_meant(desk, messages,
     heading = words(re.search("<h1>.*</h1>", office.get(office.url("t")))[0])
     assert heading == (contact or "Asked for a person")
     assert "?" not in hand_off(office, "known", **MINA)["short_message"]
-
-
-@pytest.fixture
-def smtp():
-    with smtp_server() as inboxes:
-        yield inboxes
 
 
 @pytest.fixture

@@ -130,7 +130,7 @@ def test_a_pin_is_kept_out_wherever_it_is_typed(said):
     assert reply.slots.get("employer") in (None, "Acme")
 
 
-def test_a_pin_is_kept_out_before_the_one_chat_has_chosen():
+def test_a_pin_is_kept_out_before_the_shared_chat_has_chosen():
     talk = talk_to([door(), form(called="Other", name=slots.Name())], model=(model := Scripted("")))
     assert talk.step("hello there, 4821").echo == "hello there, ••••"
     assert "4821" not in f"{talk.state | {'key': ''}} {model.prompts}"

@@ -4,7 +4,7 @@ import pytest
 
 from flask_intake import slots
 from tests.files.samples import RED
-from tests.web.conftest import LEAD, Site
+from tests.web.conftest import LEAD, Site, site_maker
 
 MINA = {"X-Intake-Token": "the-token-of-mina"}
 OTHER = {"X-Intake-Token": "the-token-of-another"}
@@ -52,27 +52,14 @@ class Claims(Site):
             return self.store.sweeper.sweep()
 
 
-def _sites(url, folder):
-    made = []
-
-    def make(config=None, **body):
-        made.append(Claims(url, folder, config, **body))
-        return made[-1]
-
-    yield make
-    for site in made:
-        site.store.outbox.close()
-        site.engine.dispose()
-
-
 @pytest.fixture
 def make_site(tmp_path):
-    yield from _sites(f"sqlite:///{tmp_path}/site.db", tmp_path / "uploads")
+    yield from site_maker(Claims, f"sqlite:///{tmp_path}/site.db", tmp_path / "uploads")
 
 
 @pytest.fixture
 def make_site_on_each_database(database_url, tmp_path):
-    yield from _sites(database_url, tmp_path / "uploads")
+    yield from site_maker(Claims, database_url, tmp_path / "uploads")
 
 
 @pytest.fixture

@@ -68,11 +68,12 @@ class Site:
         return [self.rows(table) for table in self.db.metadata.tables]
 
 
-def _sites(url):
+def site_maker(kind, *given):
+    """For a fixture: a function that makes sites, which are all closed afterwards."""
     made = []
 
     def make(*args, **options):
-        made.append(Site(url, *args, **options))
+        made.append(kind(*given, *args, **options))
         return made[-1]
 
     yield make
@@ -84,13 +85,13 @@ def _sites(url):
 @pytest.fixture
 def make_site(database_url):
     """On each kind of database."""
-    yield from _sites(database_url)
+    yield from site_maker(Site, database_url)
 
 
 @pytest.fixture
 def make_sqlite_site(tmp_path):
     """For what is settled before the database is reached."""
-    yield from _sites(f"sqlite:///{tmp_path}/site.db")
+    yield from site_maker(Site, f"sqlite:///{tmp_path}/site.db")
 
 
 @pytest.fixture

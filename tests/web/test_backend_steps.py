@@ -149,7 +149,7 @@ def test_the_list_in_a_greeting_is_remembered_once(make_sqlite_site):
     assert step(site, "B", thread_id="seen").slots == {"size": 4}
 
 
-def test_the_one_chat_is_numbered_too(make_sqlite_site):
+def test_the_shared_chat_is_numbered_too(make_sqlite_site):
     site = make_sqlite_site()
     site.intakes.add_tool("toy", schema={"properties": {"size": {"type": "integer"}}}, handler=lambda *_: 1)
     assert step(site, "hello", None, plain_text=True).assistant_message.endswith("?\n1. Lead\n2. Toy")

@@ -23,12 +23,6 @@ PUBLIC = {"INTAKE_PUBLIC_URL": "https://acme.example/app"}
 
 
 @pytest.fixture
-def smtp():
-    with smtp_server() as inboxes:
-        yield inboxes
-
-
-@pytest.fixture
 def mailing(make_sqlite_site, smtp):
     def make(config=None, meta=BOTH, templates=None, **body):
         site = make_sqlite_site(smtp.config | PUBLIC | (config or {}), meta=meta, **body)

@@ -43,7 +43,7 @@ def test_a_thread_stays_with_its_intake(make_sqlite_site):
     assert site.post(KEY, path="/llm/intakes/form/step").status_code == 409
 
 
-def test_the_one_chat_speaks_in_types_and_takes_a_list_of_messages(site):
+def test_the_shared_chat_speaks_in_types_and_takes_a_list_of_messages(site):
     history = []
 
     def say(text):
@@ -140,7 +140,7 @@ def test_a_new_thread_is_routed_by_the_history_that_it_is_given(make_sqlite_site
     assert (reply["intake"], reply["slots"]) == ("lead", {"email": "mina@example.com"})
 
 
-def test_with_no_transcripts_the_one_chat_keeps_no_words_either(make_sqlite_site):
+def test_with_no_transcripts_the_shared_chat_keeps_no_words_either(make_sqlite_site):
     site = make_sqlite_site({"INTAKE_STORE_TRANSCRIPTS": False})
     site.intakes.add(form(x=slots.String()))
     site.step(path="/llm/step", message="zebrafish")

@@ -56,7 +56,7 @@ def test_a_catalogue_counts_for_the_intake_that_it_translates(tmp_path):
 
     assert said("/intakes/hall") == "Hallo! Wo ist die Feier?"
     assert said("/intakes/gig") == "Hello! What is the venue?"
-    assert said("") == "Hello! What can I help you with?"  # the one chat may lead to either
+    assert said("") == "Hello! What can I help you with?"  # the shared chat may lead to either
 
 
 @pytest.mark.parametrize(
