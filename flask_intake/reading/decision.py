@@ -16,6 +16,7 @@ from .meaning import values_of
 from .meaning.lists import edited_list, options_between
 from .meaning.parts import part_group, part_name
 from .meaning.timing import moments_for
+from .reservations import has_reservation
 from .result import Awaiting, Proposal, Reading
 from .scoring.booleans import opening_reply
 from .utterance import Utterance
@@ -134,7 +135,9 @@ def _only_a_contact_for(said: Utterance, field: Field) -> list[Field]:
 def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
     """However likely: part of a value, an odd name, a roundabout answer, an unmarked replacement."""
     message, field, first = said.message, pick.field, pick.candidates[0]
-    odd = _is_odd_name(said, field, first) or _is_roundabout(said, pick)
+    odd = (
+        _is_odd_name(said, field, first) or _is_roundabout(said, pick) or has_reservation(said, pick, others)
+    )
     odd |= bool(_only_a_contact_for(said, field))
     odd |= field is not said.asked and _is_unclaimed(said, pick, others)
     corrects = said.corrects and len(message.all) < 20 and not all(map(said.is_open, others))
@@ -173,7 +176,8 @@ def _is_roundabout(said: Utterance, pick: Pick) -> bool:
         return said.language.code != "en" and not (named or opening_reply(message)[0])
     starts = (message.words(each.span) for each in pick.candidates if each.form.startswith("short"))
     begun = len(message.all) > 2 and any(len(word) > LONGEST_ABBREVIATION for word in starts)
-    return begun or first.form.startswith("akin") or pick.candidates[-1].form == "between"
+    small = first.form.startswith("short") and message.is_glue(first.span.start) and len(message.core) > 1
+    return begun or small or any(each.form.startswith(("akin", "between")) for each in pick.candidates)
 
 
 def _is_unclaimed(said: Utterance, pick: Pick, others: Others) -> bool:
@@ -185,11 +189,14 @@ def _is_unclaimed(said: Utterance, pick: Pick, others: Others) -> bool:
         return True  # "no hot water since Monday"
     if field.kind == "money" and any(each.kind == "text" for each in others):  # a price in a story
         return not _is_named(said, field)
+    if first.kind == "option" and message.before(first.span.stop, "means_of_contact"):
+        return not _is_named(said, field)  # "I lost the email" says nothing of how to reach them
     bare = first.kind == "number" and not (first.unit or first.currencies) and field.kind == "integer"
     if said.cues[field].keys() - first.span:
         return False
     if not said.is_open(field) and bare:  # "make it 3"
-        return len(said.of_kind("integer")) > 1 and not said.is_recent(field)
+        rivals = [*said.of_kind("integer"), *filter(said.is_recent, said.of_kind("time", "number", "money"))]
+        return len(rivals) > 1 and not said.is_recent(field)
     if said.awaiting != Awaiting.ANSWER or not said.is_open(field):
         return first.form == "plain" and pick.probability < 0.95
     in_passing = (first.kind == "words" or first.form == "from_today") and said.asked not in others

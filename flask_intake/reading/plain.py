@@ -15,6 +15,7 @@ from .decision import settle
 from .fields import WORDED, Cue, Field
 from .language import Language
 from .meaning.lists import whole_list
+from .meaning.runs import options_in_runs
 from .result import Act, Proposal, Reading
 from .utterance import Utterance
 
@@ -27,6 +28,14 @@ def read_plain_answer(said: Utterance) -> Reading | None:
     field, message = said.asked, said.message
     if field and field.many and not said.current(field) and (items := whole_list(said, field)) is not None:
         return as_typed(field, items, message.text)
+    if (
+        field
+        and field.many
+        and field.options
+        and said.is_open(field)
+        and (items := options_in_runs(said, field))
+    ):
+        return Reading(checks={field.name: Proposal(items, message.text, "answer")}, complete=True)
     if len(message.all) <= LONGEST and (pick := _only_taker(said)):
         settle(said, pick, reading := Reading(complete=True))
         if reading.has_answers:

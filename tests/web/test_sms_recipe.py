@@ -166,3 +166,10 @@ def test_someone_who_is_waiting_is_told_how_to_go_on_alone(recipe):
     assert 'say "Back to the form"' in text(recipe, "Can I talk to a person?")
     assert "1. Plumbing" in text(recipe, "back to the form")
     assert "Heating" in text(recipe, "2")
+
+
+def test_thanks_after_a_submit_begins_nothing(recipe):
+    for message in ("Hi, I'm Mina Park", "2", "yes"):
+        text(recipe, message)
+    assert text(recipe, "Thanks!") == ""
+    assert len(recipe.submitted) == 1

@@ -46,6 +46,9 @@ def _is_cut(message: Message, at: int) -> bool:
     if message.touches(at):
         inside_a_word = message.touches(at - 1) and message.kind(at - 2) == "word"
         return inside_a_word and message.keys[at - 1] not in ':,;(<="/'
+    name = message.entry(0)
+    if len(message.all) == 2 == at + 1 and message.kind(0) == "word" and (not name or name.case > 1):
+        return not message.is_glue(0) and message.keys[0] not in message.keys[at]  # "tova brandt@example.org"
     start = at - 2 if message.key(at - 1) in (".", "_") and message.touches(at - 1) else at
     word = message.entry(start)
     stray = start < at and message.kind(start) == "word" and not (word and word.case < 2)

@@ -46,7 +46,7 @@ def _read(message: Message, context: Context, match: re.Match[str], span: range)
     elif days := _days(message.language, context, parts):
         if "last" in parts:  # "June 20 to 22"
             cut = message.span_of(match, "last").start
-            until = message.before(cut, "range_to")
+            until = message.before(cut, "range_to") or message.before(cut, "alternative")
             yield Candidate("date", range(span.start, until.start), tuple(days), form)
             first, last = days[0], _number(parts["last"])
             end = Day(first.year, first.month, last) if last > (first.day or 0) else Day(day=last)

@@ -52,6 +52,7 @@ class OptionNames:
             if isinstance(value, str):  # a number is an id, which nobody says
                 names.setdefault(*_name(language, value))
             names |= dict(_name(language, label) for label in _other_clock_forms(option.label))
+            names |= dict(_name(language, label) for label in _other_names(language, option.label))
             if len(initials := "".join(word[0] for word in option.label.split() if word.istitle())) > 1:
                 self.spellings[initials.lower()].append(position)
             for name, spelling in names.items():
@@ -125,6 +126,15 @@ def _other_clock_forms(label: str) -> list[str]:
     said = [f"{hour % 12 or 12}{ending}" for ending in sorted({minutes, minutes.removesuffix(":00")})]
     halves = (f"{time} {'pm' if hour > 11 else 'am'}" for time in said)
     return [f"{hour}{minutes}", f"{hour:02}{minutes}", *said, *halves]
+
+
+def _other_names(language: Language, label: str) -> list[str]:
+    """An option called "Weekly" is also "once a week"."""
+    spelling = _name(language, label)[1]
+    groups = (group.split(", ") for group in language.data["same_options"])
+    return next(
+        (names for names in groups if any(_name(language, each)[1] == spelling for each in names)), []
+    )
 
 
 @per_language

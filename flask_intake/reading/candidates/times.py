@@ -101,6 +101,8 @@ def _time(message: Message, match: re.Match[str], span: range) -> Candidate | No
     if not marked and message.text.strip(" .") != message.quote(span):
         if message.after(span.stop, "unit") or message.has("currencies", message.beside(span)):
             return None
+        if message.tokens[span.start].spelled and message.fullmatch("amounts", message.beside(span)[:2]):
+            return None  # "no one"
         if re.fullmatch(r"(?:19|20)\d\d", match[0]) and not message.before(span.start, "before_clock"):
             return None  # a year
     times = _times(message.language, parts)

@@ -15,10 +15,17 @@ from ..utterance import Utterance
 
 def edited_list(said: Utterance, field: Field, items: list[Any]) -> list[Any]:
     """The items by themselves, or the present answer with these added and any others taken out."""
-    unwanted = ruled_out(said, field)
+    unwanted = ruled_out(said, field) + _replaced(said, field)
     edits = (unwanted or said.message.has("adding")) and not said.message.has("only")
     kept = [item for item in said.current(field) or () if edits and item not in items]
     return [item for item in (*kept, *items) if item not in unwanted]
+
+
+def _replaced(said: Utterance, field: Field) -> list[Any]:
+    """The Monday of "swap Monday for Wednesday", which leaves the other days as they are."""
+    rejected = (each for each in said.candidates_for(field) if each.rejected and each.kind == "option")
+    values = (field.options[each.values[0]].value for each in rejected)
+    return [value for value in values if value in (said.current(field) or ())]
 
 
 def options_between(message: Message, named: list[Candidate]) -> Iterator[Candidate]:

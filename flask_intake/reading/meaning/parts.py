@@ -18,7 +18,11 @@ def part_name(said: Utterance, reading: Reading) -> None:
     found = reading.values if first.name in reading.values else reading.checks
     whole = found.get(first.name)
     if whole and " " in whole.value and (said.asked is not first or said.is_open(last)):
-        *parts, plain = _split(said.language, found.pop(first.name).value)
+        title, rest = found.pop(first.name).value.split(maxsplit=1)
+        if title.lower().strip(".") in said.language.words["honorifics"] and " " not in rest:  # "Dr Lee"
+            reading.checks[(first if said.asked is first else last).name] = Proposal(rest, rest, whole.why)
+            return
+        *parts, plain = _split(said.language, whole.value)
         for field, part in zip((first, last), parts, strict=True):
             (found if plain else reading.checks)[field.name] = Proposal(part, part, whole.why, sure=False)
 

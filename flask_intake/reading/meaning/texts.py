@@ -30,7 +30,15 @@ def text_for(said: Utterance, field: Field, candidate: Candidate) -> str:
     text = text.capitalize() if text.islower() and held.istitle() else text
     if (surname := message.has("last_name")) != message.has("first_name"):
         return " ".join([first, *middle, text] if surname else [text, *middle, last])
-    return text
+    # "Sorry, John" respells one part of "Jon Smith", and keeps the rest.
+    parts = [text if _is_respelt(part, text) else part for part in held.split()]
+    return " ".join(parts) if parts.count(text) == 1 else text
+
+
+def _is_respelt(old: str, new: str) -> bool:
+    from rapidfuzz.distance import OSA
+
+    return 0 < OSA.distance(old.lower(), new.lower()) <= 1 + (len(old) > 5)
 
 
 def emails_for(said: Utterance, candidate: Candidate) -> list[str]:

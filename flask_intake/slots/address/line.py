@@ -126,8 +126,18 @@ def _split(words: Words, country: Country | None, with_street: bool) -> Split:
         split.parts["street"] = tidy(head)
     else:
         _take_street(head, split, knows_region="region" in split.parts)
+    _doubt_what_leads(split)
     split.unsure &= split.parts.keys()
     return split
+
+
+def _doubt_what_leads(split: Split) -> None:
+    """A name before the street may be the house's, a person's or, where no other is given, the city's."""
+    lead, _, rest = split.parts.get("street", "").partition(", ")
+    if has_digit(rest) and is_place(to_words(lead)) and not is_street(to_words(lead)):
+        split.unsure |= {"street", "city"}
+        if "city" not in split.parts and "postal_code" in split.parts:
+            split.parts |= {"street": rest, "city": lead}
 
 
 def _take_street(words: Words, split: Split, knows_region: bool) -> None:

@@ -1,0 +1,72 @@
+"""Signs that a likely value is not quite the answer, and needs a check: "less than 1", "6 maybe 7"."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ..errors import Invalid
+from .assignment import Pick
+from .candidates import Candidate
+from .fields import CONTACTS, NUMERIC, Field
+from .message import Message
+from .utterance import Utterance
+
+TERSE = 8  # tokens: in a longer message, the words around two values tell them apart
+
+
+def has_reservation(said: Utterance, pick: Pick, others: Sequence[Field]) -> bool:
+    """`others` are the other slots that the same message is likely to fill."""
+    field, first = pick.field, pick.candidates[0]
+    alone = field is said.asked and not others
+    return (
+        any(_is_hedged(said.message, each) for each in pick.candidates)
+        or (alone and _has_a_rival(said, pick))
+        or (field.kind in NUMERIC and _is_another_rate(said, field, first))
+        or (field.kind == "phone" and _lacks_digits(said, field, first))
+    )
+
+
+def _is_hedged(message: Message, value: Candidate) -> bool:
+    """By a word beside it: "before June 1", "2 couples", "no, just a cat"."""
+    if value.form == "reply":
+        return message.has("hedged_reply")
+    if value.kind not in ("number", "date", "time", "option"):
+        return False
+    before = message.before(value.span.start, f"hedges_next_{value.kind}")
+    return bool(before or message.after(value.span.stop, f"hedges_last_{value.kind}"))
+
+
+def _has_a_rival(said: Utterance, pick: Pick) -> bool:
+    """Another value of its type that nothing accounts for: "1 boy 1 girl", two phone numbers."""
+    field, message = pick.field, said.message
+    if field.many or field.kind not in (*NUMERIC, *CONTACTS, "date", "time") or said.corrects:
+        return False
+    if len(message.all) > TERSE or "," in message.keys or message.has("condition") or message.has("out_of"):
+        return False
+    opens = any(each.span.start == message.core.start for each in said.candidates_for(field))
+    if not (opens or field.kind in CONTACTS):  # "was 8 now 4" says which is which
+        return False
+    taken = {at for each in pick.candidates for at in each.span}
+    free = (each for each in said.candidates_for(field) if taken.isdisjoint(each.span) and not each.rejected)
+    firm = (each for each in free if not each.loose and each.form != "one")
+    return any(each.unit == pick.candidates[0].unit for each in firm)
+
+
+def _is_another_rate(said: Utterance, field: Field, amount: Candidate) -> bool:
+    """As in "60k a year", for a monthly income."""
+    words, language = said.context.words, said.language
+    if not (rate := said.message.match("rates", amount.span.stop)):
+        return False
+    asked = Message(f"{words(field.slot.label)}; {words(field.slot.question or '')}", language)
+    wanted = {language.look_up("rates", match[0]) for match, _ in asked.find("rates")}
+    return bool(wanted) and language.look_up("rates", rate[0]) not in wanted
+
+
+def _lacks_digits(said: Utterance, field: Field, phone: Candidate) -> bool:
+    """Whether it is short, and no number in the visitor's country: "555 2671"."""
+    locale = said.context.locale
+    with suppress(Invalid):
+        if phone.loose and locale and locale.territory:
+            return not field.item.parse(phone.values[0], said.context).startswith("+")
+    return False
