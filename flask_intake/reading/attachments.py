@@ -17,12 +17,12 @@ _VERBS = ("remove", "add", "another", "change")
 _SMALL_WORDS = ("lead", "tail", "idle", "correction", "and")
 
 
-class Wish(NamedTuple):
+class FileRequest(NamedTuple):
     names_the_slot: bool  # by its label or by one of its files, and not just as "the photo"
     removes: int | None  # the file's position, if that is all that is wanted and there is no doubt of it
 
 
-def read_wish(message: str, label: str, names: Sequence[str], context: Context) -> Wish | None:
+def read_file_request(message: str, label: str, names: Sequence[str], context: Context) -> FileRequest | None:
     """None unless the whole message is about these files."""
     patterns = [re.compile(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", re.IGNORECASE) for name in names]
     positions = [at for at, pattern in enumerate(patterns) if pattern.search(message)]
@@ -48,4 +48,4 @@ def read_wish(message: str, label: str, names: Sequence[str], context: Context) 
             return None
         rest = rest[size or 1 :]
     plain = verbs == {"remove"} and len(positions) == 1 and positions[0] < len(names)
-    return Wish(names_the_slot, positions[0] if plain else None)
+    return FileRequest(names_the_slot, positions[0] if plain else None)

@@ -6,10 +6,11 @@ from .base import Slot
 from .choices import Boolean, Choice, MultiChoice, Option
 from .composite import List, Object
 from .consent import Consent
+from .contacts import Email, Phone, Url
 from .files import File
 from .numbers import Cents, Integer, Money, Number
 from .openings import Opening
-from .strings import Email, Name, Phone, String, Text, Url
+from .strings import Name, String, Text
 from .temporal import Date, DateTime, Time
 
 __all__ = [
