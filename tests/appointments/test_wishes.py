@@ -2,7 +2,9 @@
 
 import pytest
 
+from flask_intake import slots
 from tests.appointments.clinic import chat, outcome, with_dentists
+from tests.core.forms import form, talk_to
 
 THURSDAY_MORNING = ["7 09:00", "7 09:30", "7 10:00"]
 FRIDAY_MORNING = ["8 09:00", "8 09:30", "8 10:00"]
@@ -107,3 +109,10 @@ def test_the_offers_are_repeated_without_an_apology(said):
 )
 def test_a_yes_may_say_the_time_again(said, sent):
     assert after(chat(), f"friday at 2 / {said}").executed == sent
+
+
+@pytest.mark.parametrize("said", ["9999-12-31T23:59:59-23:00", "0001-01-01T00:00+14:00"])
+def test_a_moment_at_the_edge_of_the_calendar_is_no_fault(said):
+    for talk in (chat(), talk_to(form(visit=slots.Time()))):
+        reply = talk.step(said)
+        assert reply.status != "error" and "visit" not in reply.slots

@@ -63,16 +63,19 @@ def _moments(message: Message, context: Context) -> Iterator[Candidate]:
     """As in "in two hours", "20 minutes ago", "3 hours later" and "2027-04-02T15:00:00Z"."""
     for match in re.finditer(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::[\d.]+)?(?:Z|[+-]\d\d:\d\d)", message.text):
         try:
-            yield Candidate("moment", message.span_at(*match.span()), (dt.datetime.fromisoformat(match[0]),))
+            moment = dt.datetime.fromisoformat(match[0])
         except ValueError:
             continue
+        if dt.MINYEAR < moment.year < dt.MAXYEAR:  # or another zone may have no such day
+            yield Candidate("moment", message.span_at(*match.span()), (moment,))
     for form in message.language.forms("moment"):
         for match, span in message.find(form):
             length = length_of(match["length"], message.language)
             if not length or length.years or length.months or not message.has("clock_periods", span):
                 continue
             minutes = (length.days * 24 + length.hours) * 60 + length.minutes
-            minutes *= -1 if match.groupdict().get("ago") else 1
+            if match.groupdict().get("ago"):
+                minutes = -minutes
             if "later" in match.groupdict():
                 yield Candidate("time", span, (minutes,), "later", relative=True, loose=not match["later"])
             else:
@@ -88,7 +91,8 @@ def _free_matches(
     while match := form.search(message.line, position):
         span = message.span_of(match)
         free = next((range(span.start, at) for at in span if at in covered), span)
-        if shorter := (match if free == span else message.fullmatch(form, free)):
+        shorter = match if free == span else message.fullmatch(form, free)
+        if shorter:
             yield shorter, free
             position = shorter.end()
         else:
@@ -164,7 +168,9 @@ def _times(language: Language, parts: Parts) -> list[dt.time]:
     if offset := parts.get("offset") or parts.get("half"):
         minutes = language.look_up("minutes", offset) or int(offset.split()[0])
         backwards = language.pattern("minutes_to").fullmatch(parts.get("way", ""))
-        minutes = (-minutes if backwards else minutes) - 30 * ("from_half" in parts)  # "fünf vor halb acht"
+        minutes = -minutes if backwards else minutes
+        if "from_half" in parts:  # "fünf vor halb acht"
+            minutes -= 30
         times = [shifted(time, minutes) for time in times]
     if part := parts.get("after") or parts.get("before"):
         fitting = [time for time in times if in_part_of_day(time, language.look_up("parts_of_day", part))]
