@@ -63,13 +63,8 @@ def settle(said: Utterance, pick: Pick, reading: Reading, others: Others = (), b
     partial = not all(each.whole for each in candidates) and not (asked and said.situation.misses)
     dormant = field.name in said.situation.dormant and not (others or _is_named(said, field))
     elsewhere = field.kind == "text" and any(map(said.is_open, _only_a_contact_for(said, field)))
-    if (
-        not candidates
-        or partial
-        or dormant
-        or elsewhere
-        or pick.probability < (CHECK_ANSWER if asked else CHECK)
-    ):
+    unlikely = pick.probability < (CHECK_ANSWER if asked else CHECK)
+    if not candidates or partial or dormant or elsewhere or unlikely:
         return
     if asked and field.kind == "text":  # little is lost by keeping a story, unless it was a question for us
         bar = TAKE_AMID_DOUBT if 0 in said.asking or said.message.core.start in said.asking else CHECK_ANSWER
@@ -77,12 +72,15 @@ def settle(said: Utterance, pick: Pick, reading: Reading, others: Others = (), b
     try:
         values = _values(said, Pick(field, candidates, pick.probability))
     except Invalid as refusal:
-        reading.refused |= {field.name: refusal} if likely else {}
+        if likely:
+            reading.refused[field.name] = refusal
         return
     if len(values) > 1:
-        reading.doubts |= {field.name: values[:MOST_READINGS]} if likely or asked else {}
+        if likely or asked:
+            reading.doubts[field.name] = values[:MOST_READINGS]
     elif values and field.slot.kind == "datetime" and not isinstance(values[0], dt.datetime):
-        reading.halves |= {field.name: values[0]} if likely else {}
+        if likely:
+            reading.halves[field.name] = values[0]
     elif values and (asked or not said.same(field, values[0], said.current(field))):
         words = said.message.quote(range(candidates[0].span.start, candidates[-1].span.stop))
         proposal = Proposal(values[0], words, "answer" if asked else "cue", sure=pick.probability >= SURE)
@@ -119,7 +117,7 @@ def _is_beside_the_point(said: Utterance, field: Field, candidate: Candidate) ->
 def _only_a_contact_for(said: Utterance, field: Field) -> list[Field]:
     """Where words are wanted, the slots whose email address or the like is all that was said."""
     # A line of text may well be an order number that looks like a phone's, or a firm called "acme.com".
-    kinds = CONTACTS if field.kind == "text" else {"email"} if field.kind == "string" else set()
+    kinds = {"text": CONTACTS, "string": {"email"}}.get(field.kind, ())
     if not (others := said.of_kind(*kinds)):
         return []
     message = said.message

@@ -102,7 +102,7 @@ def _covering(said: Utterance, field: Field) -> list[Candidate]:
         return [Candidate("number", spoken, (Decimal(0),))]
     if (mark := message.fullmatch("out_of", spoken)) and mark["most"] == str(getattr(field.item, "max", "")):
         return [Candidate("number", spoken, (Decimal(mark["score"]),))]
-    found = [each for each in said.candidates_for(field) if not each.form.startswith(("akin", "word"))]
+    found = [each for each in said.candidates_for(field) if not each.is_hint]
     found = [each for each in found if each.form != "none" or len(message.all) < 3]  # "no, thanks" is no 0
     # "June 5, sorry, July 5" is what follows the slip.
     slips = (message.after(each.span.stop, "self_correction") for each in found if each.span.start == 0)
@@ -143,11 +143,13 @@ def read_offered(said: Utterance) -> Reading | None:
     for phrase in ("yes", "half_of_day", "any_month", "any_weekday"):
         for match, span in message.find(phrase):
             fitting = [each for each in offered if _describes(said.language, phrase, match[0], each)]
-            found += [(span, fitting[0])] if len(fitting) == 1 else []
+            if len(fitting) == 1:
+                found.append((span, fitting[0]))
     if said.asked.kind == "email":  # "gmail", where a slip in the domain was suspected
         for at in message.core:
             fitting = [each for each in offered if f"@{message.keys[at]}." in f"{each}."]
-            found += [(range(at, at + 1), fitting[0])] if len(fitting) == 1 else []
+            if len(fitting) == 1:
+                found.append((range(at, at + 1), fitting[0]))
     apology = message.covered_by("self_correction")
     for span, value in found:
         rest = [at for at in message.core if at not in span]

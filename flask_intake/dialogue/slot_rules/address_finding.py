@@ -13,8 +13,9 @@ from ...slots import Address, Slot
 from ...slots.address.countries import country_for, country_names, place_key
 from ...slots.address.line import LONGEST, Split
 from ...slots.address.parts import LocalPart, Part
-from ...slots.address.streets import has_digit, is_street, tidy, to_words
+from ...slots.address.streets import is_street, tidy, to_words
 from ...slots.paths import Path
+from ...text import has_digit
 from ..form import Form
 from ..phases import Phase
 from .addresses import addresses_of, part_names, split_for

@@ -12,7 +12,7 @@ from ...slots import Address
 from ...slots.address.countries import country_for, place_key
 from ...slots.address.line import LONGEST, Split, country_shown_by, split_line
 from ...slots.address.slot import UNCLEAR
-from ...slots.address.streets import has_digit
+from ...text import has_digit
 from ..answers import flatten
 from ..changes import Changes
 from ..form import Form

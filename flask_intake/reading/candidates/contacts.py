@@ -34,7 +34,7 @@ def find_contacts(message: Message) -> Iterator[Candidate]:
             yield Candidate("email", range(at, at + 1), (token.typed,), whole=not _is_cut(message, at))
         elif token.kind == "url" and not any(at in each.span and not each.loose for each in spoken):
             bare = not token.key.startswith(("http", "www"))  # it may be a company's name
-            yield Candidate("url", range(at, at + 1), (token.typed,), "bare" * bare, loose=bare)
+            yield Candidate("url", range(at, at + 1), (token.typed,), "bare" if bare else "", loose=bare)
     for match in _SITE.finditer(message.text):
         if len(span := message.span_at(*match.span())) > 1:
             yield Candidate("url", span, (match[0],), "bare", loose=True)
@@ -51,7 +51,7 @@ def _is_cut(message: Message, at: int) -> bool:
         return not message.is_glue(0) and message.keys[0] not in message.keys[at]  # "tova brandt@example.org"
     start = at - 2 if message.key(at - 1) in (".", "_") and message.touches(at - 1) else at
     word = message.entry(start)
-    stray = start < at and message.kind(start) == "word" and not (word and word.case < 2)
+    stray = start < at and message.kind(start) == "word" and not (word and word.is_everyday)
     opens = start == 0 or message.is_glue(start - 1) or message.kind(start - 1) == "mark"
     return stray and opens and not message.is_glue(start) and message.keys[start] not in message.keys[at]
 
@@ -68,7 +68,7 @@ def _spoken_emails(message: Message) -> Iterator[Candidate]:
         addressed = "." in host and (spelled_out or message.kind(span[-1]) == "url")
         if addressed and not message.is_glue(span.start):
             before = message.entry(span.start - 1)
-            whole = message.kind(span.start - 1) != "word" or bool(before and before.case < 2)
+            whole = message.kind(span.start - 1) != "word" or bool(before and before.is_everyday)
             yield Candidate("email", span, (f"{user}@{host}",), "spoken", loose=not spelled_out, whole=whole)
 
 

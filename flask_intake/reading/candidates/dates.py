@@ -59,15 +59,16 @@ def _with_offsets(message: Message, found: Candidate) -> Candidate:
     """As in "two weeks from April 6", "the Friday before Easter" and "Friday week"."""
     language, (start, stop) = message.language, (found.span.start, found.span.stop)
     shifts: list[relativedelta] = []
-    if weeks := message.match("week_after_day", stop) if found.form in ("weekday", "from_today") else None:
-        words = weeks.groupdict().get("length")
-        length = (
-            length_of(words, language)
-            if words
-            else relativedelta(days=language.look_up("periods", weeks[0])[1])
-        )
-        shifts, stop = ([length], message.span_of(weeks).stop) if length else ([], stop)
-    phrases = ["date_offset", "week_ahead"][: 1 + found.form.endswith(("weekday", "from_today"))]
+    if found.form in ("weekday", "from_today") and (weeks := message.match("week_after_day", stop)):
+        if words := weeks.groupdict().get("length"):
+            length = length_of(words, language)
+        else:
+            length = relativedelta(days=language.look_up("periods", weeks[0])[1])
+        if length:
+            shifts, stop = [length], message.span_of(weeks).stop
+    phrases = ["date_offset"]
+    if found.form.endswith(("weekday", "from_today")):
+        phrases.append("week_ahead")
     while match := next(filter(None, (message.match_before(start, each) for each in phrases)), None):
         # "For 3 days from Friday" starts on Friday.
         if message.before(start, "stay_from") or not (shift := _offset(language, match.groupdict())):
@@ -152,5 +153,6 @@ def _month_and_day(context: Context, parts: Parts) -> list[tuple[int, int]]:
     orders = [order for order in dict.fromkeys([(first, second), (second, first)]) if 1 <= order[0] <= 12]
     if len(orders) == 2 and context.locale and has_conventions(context.locale):
         pattern = context.locale.date_formats["short"].pattern
-        return [orders[pattern.find("d") < pattern.find("M")]]
+        day_first = pattern.find("d") < pattern.find("M")
+        return [(second, first) if day_first else (first, second)]
     return orders or [(first, second)]

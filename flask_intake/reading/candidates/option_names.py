@@ -79,7 +79,9 @@ class OptionNames:
         from rapidfuzz.distance import OSA
         from rapidfuzz.process import extract
 
-        for names in (self.spellings, self.words) if len(word) > 3 else ():
+        if len(word) <= 3:
+            return []
+        for names in (self.spellings, self.words):
             close = extract(word, list(names), scorer=OSA.distance, score_cutoff=1 + (len(word) > 7))
             if close := [match for match in close if match[0][0] == word[0]]:
                 nearest = (name for name, slips, _ in close if slips == close[0][1])

@@ -6,8 +6,9 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from ...text import has_digit
 from .countries import Country, Region, country_for, country_names, place_key
-from .streets import Words, has_digit, is_one_name, is_place, is_street, keys, split_street, tidy, to_words
+from .streets import Words, is_one_name, is_place, is_street, keys, split_street, tidy, to_words
 from .vocabulary import vocabulary
 
 LONGEST = 300  # characters
@@ -38,9 +39,8 @@ def split_line(text: str, assumed: str | None, language: str = "en", with_street
     if len(words) > _MOST_WORDS:
         return Split(unplaced=True)
     for size in range(min(len(words) - 1, 4), 0, -1):
-        if (code := country_names(language).get(place_key("".join(words[-size:])))) and (
-            split := _in_named_country(words, size, code, assumed, with_street)
-        ):
+        code = country_names(language).get(place_key("".join(words[-size:])))
+        if code and (split := _in_named_country(words, size, code, assumed, with_street)):
             return split
     home = country_for(assumed) if assumed else None
     split = _split(words, home, with_street)
@@ -152,7 +152,8 @@ def _take_street(words: Words, split: Split, knows_region: bool) -> None:
         return
     found = {name: tidy(part) for name, part in (("street", street), ("city", city)) if part}
     split.parts |= found
-    split.unsure |= set() if sure else found.keys()
+    if not sure:
+        split.unsure.update(found)
 
 
 def _take_postal_code(
@@ -160,9 +161,8 @@ def _take_postal_code(
 ) -> tuple[Words, Words]:
     """The words before it, and those after it."""
     for start in reversed(range(with_street, len(words))):
-        if start and place_key(words[start - 1]) in vocabulary().units - {
-            "fl"
-        }:  # "Box 12345", but not Florida
+        before = place_key(words[start - 1]) if start else ""
+        if before in vocabulary().units and before != "fl":  # "Box 12345", but not Florida
             continue
         for size in (2, 1):
             head, tail = words[:start], words[start + size :]
@@ -218,12 +218,16 @@ def _take_region(
         town_only = agrees and country.needs_region and is_place(rest)  # "Austin, Texas 78701"
         if not (region.abbreviated or town_only or _has_city(head, tail, rest, with_street)):
             # It is the city's name too, as in "28013 Madrid". In "350 5th Ave, New York", it may be either.
-            split.unsure |= {"city"} if country.needs_region and not tail else set()
+            if country.needs_region and not tail:
+                split.unsure.add("city")
             continue
         split.parts["region"] = region.value or tidy(name)
-        split.unsure |= {"region", "postal_code"} if code and not agrees else set()
-        split.unsure |= set() if apart or agrees or region.abbreviated else {"region", "city"}
-        split.unsure |= {"street", "city"} if tail and not rest and country.postal_code_first else set()
+        if code and not agrees:
+            split.unsure |= {"region", "postal_code"}
+        if not (apart or agrees or region.abbreviated):
+            split.unsure |= {"region", "city"}
+        if tail and not rest and country.postal_code_first:
+            split.unsure |= {"street", "city"}
         return (head, rest) if tail else (rest, tail)
     return head, tail
 

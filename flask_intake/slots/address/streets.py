@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from ...text import has_digit
 from .countries import place_key
 from .vocabulary import vocabulary
 
@@ -18,10 +19,6 @@ def to_words(text: str) -> Words:
 
 def keys(words: Words) -> list[str]:
     return list(map(place_key, words))
-
-
-def has_digit(word: str) -> bool:
-    return any(map(str.isdigit, word))
 
 
 def is_street(words: Words) -> bool:
