@@ -164,11 +164,10 @@ def _submit(exchange: Exchange) -> Outcome:
         return exchange.failed(fault)
     outcome = exchange.succeeded(returned)
     # With no database there is nowhere to queue it, so it is tried once, now.
-    if (
-        outcome.reply.executed
-        and exchange.intake
-        and (after_submit := hook(exchange.intake(), "after_submit"))
-    ):
+    after_submit = (
+        hook(exchange.intake(), "after_submit") if outcome.reply.executed and exchange.intake else None
+    )
+    if after_submit:
         try:
             exchange.context.result = outcome.reply.execution_result
             after_submit(exchange.context.values, exchange.context)

@@ -110,9 +110,8 @@ def describe(name: str, thing: object, level: int) -> str:
 def text_of(page: Path) -> str:
     """The page as it should be."""
     text = page.read_text("utf-8")
-    return (
-        "\n\n".join([text[: MARKER.search(text).end()], *(describe(*each) for each in entries(page))]) + "\n"
-    )
+    by_hand = text[: MARKER.search(text).end()]
+    return "\n\n".join([by_hand, *(describe(*each) for each in entries(page))]) + "\n"
 
 
 if __name__ == "__main__":

@@ -28,12 +28,8 @@ class Examples:
         self.features, self.traits = defaultdict(count().__next__), defaultdict(count().__next__)
         self.trait_sets, self.call_sets = defaultdict(count().__next__), array("i")
         self.calls, self.guesses = _Rows(), _Rows()
-        self.call_forms, self.right, self.sizes, self.importance = (
-            array("i"),
-            array("b"),
-            array("i"),
-            array("f"),
-        )
+        self.call_forms, self.right = array("i"), array("b")
+        self.sizes, self.importance = array("i"), array("f")
         self.form, self.forms = 0, array("i")
 
     def score(self, features, traits):
@@ -124,9 +120,9 @@ class Problem:
     def fit(self, without=None, most_weights=None):
         """The weights by trait and feature. `without` says which forms to leave out."""
         examples, kept = self.examples, np.ones(len(self.pairs), bool)
-        self.importance = np.array(examples.importance) * (
-            ~without(np.array(examples.forms)) if without else 1
-        )
+        self.importance = np.array(examples.importance)
+        if without:
+            self.importance[without(np.array(examples.forms))] = 0
         rounds = ROUNDS * 2 // 3 if self.weights.any() else ROUNDS  # a second fit goes on from the first
         weights = self.weights = self.solve(self.weights, kept, rounds)
         if most_weights:  # those that matter most are kept, and fitted again
@@ -167,9 +163,8 @@ class Problem:
             def loss(scaled, scale=scale):
                 weights[kept] = own = scaled * scale
                 total, _, errors = self._errors(weights)
-                return total + np.sum(penalty * own * own) / 2, (
-                    self._back(errors)[kept] + penalty * own
-                ) * scale
+                gradient = (self._back(errors)[kept] + penalty * own) * scale
+                return total + np.sum(penalty * own * own) / 2, gradient
 
             options = {"maxiter": rounds // 2, "maxcor": 6}
             found = minimize(loss, weights[kept] / scale, jac=True, method="L-BFGS-B", options=options)

@@ -31,17 +31,11 @@ def restated(turns, rng):
         correcting = shapes["naming"] + shapes["correcting"]
         for name, (new, *_) in turn["values"].items():
             names, kind = list(slots), slots[name]["type"]
-            if (
-                kind not in ("String", "Name", "Choice", "Integer")
-                or len(sample) < len(names)
-                or rng.random() > 0.22
-            ):
+            if kind not in ("String", "Name", "Choice", "Integer") or len(sample) < len(names):
                 continue
-            words = {
-                "label": slots[name].get("label", name.replace("_", " ")).lower(),
-                "new": new,
-                "old": sample[name],
-            }
+            if rng.random() > 0.22:
+                continue
+            label = slots[name].get("label", name.replace("_", " ")).lower()
             at = names.index(name)
             ways = [(rng.choice(names[: at + 1]), rng.choice(shapes["naming"]))]
             ways += [
@@ -49,19 +43,14 @@ def restated(turns, rng):
                 (rng.choice([*names[at + 1 :], None]), rng.choice(correcting)),
             ]
             ways += [(following, rng.choice(shapes["taking_back"])) for following in names[at + 1 : at + 2]]
-            if kind == "Choice" or [slot["type"] for slot in slots.values()].count(kind) == (
-                kind == "Integer"
-            ):
+            integers = sum(slot["type"] == "Integer" for slot in slots.values())
+            if kind == "Choice" or (kind == "Integer" and integers == 1):
                 ways += [(None, rng.choice(shapes["unnamed"]))] * 3  # no other slot could be meant
             asked, wording = rng.choice(ways)
             known = {each: sample[each] for each in (names[: names.index(asked)] if asked else names)}
             if known.get(name) != new:
-                made = {
-                    "text": wording.format(**words),
-                    "asked": asked,
-                    "known": known,
-                    "values": {name: [new]},
-                }
+                text = wording.format(label=label, new=new, old=sample[name])
+                made = {"text": text, "asked": asked, "known": known, "values": {name: [new]}}
                 made |= {"stage": "answer" if asked else "correct", "may": {}}
                 yield turn | made | ({"recent": True} if wording in shapes["taking_back"] else {})
 
@@ -77,21 +66,14 @@ def bare_answers(turns, rng):
         }
         answers = [{"asked": name, "text": text, "values": {name: [text]}} for name, text in typed.items()]
         for answer in answers:
-            if (
-                slots[answer["asked"]]["type"] == "Name"
-                and answer["text"].count(" ") == 1
-                and rng.random() < 0.1
-            ):
+            two_names = slots[answer["asked"]]["type"] == "Name" and answer["text"].count(" ") == 1
+            if two_names and rng.random() < 0.1:
                 answer["text"] = ", ".join(reversed(answer["text"].split()))
                 answer["values"] = {answer["asked"]: [answer["text"]]}
         stories = [name for name, slot in slots.items() if slot["type"] == "Text"]
-        if (
-            stories and turn["stage"] == "open" and turn["values"]
-        ):  # and a first message would do as the story
-            first = turn["text"].split(". ")[0]
-            answers = [
-                {"asked": stories[0], "text": first, "values": {stories[0]: ["*"]}, "may": turn["values"]}
-            ]
+        if stories and turn["stage"] == "open" and turn["values"]:  # a first message would do as the story
+            first, story = turn["text"].split(". ")[0], stories[0]
+            answers = [{"asked": story, "text": first, "values": {story: ["*"]}, "may": turn["values"]}]
         for answer in answers:
             before = list(takewhile(answer["asked"].__ne__, slots))
             if rng.random() < 0.5 and answer["text"] != "*" and all(name in sample for name in before):

@@ -1,3 +1,5 @@
+"""`Agent`, which keeps the settings and the past runs. An `Engine` does the work of each run."""
+
 from __future__ import annotations
 
 from collections import deque

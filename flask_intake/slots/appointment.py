@@ -18,7 +18,7 @@ from ..errors import Invalid, SetupError
 from ..wording import N_, Words, as_text
 from .base import Slot, humanize
 from .openings import FreeTime, Opening, Openings
-from .temporal import DateTime
+from .temporal import DateTime, clock
 
 TAKEN = N_("Sorry, that time was just taken.")
 _JSON_FORM = r"^(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::[\d.]+)?(?:Z|[+-]\d\d:\d\d)?)(?: (.+))?$"
@@ -164,16 +164,10 @@ _PLAIN_NAMES = ("appointment", "visit", "time", "when", "slot", "booking", "star
 
 def describe(time: FreeTime, words: Words) -> str:
     """In full: the day, the time, the zone if it is not the opening's own, and the label."""
-    text = words("{date} at {time}", date=words.date(time.day), time=clock(time, words))
+    text = words("{date} at {time}", date=words.date(time.day), time=clock(time.local, words))
     if zone := foreign_zone(time, words):
         text += f" ({zone})"
     return f"{text}, {words(time.name)}" if time.name else text
-
-
-def clock(time: FreeTime, words: Words) -> str:
-    local = time.local
-    twice = local.utcoffset() != local.replace(fold=1 - local.fold).utcoffset()  # as the clocks go back
-    return f"{words.time(local.time())} {local.tzname()}" if twice else words.time(local.time())
 
 
 def foreign_zone(time: FreeTime, words: Words) -> str:

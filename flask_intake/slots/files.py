@@ -160,17 +160,13 @@ class File(Slot):
         if len(value) > self.max:
             raise self.too_many()
         if len(value) < self.min:
-            few = (
-                N_("Please attach a file.") if self.min == 1 else N_("Please attach at least {count} files.")
-            )
-            raise Invalid(few, count=self.min)
+            one, several = N_("Please attach a file."), N_("Please attach at least {count} files.")
+            raise Invalid(one if self.min == 1 else several, count=self.min)
         for upload in value:
-            kept, masked = context.files.get(upload.id), MASK in upload.name  # by the privacy gate
-            if (
-                not kept
-                or (kept.type, kept.size) != (upload.type, upload.size)
-                or not (masked or kept == upload)
-            ):
+            kept = context.files.get(upload.id)
+            # The privacy gate may have masked a secret in its name.
+            masked = kept and MASK in upload.name and (kept.type, kept.size) == (upload.type, upload.size)
+            if kept != upload and not masked:
                 raise Invalid("I no longer have that file. Please attach it again.")
             if kept != upload:
                 context.files.rename(upload.id, upload.name)
@@ -212,12 +208,8 @@ class File(Slot):
     # Wording
 
     def default_question(self, words: Words) -> str:
-        asking = (
-            N_("{label}: please attach a file.")
-            if self.max == 1
-            else N_("{label}: please attach your files.")
-        )
-        return words(asking, label=words(self.label).rstrip("?:. "))
+        one, several = N_("{label}: please attach a file."), N_("{label}: please attach your files.")
+        return words(one if self.max == 1 else several, label=words(self.label).rstrip("?:. "))
 
     def acknowledgement(self, value: list[Upload], words: Words) -> str | None:
         if len(value) == 1:
@@ -228,9 +220,9 @@ class File(Slot):
         words, size = context.words, size_text(self.max_size, context.words)
         one, many = N_("One file of up to {size}."), N_("Up to {count} files of {size} each.")
         limits = words(one if self.max == 1 else many, count=self.max, size=size)
-        return (
-            f"{limits} {words('I can take: {kinds}.', kinds=self._kinds(words))}" if self.accept else limits
-        )
+        if not self.accept:
+            return limits
+        return f"{limits} {words('I can take: {kinds}.', kinds=self._kinds(words))}"
 
     def _kinds(self, words: Words) -> str:
         def kind(wanted: str) -> str:

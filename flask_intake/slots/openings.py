@@ -94,9 +94,8 @@ class Openings:
             if all(plain):
                 starts = given = sorted(given)
             else:
-                given = (
-                    [(e, None) if isinstance(e, dt.datetime) else e for e in given] if any(plain) else given
-                )
+                if any(plain):
+                    given = [(each, None) if isinstance(each, dt.datetime) else each for each in given]
                 given = sorted(given, key=itemgetter(0))
                 starts = list(map(itemgetter(0), given))
             aware = not starts or starts[0].utcoffset() is not None

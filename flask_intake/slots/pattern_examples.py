@@ -29,15 +29,12 @@ def _write(pattern: str, characters: list[Iterator[str]]) -> str:
     """Follows the first of any alternatives. Letters and digits run on, as in "AB-1234"."""
     text, at = "", 0
     while piece := _PIECE.match(pattern, at):
-        at, atom, times = (
-            piece.end(),
-            piece["atom"],
-            _times(piece.captures("times")[-1] if _repeats(piece) else None),
-        )
+        at, atom = piece.end(), piece["atom"]
+        times = _times(piece.captures("times")[-1] if _repeats(piece) else None)
         if atom[0] == "(":
             inside = regex.sub(r"^\((\?(P?<\w+>|\w*:?))?|\)$", "", atom)
-            looks_around = regex.match(r"\(\?<?[=!]", atom)
-            text += "" if looks_around else (_write(inside, characters) * times)[: MAX_LENGTH + 1]
+            if not regex.match(r"\(\?<?[=!]", atom):  # a look-ahead or look-behind adds nothing
+                text += (_write(inside, characters) * times)[: MAX_LENGTH + 1]
         elif atom in ("^", "$", r"\b", r"\A", r"\Z"):
             continue
         elif atom[0] in "[." or regex.match(r"\\[a-zA-Z]", atom):

@@ -189,6 +189,10 @@ class DateTime(Date):
         return context.now.astimezone(dt.UTC)  # within one zone, Python compares only the clock's face
 
     def format(self, value: dt.datetime, words: Words) -> str:
-        twice = value.utcoffset() != value.replace(fold=1 - value.fold).utcoffset()  # as the clocks go back
-        time = f"{words.time(value.time())} {value.tzname()}" if twice else words.time(value.time())
-        return words("{date} at {time}", date=words.date(value.date()), time=time)
+        return words("{date} at {time}", date=words.date(value.date()), time=clock(value, words))
+
+
+def clock(moment: dt.datetime, words: Words) -> str:
+    """The time of day, with the zone's name in the hour that comes twice as the clocks go back."""
+    twice = moment.utcoffset() != moment.replace(fold=1 - moment.fold).utcoffset()
+    return f"{words.time(moment.time())} {moment.tzname()}" if twice else words.time(moment.time())

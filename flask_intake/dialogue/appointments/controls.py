@@ -8,8 +8,9 @@ from typing import Any
 
 from ...reading.appointments import Search, Window, Wish
 from ...slots import Appointment
-from ...slots.appointment import clock, describe, foreign_zone
+from ...slots.appointment import describe, foreign_zone
 from ...slots.openings import DAY
+from ...slots.temporal import clock
 from ...wording import Words
 from ..form import Form
 from .matching import fitting
@@ -63,7 +64,7 @@ def _times(search: Search, words: Words) -> dict[str, Any]:
     rest = next((time for time in times[TIMES:] if time.minute > first.minute), None)
     return {
         "times": [
-            {"value": time.json, "label": clock(time, words)}
+            {"value": time.json, "label": clock(time.local, words)}
             | ({"group": words(time.name)} if time.name else {})
             for time in times[:TIMES]
         ],

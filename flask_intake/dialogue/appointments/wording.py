@@ -14,8 +14,9 @@ from babel import Locale, dates
 from ...errors import Invalid
 from ...reading.appointments import Search, Wish
 from ...slots import Appointment
-from ...slots.appointment import clock, foreign_zone
+from ...slots.appointment import foreign_zone
 from ...slots.openings import FreeTime
+from ...slots.temporal import clock
 from ...wording import Words
 from ..form import Form
 from .search import day_in, search_for
@@ -64,7 +65,7 @@ def _in_a_sentence(times: Sequence[FreeTime], today: dt.date, words: Words) -> s
     names = {time.name for time in times}
 
     def entry(time: FreeTime) -> str:
-        text = clock(time, words)
+        text = clock(time.local, words)
         return f"{text} ({words(time.name)})" if time.name and len(names) > 1 else text
 
     days = [
