@@ -9,6 +9,7 @@ from .acts.agreement import AGREED, answer_to_cancel, answer_to_check, attitude,
 from .acts.commands import read_command, read_passing_commands
 from .acts.remarks import note_question, remark
 from .assignment import Assignment
+from .birthdays import read_birthday_in_two
 from .decision import decide
 from .detection import may_be_english
 from .foreign import is_foreign, offer_whole, read_what_is_safe
@@ -19,7 +20,7 @@ from .result import Act, Awaiting, Reading, Situation
 from .utterance import Utterance
 
 # Each reads a message that is one thing and nothing more. They are tried in order.
-_WHOLE_MESSAGE = (read_offered, read_command, read_corrected_secret, read_plain_answer)
+_WHOLE_MESSAGE = (read_offered, read_command, read_corrected_secret, read_birthday_in_two, read_plain_answer)
 SETTLED = 0.93  # how likely a reading must be, as a whole, for a model to have nothing to add
 
 

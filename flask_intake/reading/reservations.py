@@ -8,10 +8,11 @@ from contextlib import suppress
 from ..errors import Invalid
 from .assignment import Pick
 from .candidates import Candidate
-from .fields import CONTACTS, NUMERIC, Field
+from .fields import CONTACTS, NUMERIC, Cue, Field
 from .message import Message
 from .utterance import Utterance
 
+EARLIEST_YEAR = 1900
 TERSE = 8  # tokens: in a longer message, the words around two values tell them apart
 
 
@@ -23,6 +24,8 @@ def has_reservation(said: Utterance, pick: Pick, others: Sequence[Field]) -> boo
         any(_is_hedged(said.message, each) for each in pick.candidates)
         or (alone and _has_a_rival(said, pick))
         or (field.kind in NUMERIC and _is_another_rate(said, field, first))
+        or (field.kind in NUMERIC and _is_a_year_for_a_length(field, first))
+        or (field.kind == "text" and _goes_back(said))
         or (field.kind == "phone" and _lacks_digits(said, field, first))
     )
 
@@ -31,7 +34,7 @@ def _is_hedged(message: Message, value: Candidate) -> bool:
     """By a word beside it: "before June 1", "2 couples", "no, just a cat"."""
     if value.form == "reply":
         return message.has("hedged_reply")
-    if value.kind not in ("number", "date", "time", "option"):
+    if value.kind not in ("number", "date", "time", "option", "words"):
         return False
     before = message.before(value.span.start, f"hedges_next_{value.kind}")
     return bool(before or message.after(value.span.stop, f"hedges_last_{value.kind}"))
@@ -56,11 +59,24 @@ def _has_a_rival(said: Utterance, pick: Pick) -> bool:
 def _is_another_rate(said: Utterance, field: Field, amount: Candidate) -> bool:
     """As in "60k a year", for a monthly income."""
     words, language = said.context.words, said.language
-    if not (rate := said.message.match("rates", amount.span.stop)):
+    rate = said.message.match("rates", amount.span.stop)
+    if not (rate := rate or (said.message.match("rates", 0) if field is said.asked else None)):
         return False
     asked = Message(f"{words(field.slot.label)}; {words(field.slot.question or '')}", language)
     wanted = {language.look_up("rates", match[0]) for match, _ in asked.find("rates")}
     return bool(wanted) and language.look_up("rates", rate[0]) not in wanted
+
+
+def _is_a_year_for_a_length(field: Field, amount: Candidate) -> bool:
+    """As in "started in 2019", for years of experience."""
+    return field.profile.unit == "time years" and any(value >= EARLIEST_YEAR for value in amount.values)
+
+
+def _goes_back(said: Utterance) -> bool:
+    """Whether a few words seem to correct another answer: "oops, my number ends 457"."""
+    cues = (cue for field in said.fields if not said.is_open(field) for cue in said.cues[field].values())
+    opens = len(said.message.all) <= TERSE and said.message.after(0, "retraction")
+    return bool(opens) and max(cues, default=Cue.NONE) >= Cue.TOPIC
 
 
 def _lacks_digits(said: Utterance, field: Field, phone: Candidate) -> bool:

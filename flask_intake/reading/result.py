@@ -91,6 +91,7 @@ class Reading:
         checks: A `Proposal` that is only likely, by slot name. It is stored only after a yes.
         doubts: Values for the visitor to choose between, such as 7 am and 7 pm, by slot name.
         halves: A day that lacks its time, or the reverse, by the name of a `DateTime` slot.
+            For a date of birth, a day that lacks its year.
         refused: An `Invalid` for words that were meant for a slot but are no value, such as "February 30".
         acts: Commands such as "undo", each with the slot that it names, if any. An adapter's are ignored.
         question: Something that the person asked along the way.

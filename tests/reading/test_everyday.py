@@ -3,7 +3,7 @@
 import pytest
 
 from flask_intake import slots
-from tests.reading.test_misreadings import after, answer, choice
+from tests.reading.test_misreadings import after, answer, choice, talk_to
 
 WEEK = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 DAYS = slots.MultiChoice(WEEK)
@@ -57,11 +57,14 @@ def test_other_ways_to_say_it(name, slot, message, meant):
     [
         ("often", OFTEN, ["twice a month", "twice weekly"]),
         ("monthly_income", slots.Money(), ["60k a year", "1000 a week", "2000 every two weeks"]),
-        ("annual_salary", slots.Money(), ["$25/hr", "5000 a month"]),
+        ("annual_salary", slots.Money(), ["$25/hr", "5000 a month", "hourly 25"]),
         ("years_of_experience", slots.Integer(), ["less than 1", "since 2015", "2 in retail and 3 in sales"]),
-        ("guests", slots.Integer(), ["6 maybe 7", "2 couples"]),
+        ("years_of_experience", slots.Integer(), ["started in 2019", "under a year"]),
+        ("guests", slots.Integer(), ["6 maybe 7", "2 couples", "between 4 and 5"]),
+        ("smoker", slots.Boolean(), ["ex smoker", "former smoker", "yeah no"]),
+        ("policy_number", slots.String(), ["ends in 4471"]),
         ("start_date", slots.Date(), ["before june 1", "apr 1-5", "april 1 or 15", "between april 1 and 3"]),
-        ("time", slots.Time(), ["2-3pm", "10 to 8 pm"]),
+        ("time", slots.Time(), ["2-3pm", "10 to 8 pm", "8pm at the latest"]),
         ("pets", slots.Boolean(), ["no dogs but a cat", "no just a cat"]),
         ("seating", choice("Indoor", "Outdoor", "Bar"), ["away from the bar"]),
         ("phone", slots.Phone(), ["415 555 267", "home 415 555 2671 cell 415 555 9999"]),
@@ -103,3 +106,21 @@ def test_a_name_before_the_street_is_checked():
     assert "street" not in after(form, "John Smith\n12 Elm St\nSpringfield, IL 62704")["address"]
     found = after({"address": slots.Address()}, "berlin, friedrichstr 10, 10117", "yes")["address"]
     assert found == {"street": "Friedrichstr 10", "city": "Berlin", "postal_code": "10117"}
+
+
+def test_a_birthday_may_come_before_its_year():
+    form = {"born": slots.Date(label="Date of birth")}
+    assert talk_to(form).step("june 4").short_message == "For the date of birth, which year is it?"
+    assert after(form, "june 4", "1985") == {"born": "1985-06-04"}
+    assert after(form, "june 4", "july 5 1985") == {"born": "1985-07-05"}
+    assert after(form, "feb 29", "1985") == {}
+
+
+def test_a_ticked_list_leaves_out_its_noes():
+    symptoms = slots.MultiChoice(["Fever", "Cough", "Rash"])
+    assert answer("symptoms", symptoms, "fever: no, cough: yes", agreeing=True) == ["Cough"]
+
+
+def test_a_correction_is_no_story():
+    form = {"phone": slots.Phone(), "problem": slots.Text()}
+    assert "problem" not in after(form, "415 555 2671", "oops my number ends 457")

@@ -144,6 +144,8 @@ def question(form: Form, slot: Slot) -> str:
         options = words.join([slot.format(value, words) for value in candidates], "or")
         return words.about("For the {label}, do you mean {options}?", slot.label, options=options)
     if (half := form.half(slot.name)) is not None and not slot.sensitive:
+        if slot.kind == "date":
+            return words.about("For the {label}, which year is it?", slot.label)
         if isinstance(half, dt.date):
             return words("What time on {date}?", date=words.date(half))
         return words("At {time} on which day?", time=words.time(half))
