@@ -6,6 +6,7 @@ from ..text import has_digit
 from .fields import WORDED
 from .meaning import is_held
 from .meaning.lists import whole_list
+from .message import Message
 from .plain import as_typed
 from .result import Act, Proposal, Reading
 from .utterance import Utterance
@@ -24,7 +25,7 @@ def read_corrected_secret(said: Utterance) -> Reading | None:
 
 
 def lengthen_name(said: Utterance, reading: Reading) -> bool:
-    """From "José Luis" to "José Luis de la Fuente". The rest may be a town, so it is checked."""
+    """From either end of "José Luis de la Fuente" to all of it. The rest may be a town, so it is checked."""
     message = said.message
     for field in said.fields:
         proposal = reading.values.get(field.name) or reading.checks.get(field.name)
@@ -32,16 +33,32 @@ def lengthen_name(said: Utterance, reading: Reading) -> bool:
             continue
         start = message.text.find(proposal.words)
         span = message.span_at(start, start + len(proposal.words))
-        given = all(message.is_in("second_names", at) or message.is_hyphened(at) for at in span[1:])
-        surname = message.after(span.stop, "noble_surname")
-        claimed = any(each.words in message.quote(surname) for each in reading.values.values())
-        if start >= 0 and given and surname and not claimed:
-            text = message.quote(range(span.start, surname.stop))
+        rest = _given_names_before(message, span) or _surname_after(message, span)
+        claimed = any(each.words in message.quote(rest) for each in reading.values.values())
+        if start >= 0 and rest and not claimed:
+            whole = range(min(span.start, rest.start), max(span.stop, rest.stop))
+            text = message.quote(whole)
             reading.drop([field.name])
-            among = reading.values if message.before(span.start, "own_name") else reading.checks
+            among = reading.values if message.before(whole.start, "own_name") else reading.checks
             among[field.name] = Proposal(text, text, proposal.why, sure=False)
             return True
     return False
+
+
+def _surname_after(message: Message, name: range) -> range:
+    given = all(message.is_in("second_names", at) or message.is_hyphened(at) for at in name[1:])
+    return message.after(name.stop, "noble_surname") if given else range(0)
+
+
+def _given_names_before(message: Message, name: range) -> range:
+    """The "María del" before "Carmen López", and not the "madre de"."""
+    particle = message.before(name.start, "surname_particle")
+    for start in range(max(particle.start - 2, 0), particle.start) if particle else ():
+        given = range(start, particle.start)
+        introduced = message.before(start, "own_name") and all(message.kind(at) == "word" for at in given)
+        if introduced or all(message.is_in("second_names", at) for at in given):
+            return range(start, name.start)
+    return range(0)
 
 
 def take_from_lists(said: Utterance, reading: Reading) -> bool:
