@@ -120,11 +120,11 @@ def test_a_sensitive_slot_never_reaches_the_model():
         def submit(self, values, context):
             return "filed"
 
-    model = Scripted(found(("passport", "fiesta", "fiesta")))
+    model = Scripted(found(("passport", "festa", "festa")))
     talk = talk_to(model, Claim)
     talk.step("XK449201")
     talk.step("day: June 20")
-    talk.step("para la fiesta usaré xk 449201 si es posible")
+    talk.step("per la festa userò xk 449201 se possibile")
     assert len(model.prompts) == 1
     assert not [
         word for word in ("449201", "passport") if word in f"{model.prompts} {talk.trace.spans}".lower()

@@ -201,7 +201,7 @@ from tests.reading.forms import (
         (Onboarding, "shirt_size", "m", "M"),
         (Onboarding, "shirt_size", "I'm an L", "L"),
         (Onboarding, "date_of_birth", "14/05/91", "1991-05-14"),
-        (Onboarding, "date_of_birth", "May 14", REFUSED),
+        (Onboarding, "date_of_birth", "May 14", "half 2000-05-14"),
         (Onboarding, "newsletter", "sure, why not", True),
         (Onboarding, "newsletter", "I'd rather not", False),
         (Onboarding, "newsletter", "I'm good, thanks", False),
