@@ -110,7 +110,14 @@ def workers_killed(site, size):
     """Each kill also cuts whatever else that worker was doing."""
     cases = [{"fault": "kill before the claim"}, *_KILLS]
     customers = [Customer(site, **case).fill() for _ in size.share(40) for case in cases]
-    at_once(lambda customer: at_once(lambda _: customer.confirm(), range(size.confirms)), customers, width=6)
+
+    def crowd(customer):
+        at_once(lambda _: customer.confirm(), range(size.confirms))
+
+    # These strike in a signal, which is never sent if another thread's kill comes just after the commit.
+    alone = [customer for customer in customers if customer.orders["fault"] == "kill after submit"]
+    at_once(crowd, [customer for customer in customers if customer not in alone], width=6)
+    at_once(crowd, alone, width=1)
     return customers
 
 

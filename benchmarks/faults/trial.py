@@ -144,10 +144,7 @@ def audit(site, customers):
     tally = Counter(threads=len(customers))
     for customer in customers:
         rows, outcomes = sales[customer.thread_id], Counter(customer.outcomes)
-        fault = customer.orders.get("fault")
-        # Another thread's kill can come first, between this one's commit and the signal that it strikes in.
-        killed_already = fault == "kill after submit" and rows and outcomes["cut"]
-        assert not fault or customer.marked("struck") or killed_already, f"{customer.orders} never struck"
+        assert "fault" not in customer.orders or customer.marked("struck"), f"{customer.orders} never struck"
         kept = rows[0] if rows else customer.insist()["slots"]
         tally.update(
             {
