@@ -44,7 +44,7 @@ def _read(said: Utterance) -> Reading:
         return Reading(acts={act: None}, complete=True)
     reading = Reading()
     if said.awaiting == Awaiting.CHECK and (act := answer_to_check(said)):
-        reading.acts[act] = None
+        reading.acts[act], said.check_answer = None, act
         if act is Act.AGREE or (said.asked and said.asked.kind in ("boolean", "text")):
             said.asked = None
     elif whole := next(filter(None, (step(said) for step in _WHOLE_MESSAGE)), None):

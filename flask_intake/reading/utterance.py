@@ -17,7 +17,7 @@ from .candidates.options import find_options
 from .detection import language_for
 from .fields import CONTACTS, NUMERIC, Cue, Field, content_words, cue_for, ends_of_range, fields_called
 from .message import Message
-from .result import Awaiting, Situation
+from .result import Act, Awaiting, Situation
 
 MOST = 120  # candidates for one slot; the rest of a longer message is left for the form to ask about
 KINDS = {
@@ -40,6 +40,7 @@ class Utterance:
         self._for_field: dict[Field, list[Candidate]] = {}
         self.answers = dict(situation.values)  # with those that this message has given so far
         self.used: set[int] = set()  # tokens that a label or a command has accounted for
+        self.check_answer: Act | None = None  # the yes or no to a check, if the message opens with one
 
     @cached_property
     def candidates(self) -> list[Candidate]:

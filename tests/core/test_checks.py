@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from flask_intake import Conversation, Invalid, slots
+from flask_intake import Conversation, Intake, Invalid, slots
 from flask_intake.reading import Act, Awaiting
 from flask_intake.runtime import readers
 from flask_intake.testing import Chat, ScriptedAdapter
@@ -263,3 +263,27 @@ def test_the_plain_form_goes_on_from_an_open_check(guessing, tmp_path):
     assert "Shall I send it?" in site.client.post(page, data=posted, headers=here, follow_redirects=True).text
     assert site.post().json["slots"] == {"name": "Jo", "email": "jo@example.com"}
     site.engine.dispose()
+
+
+@pytest.mark.parametrize(
+    ("message", "stored"),
+    [
+        ("yes and branding too", ["Branding", "Web design"]),
+        ("yes, branding", ["Branding", "Web design"]),
+        ("yep, also photography", ["Web design", "Photography"]),
+        ("and branding as well", ["Branding", "Web design"]),
+        ("no, branding", ["Branding"]),
+        ("no, branding and also photography", ["Branding", "Photography"]),
+        ("just branding", ["Branding"]),
+        ("branding", ["Branding"]),
+    ],
+)
+def test_a_reply_can_add_to_the_list_that_is_being_checked(hear, monkeypatch, message, stored):
+    class Quote(Intake):
+        services = slots.MultiChoice(["Branding", "Web design", "Photography"])
+        email = slots.Email()
+
+    talk = talk_to(form(Quote))
+    hear(talk, checks={"services": ["Web design"]})
+    monkeypatch.undo()  # the real reader gets the reply
+    assert talk.step(message).slots == {"services": stored}

@@ -10,14 +10,19 @@ from ..candidates import Candidate
 from ..candidates.relations import is_range
 from ..fields import Field
 from ..message import Message
+from ..result import Act
 from ..utterance import Utterance
 
 
 def edited_list(said: Utterance, field: Field, items: list[Any]) -> list[Any]:
     """The items by themselves, or the present answer with these added and any others taken out."""
     unwanted = ruled_out(said, field) + _replaced(said, field)
-    edits = (unwanted or said.message.has("adding")) and not said.message.has("only")
-    kept = [item for item in said.current(field) or () if edits and item not in items]
+    adds, checked = said.message.has("adding"), said.situation.checking.get(field.name)
+    # "yes, and branding" and "branding too" both accept the list that is being checked, and add to it.
+    accepts = checked and (said.check_answer is Act.AGREE or (adds and said.check_answer is None))
+    edits = (unwanted or adds or accepts) and not said.message.has("only")
+    present = checked if accepts else said.current(field)
+    kept = [item for item in present or () if edits and item not in items]
     return [item for item in (*kept, *items) if item not in unwanted]
 
 
