@@ -70,8 +70,10 @@ class Journal:
         if wordless:
             state, entry = replace(state, opening=[]), entry.without_words(for_staff=_is_taken(state))
 
+        # The visitor is told that nothing was sent, so staff keep only what has reached them.
+        withdrawn = state.phase is Phase.CANCELLED and not (state.failure or state.handoff)
         # An outline describes earlier replies, so it is no use if they are about to change.
-        reply, outline = replies.pack(entry.reply, {} if masks or wordless else outline or {})
+        reply, outline = replies.pack(entry.reply, {} if masks or wordless or withdrawn else outline or {})
         more_to_come = not state.phase.final or state.phase is Phase.HANDED_OFF
         claim = secrets.token_hex(16) if state.phase.running else None
         if claim or thread.row["claim"]:
@@ -80,6 +82,8 @@ class Journal:
 
         for mask in masks if thread.id else ():
             self.turns.redact(thread.id, mask)
+        if thread.id and withdrawn:
+            self.turns.forget_words(thread.id)
         if thread.id and wordless and not thread.state.phase.running:
             self.turns.forget_replies(thread.id)
         trace = [span.to_dict() for span in entry.trace]

@@ -62,7 +62,7 @@ class Turns(Repository):
         return self.of_each([thread_id])[thread_id] if thread_id else []
 
     def redact(self, thread_id: int, mask: Mask) -> None:
-        """The one change to what was said: masking something that has turned out to be a secret."""
+        """Mask something that has turned out to be a secret."""
         for turn in self.of(thread_id):
             said = messages_of(turn)
             messages = _as_json([message._replace(text=mask(message.text)) for message in said])
@@ -82,6 +82,11 @@ class Turns(Repository):
             kept = [message for message in messages_of(turn) if message.author != author]
             if kept != messages_of(turn):
                 self._update(turn, {"messages": _as_json(kept)})
+
+    def forget_words(self, thread_id: int) -> None:
+        """The rows stay, so that a request which comes again is still known."""
+        blank: dict[str, Any] = {"messages": [], "reply": {}, "trace": []}
+        self.execute(self.table.update().where(self.table.c.thread_id == thread_id), blank)
 
     def forget_replies(self, thread_id: int) -> None:
         c = self.table.c

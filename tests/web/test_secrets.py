@@ -52,6 +52,15 @@ def test_any_other_ending_drops_it(site, ending):
     assert tables_with_it(site) == set()
 
 
+def test_cancelling_leaves_no_answer_and_no_word_of_the_visitors(site):
+    site.step(message="I'm Mina Park", request_id="a")
+    site.step(message="cancel", request_id="b")
+    receipt = site.step(message="yes", request_id="c")
+    assert "mina" not in str(site.everything()).lower()
+    assert site.step(message="yes", request_id="c") == receipt
+    assert site.step(message="I'm Mina Park", request_id="a")["status"] == "cancelled"
+
+
 def test_what_was_said_before_it_became_the_secret_is_masked(site):
     site.step(values=LEAD, request_id="a")
     site.step(values={"name": f"Mina {PIN}"}, request_id="b")
