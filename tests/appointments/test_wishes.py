@@ -2,8 +2,8 @@
 
 import pytest
 
-from flask_intake import slots
-from tests.appointments.clinic import chat, outcome, with_dentists
+from flask_intake import Conversation, slots
+from tests.appointments.clinic import NOW, chat, outcome, weekdays, with_dentists
 from tests.core.forms import form, talk_to
 
 THURSDAY_MORNING = ["7 09:00", "7 09:30", "7 10:00"]
@@ -34,6 +34,9 @@ def after(talk, messages):
         ("thurdsay morning", THURSDAY_MORNING),
         ("any morning next week", ["11 09:00", "11 09:30", "11 10:00"]),
         ("i cant do mornings", ["7 14:00", "7 15:00", "7 15:30"]),
+        ("i cant do mornings or thursdays", ["8 14:00", "8 15:00", "8 15:30"]),
+        ("not thursdays, and nothing before 2", ["8 14:00", "8 15:00", "8 15:30"]),
+        ("not thursday afternoon", THURSDAY_MORNING),
         ("any day but thursday", FRIDAY_MORNING),
         ("i'm away until the 18th", ["18 09:00", "18 09:30", "18 10:00"]),
         ("end of the month", ["21 09:00", "21 09:30", "21 10:00"]),
@@ -116,3 +119,12 @@ def test_a_moment_at_the_edge_of_the_calendar_is_no_fault(said):
     for talk in (chat(), talk_to(form(visit=slots.Time()))):
         reply = talk.step(said)
         assert reply.status != "error" and "visit" not in reply.slots
+
+
+@pytest.mark.parametrize("said", ["9 in the morning, eases off later", "4 in the day but 8 at night"])
+def test_an_hour_in_the_reply_to_another_question_is_no_wish(said):
+    intake = form(name=slots.Name(), pain=slots.Integer(max=10), visit=slots.Appointment(lambda: weekdays()))
+    talk = Conversation(intake, values={"name": "Mina Park"}, now=NOW)
+    talk.step()
+    talk.step(said)
+    assert outcome(talk.step(values={"pain": 4})) == THURSDAY_MORNING

@@ -18,6 +18,7 @@ from .words import Said
 Read = Callable[[str, Situation], Reading]
 # Beside a wish, these are only a way of speaking: "no, Tuesday", "not sure, maybe Friday".
 _MERE_WORDS = {Act.AGREE, Act.REFUSE, Act.CHANGE, Act.CHAT, Act.OPTIONS, Act.LATER, Act.UNSURE, Act.WAIT}
+_WISHING = ("correction", "wish", "booking")
 
 
 def read_wish(text: str, search: Search, context: Context) -> Wish | str | None:
@@ -55,6 +56,8 @@ def read_with_appointments(
     only_asks = all(each.understood and each.hedged for each in clauses)
     if asked and only_asks and not terms and whole.acts.keys() <= {Act.REVIEW}:
         return Reading(acts={Act.REPEAT: None}, complete=True)  # "what have you got?"
+    if not asked and _is_only_an_hour(said, clauses, situation):
+        terms = []
     if not (name and terms) or situation.awaiting == Awaiting.CANCEL:
         whole.complete &= not meant or bool(whole.has_answers or whole.acts or whole.question)
         return whole
@@ -122,6 +125,13 @@ def _addressed(names: Sequence[str], whole: Reading | None, situation: Situation
     named = [name for name in names if whole and (name in whole.answered or name in whole.acts.values())]
     unanswered = [name for name in names if name not in situation.values]
     return next(iter(named or (names if len(names) == 1 else unanswered)), None)
+
+
+def _is_only_an_hour(said: Said, clauses: Sequence[Clause], situation: Situation) -> bool:
+    """In reply to another question, "9 in the morning" may well say when it hurts."""
+    hours = all(term.aspect == "hour" for clause in clauses for term in clause.terms)
+    wishes = any(clause.corrects for clause in clauses) or any(map(said.message.has, _WISHING))
+    return situation.awaiting == Awaiting.ANSWER and hours and not wishes
 
 
 def _is_anothers(said: Said, term: Term, whole: Reading, situation: Situation) -> bool:

@@ -87,10 +87,22 @@ def _after_second_thoughts(clauses: Sequence[Clause]) -> tuple[list[Term], list[
 
 
 def _ruled_out(said: Said, terms: Sequence[Term], search: Search) -> list[Window]:
-    named = windows_of(said, [term for term in terms if term.aspect != "order"], None)
+    denials = _each_denial(said, [term for term in terms if term.aspect != "order"])
+    named = [window for denial in denials for window in windows_of(said, denial, None)]
     pointing = (replace(t, number=t.number or 1) for t in terms if t.name in ("position", "earliest"))
     offers = filter(None, (_position(term, search) for term in pointing))
     return [window for window in (*named, *map(Window.at, offers)) if window != ANY]
+
+
+def _each_denial(said: Said, terms: Sequence[Term]) -> list[list[Term]]:
+    """There are two in "not mornings or Wednesdays", and one in "not Wednesday morning"."""
+    denials, negations, ors = [list(terms[:1])], said.covered_by("not", "no"), said.covered_by("or")
+    for previous, term in pairwise(terms):
+        gap = range(previous.span.stop, term.span.start)
+        if not negations.isdisjoint(gap) or (term.aspect != previous.aspect and not ors.isdisjoint(gap)):
+            denials.append([])
+        denials[-1].append(term)
+    return denials
 
 
 def _position(term: Term, search: Search) -> FreeTime | None:
