@@ -115,6 +115,8 @@ class CarClaimIntake(Intake):
         synonyms={
             "Front": ["hood"],
             "Back": ["rear", "trunk"],
+            "Left side": ["driver's side", "driver side"],
+            "Right side": ["passenger side"],
             "Glass": ["windshield", "window"],
         },
         question="Which parts are damaged?",

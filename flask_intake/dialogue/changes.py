@@ -203,12 +203,18 @@ class Changes:
         return None
 
     def answer_check(self, reading: Reading, agreed: bool, refused: bool) -> None:
-        """After a no to several values, they stay, to be asked about one at a time."""
+        """After a no to several values, they stay, to be asked about one at a time.
+
+        So does a change to an answer, if the reply is about another slot: nothing else would ask for it.
+        """
         state, form = self.state, self.form
         asked, state.checking = state.checking, []
         if refused and len(asked) > 1:
             return
         for name in asked if agreed or refused else list(filter(form.applies, state.checks)):
+            passed_over = not (agreed or refused) and reading.answered and name not in reading.answered
+            if passed_over and name in form.answers:
+                continue
             raw = state.checks.pop(name, None)
             if agreed and raw is not None and name not in reading.answered:
                 self.offer(name, Proposal(raw, why="checked"))

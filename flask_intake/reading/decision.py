@@ -107,7 +107,11 @@ def _is_meant(said: Utterance, field: Field, candidate: Candidate) -> bool:
 
 def _is_beside_the_point(said: Utterance, field: Field, candidate: Candidate) -> bool:
     """A story's "yesterday" is no date of birth, and a tooth tells a dentist nothing about dental cover."""
-    if field is said.asked or max(said.cues[field].values(), default=0) >= Cue.TOPIC:
+    if field is said.asked:
+        return False
+    if said.is_open(field) and _is_anothers_name(said, field, candidate):
+        return True
+    if max(said.cues[field].values(), default=0) >= Cue.TOPIC:
         return False
     if candidate.form == "mention" and (word := said.message.entry(candidate.span.start)):
         return likeness(word.meaning, said.language.lexicon.meanings(said.purpose.values())) >= CLOSE
@@ -151,7 +155,7 @@ def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
 def _is_odd_name(said: Utterance, field: Field, name: Candidate) -> bool:
     """Everyday words ("emergency"), a name with another word stuck to it, or someone else's."""
     message, span = said.message, name.span
-    if field.topic == "self" and message.before(span.start, "anothers_name"):
+    if _is_anothers_name(said, field, name):
         return True
     if field.kind != "name":
         return False
@@ -161,6 +165,11 @@ def _is_odd_name(said: Utterance, field: Field, name: Candidate) -> bool:
         len(rest) > 1 and first.islower() and rest[0].istitle() and not message.is_in("particles", span[0])
     )
     return stuck or (ordinary and not message.is_capital(span[-1]))
+
+
+def _is_anothers_name(said: Utterance, field: Field, name: Candidate) -> bool:
+    """As in "his name is Greg", where the slot is for the visitor's own."""
+    return field.topic == "self" and bool(said.message.before(name.span.start, "anothers_name"))
 
 
 def _is_roundabout(said: Utterance, pick: Pick) -> bool:

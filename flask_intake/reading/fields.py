@@ -200,8 +200,9 @@ def _topics(
     ranked += [topic for topic in possible if topic.name in named]
     ranked += [topic for topic in possible if topic.every]
     ranked += [topic for stem in described for topic in possible if stem in topic.slots]
-    years = any(stem in topic.slots for topic in language.topics if topic.name == "year" for stem in titled)
-    if years and not any(label.has("plural") for label in labels):  # a "model year" is no length of time
+    year = {stem for topic in language.topics if topic.name == "year" for stem in topic.slots}
+    years = any(label.stems[span[-1]] in year for label in labels for _, span in label.find("plural"))
+    if year.intersection(titled) and not years:  # a "model year" is no length of time
         ranked = [topic for topic in ranked if topic.name != "length"]
     return list({topic.family: topic for topic in reversed(ranked)}.values())
 

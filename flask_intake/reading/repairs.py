@@ -85,6 +85,19 @@ def add_to_story(said: Utterance, reading: Reading) -> bool:
     return True
 
 
+def reverse_reply(said: Utterance, reading: Reading) -> bool:
+    """As in "oh wait, yes", straight after a no. It may be for the next question, so it is checked."""
+    message, recent = said.message, [field for field in said.fields if said.is_recent(field)]
+    if reading.has_answers or len(recent) != 1 or recent[0].kind != "boolean":
+        return False
+    held = said.current(recent[0])
+    for _, reply in message.find("no" if held else "yes_word")[:1]:
+        lead = range(reply.start)
+        if len(lead) < 5 and (message.has("stalling", lead) or message.has("meant_instead", lead)):
+            reading.checks[recent[0].name] = Proposal(not held, message.quote(reply), "cue", sure=False)
+    return reading.has_answers
+
+
 def reopen_rejected(said: Utterance, reading: Reading) -> bool:
     """As in "not June 20", with no other day."""
     if not reading.has_answers:

@@ -14,6 +14,7 @@ from .candidates.codes import find_codes
 from .candidates.measures import in_unit
 from .candidates.option_names import OptionNames, option_names
 from .candidates.options import find_options
+from .candidates.years import in_years
 from .detection import language_for
 from .fields import CONTACTS, NUMERIC, Cue, Field, content_words, cue_for, ends_of_range, fields_called
 from .message import Message
@@ -59,6 +60,8 @@ class Utterance:
                 found = found or [each for each in self.candidates if each.kind in KINDS.get(field.kind, ())]
             if unit := getattr(field.item, "unit", None):
                 found = in_unit(self.message, found, unit, self.context, field is self.asked)
+            elif field.about("year") and (field is self.asked or self.cues[field]):
+                found = in_years(self.message, found, self.candidates, field.item, self.context.now.date())
             self._for_field[field] = sorted(found, key=lambda each: each.span.start)[:MOST]
         found = self._for_field[field]
         return [each for each in found if self.used.isdisjoint(each.span)] if self.used else found

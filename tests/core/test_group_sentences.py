@@ -1,10 +1,11 @@
 """How people list things. A split is right, or it is asked about: it is never stored wrong."""
 
+import datetime as dt
 import random
 
 import pytest
 
-from flask_intake import Intake, slots
+from flask_intake import Conversation, Intake, slots
 from flask_intake.testing import Chat
 
 String, Integer = slots.String, slots.Integer
@@ -390,3 +391,68 @@ def test_any_words_at_all_leave_a_form_that_works():
         for _ in range(25):  # `Chat` raises whatever the turn does
             chat.say(" ".join(rng.choices(words, k=rng.randint(1, 7))))
             assert all(item.keys() <= FORMS[name].keys() for item in chat.reply.slots.get(name, ()))
+
+
+@pytest.mark.parametrize(
+    ("replies", "stored"),
+    [
+        (["oh and iron 9mg", "yes"], "zinc/5; omega/3; iron/9mg"),
+        (["iron 9mg", "yes"], "zinc/5; omega/3; iron/9mg"),
+        (["iron 9mg", "no", "yes"], "iron/9mg"),
+        (["zinc 50mg", "yes"], "omega/3; zinc/50mg"),
+        (["no, iron 9mg", "yes"], "iron/9mg"),
+        (["no, iron 9mg and zinc 5mg"], "iron/9mg; zinc/5mg"),
+    ],
+)
+def test_items_that_await_a_yes_are_not_dropped_without_a_word(replies, stored):
+    chat = chat_about("medications").say("zinc 5 and omega 3").expect(says="Have I got this right?")
+    assert listed(chat.say(*replies).expect(says="Any others?"), "medications") == stored
+
+
+def test_a_name_ends_where_an_aside_begins():
+    chat = chat_about("medications").say("just an inhaler when i need it", "yes", "2 puffs")
+    assert listed(chat, "medications") == "inhaler/2 puffs"
+
+
+class History(Intake):
+    weight = slots.Number(unit="kg")
+    smoker = slots.Boolean()
+    operations = slots.List(slots.Object(name=String(), year=Integer(min=1930, max=2030)), min=0)
+
+    def submit(self, values, context):
+        pass
+
+
+def history(**known):
+    talk = Conversation(History, values=known, now=dt.datetime(2027, 1, 4, tzinfo=dt.UTC))
+    talk.step()
+    return talk
+
+
+@pytest.mark.parametrize(
+    ("said", "year"),
+    [
+        (["appendix last year"], 2026),
+        (["appendix in 85"], 1985),
+        (["appendix", "last year"], 2026),
+        (["appendix", "about 10 years ago"], 2017),
+        (["appendix", "09"], 2009),
+    ],
+)
+def test_a_year_that_is_not_written_out(said, year):
+    talk = history(weight=70, smoker=False)
+    assert [talk.step(each) for each in said][-1].slots["operations"] == [{"name": "appendix", "year": year}]
+
+
+@pytest.mark.parametrize("said", ["i meant 154 lbs", "weight is 154 lbs"])
+def test_an_earlier_answer_is_corrected_at_a_groups_question(said):
+    talk = history(smoker=False)
+    talk.step("154")
+    assert talk.step(said).slots == {"weight": 69.85, "smoker": False}
+
+
+def test_a_no_is_taken_back_at_the_next_question():
+    talk = history(weight=70)
+    talk.step("no")
+    assert talk.step("oh wait, yes, on weekends").slots["smoker"] is False
+    assert talk.step("yes").slots["smoker"] is True

@@ -484,3 +484,46 @@ def test_a_story_may_have_a_contact_in_it():
 def test_a_doubted_email_address_is_picked_by_its_domain(message, domain):
     stored = after({"email": slots.Email()}, "jon@gmial.com", message)
     assert stored.get("email") == (domain and f"jon@{domain}")
+
+
+@pytest.mark.parametrize("said", ["no", "nope", "no thanks", "none"])
+def test_a_no_is_an_empty_list_of_words(said):
+    assert answer("allergies", slots.List(min=0), said) == []
+
+
+def test_anothers_name_in_a_story_is_not_offered_as_the_visitors():
+    declared = {"story": slots.Text(question="What happened?"), "name": slots.Name()}
+    story = "A van hit me at the lights. His name is Greg Olsen and he was on the phone."
+    assert after(declared, story, agreeing=True) == {"story": story}
+
+
+def test_a_change_that_awaits_a_yes_outlasts_another_change():
+    talk = talk_to({"name": slots.Name(), "email": slots.Email(), "guests": slots.Integer()})
+    talk.step("Mina Park")
+    assert "Linda Park?" in talk.step("I'm Linda Park").short_message
+    assert "Linda Park?" in talk.step("my email is mina@example.com").short_message
+    assert talk.step("yes").slots == {"name": "Linda Park", "email": "mina@example.com"}
+
+
+@pytest.mark.parametrize(
+    ("locale", "said", "year"),
+    [
+        ("en-US", "last year", 2026),
+        ("es", "el año pasado", 2026),
+        ("es", "hace 10 años", 2017),
+        ("fr", "l'année dernière", 2026),
+        ("de", "letztes Jahr", 2026),
+        ("de", "vor 10 Jahren", 2017),
+    ],
+)
+def test_a_year_is_counted_from_this_one(locale, said, year):
+    assert answer("year", slots.Integer(min=1900), said, locale=locale, agreeing=True) == year
+
+
+def test_a_school_year_is_no_calendar_year():
+    assert answer("year", slots.Integer(min=1, max=13), "10") == 10
+
+
+def test_i_didnt_get_it_is_no_plate_but_is_a_no():
+    assert answer("plate", slots.String(), "I didn't get it", agreeing=True) is None
+    assert answer("seen", slots.Boolean(question="Did you see it happen?"), "didnt see it") is False

@@ -10,7 +10,7 @@ from ...errors import Invalid
 from ...reading import Act, Reading
 from ...reading.groups import Do, Edit, Item, Listing, Question, Request, as_edits, key_part, read_items
 from ...slots.choices import check_count
-from ...text import MASK, MAX_MESSAGE
+from ...text import MASK, MAX_MESSAGE, fold, typos_between
 from ..answers import flatten
 from ..changes import Changes
 from ..events import Listed
@@ -171,6 +171,8 @@ class Editor:
         adds = any(edit.do is Do.ADD for edit in request.edits)
         if adds and (told or self._applier.is_asked(group)) and not checks:
             group.more |= group.listing().question in (Question.FIRST, Question.MORE)
+        if checks and why not in SENT and request.agrees is None and checks[0] not in request.otherwise:
+            request = _with_offered(checks[0], request, key_part(group.slot))
         if request.unknown:
             self.changes.refused[group.name] = Invalid(NOT_LISTED)
         elif request.agrees is None and request.edits and request.sure:
@@ -178,8 +180,6 @@ class Editor:
         elif checks and checks[0] in request.otherwise:  # the same words again, after a no to one reading
             self._applier.apply(group, checks[0], why)
         elif request.agrees is None and request.edits:
-            if amended := _amended(checks, request.edits, key_part(group.slot)):
-                request = Request(amended, sure=False)
             self._offer(group, [request.edits, *request.otherwise], why)
         elif request.agrees and checks and not request.sure:
             self._offer(group, [checks[0] + request.edits], why)
@@ -246,10 +246,23 @@ def _unmasked(group: Group, item: Item) -> Item:
     return item | {part: same[0].get(part) for part in masked}
 
 
-def _amended(checks: list[list[Edit]], edits: list[Edit], key: str) -> list[Edit] | None:
-    """A part by itself, in reply to a check on new items, is for the last of those: "no, 20mg"."""
-    offered = checks[0] if checks else []
-    only_a_detail = len(edits) == 1 and edits[0].parts and key not in edits[0].parts
-    if not (offered and offered[-1].do is Do.ADD and only_a_detail):
-        return None
-    return [*offered[:-1], Edit(Do.ADD, parts=offered[-1].parts | edits[0].parts)]
+def _with_offered(offered: list[Edit], request: Request, key: str) -> Request:
+    """A reply to a check on new items that is no yes or no. None of them is dropped without a word."""
+    edits, waiting = request.edits, [edit for edit in offered if edit.do is Do.ADD and edit.parts]
+    if not (waiting and edits):
+        return request
+    if len(edits) == 1 and edits[0].parts and key not in edits[0].parts and offered[-1].do is Do.ADD:
+        last = Edit(Do.ADD, parts=offered[-1].parts | edits[0].parts)  # "no, 20mg" is for the last of them
+        return request if request.sure else Request([*offered[:-1], last], sure=False)
+    named = [edit.parts[key] for edit in edits if edit.do is Do.ADD and key in edit.parts]
+    kept = [edit for edit in waiting if not any(_is_restated(edit.parts.get(key), new) for new in named)]
+    if not (named and kept) or (request.denies and len(named) >= len(waiting)):
+        return request
+    first, second = (edits, kept + edits) if request.denies else (kept + edits, edits)
+    return Request(first, sure=False, otherwise=[second])
+
+
+def _is_restated(old: Any, new: Any) -> bool:
+    """Whether a name is an earlier one again, perhaps respelt or cut short."""
+    old, new = fold(str(old)), fold(str(new))
+    return old in new or new in old or typos_between(old, new) <= 1 + len(old) // 8

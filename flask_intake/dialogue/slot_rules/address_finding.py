@@ -91,7 +91,9 @@ def read_with_addresses(
             return Reading(checks={street: Proposal(longer, longer, "answer")}, complete=True)
     line = next(_lines(form, addresses, asked, message), None)
     if not line:
-        return _without_guesses(form, read(message, situation), parts, asked)
+        return _without_guesses(
+            form, read(message, situation), parts, form.slots.get(form.context.asked or "")
+        )
     rest = f"{message[: line.start]}; {message[line.end :]}".strip(" \n,.;!")
     if asked and asked.name in parts:  # that question has been answered
         situation = replace(situation, context=replace(form.context, asked=None), awaiting=Awaiting.OPENING)

@@ -99,7 +99,7 @@ def _declined(said: Utterance) -> Command | None:
             return None
         if field.takes_none:
             return None
-    if field.many and getattr(field.slot, "min", 1) == 0:
+    if field.slot.takes_empty:
         return None
     return Act.SKIP, None
 
@@ -120,9 +120,12 @@ def _evaded(said: Utterance) -> Command | None:
         return None
     core = message.trim(message.all, "evasion_lead", "command_tail")
     acts = (("stalling", Act.WAIT), ("not_knowing", Act.UNSURE), ("small_talk", Act.CHAT))
-    takes_words = said.asked.kind in WORDED and not said.asked.slot.sensitive
+    says_none = said.asked.slot.takes_empty and message.fullmatch("nothing_to_list", core)
+    takes_words = said.asked.kind in WORDED and not (said.asked.slot.sensitive or says_none)
     if takes_words and message.fullmatch("mere_reply", message.trim(message.all, None, "closer")):
         return Act.WAIT if message.has("stalling") else Act.CHAT, None  # "ok" is nobody's name
+    if said.asked.kind in ("string", "name", "phone") and message.fullmatch("not_noted", core):
+        return Act.UNSURE, None
     return next(((act, None) for phrase, act in acts if message.fullmatch(phrase, core)), None)
 
 

@@ -60,4 +60,5 @@ class Request:
     sure: bool = True  # if not, nothing is done until the visitor has said yes to it
     otherwise: list[list[Edit]] = field(default_factory=list)  # what to offer next, after each no
     agrees: bool | None = None  # the reply to a check
+    denies: bool = False  # it opens with a no, so its items take the place of any that were offered
     unknown: bool = False  # it refers to an item that isn't there

@@ -46,14 +46,16 @@ def _introduction(line: Line, rest: range, parts: Parts, opens: bool) -> tuple[s
 
 
 def _stretch(line: Line, whole: range, parts: Parts, key: str, labelled: bool) -> Iterator[Piece]:
-    span = trimmed(line, whole, parts)
+    prose = key in parts.slots and parts.slots[key].long  # which may be any words at all
+    asides = (at for at in whole[1:] if line.match("asides", range(at, whole.stop)))
+    aside = None if prose or labelled else next(asides, None)  # "an inhaler when I need it"
+    span = trimmed(line, range(whole.start, aside or whole.stop), parts)
     if not span or (not key and line.phrase(span) in parts.labels):
         return
-    prose = key in parts.slots and parts.slots[key].long  # which may be any words at all
     piece = Piece(span, [key] if key in parts.slots else [], labelled=labelled)
     if not (labelled or prose):
         piece.remark = key == _NOT_ASKED or _is_remark(line, whole, span, key)
-        piece.doubtful = _is_odd_name(line, span)
+        piece.doubtful = bool(aside) or _is_odd_name(line, span)
     yield piece
 
 

@@ -31,6 +31,9 @@ def read_with_groups(message: str, situation: Situation, listings: Mapping[str, 
         return read_in_passing(line, unasked, listings)
     if elsewhere := for_another_group(said, unasked, listings):
         return elsewhere
+    if earlier := _second_thought(said, unasked, listings):
+        return earlier
+
     own = range(where_others_begin(said, situation))
     if own == line.all:
         return _reply(said, own, situation, Reading(complete=True))
@@ -39,6 +42,17 @@ def read_with_groups(message: str, situation: Situation, listings: Mapping[str, 
     if line.skip(own, "lead", "and", "correction", "change", "remove", "add"):
         return _reply(said, own, situation, rest)
     return rest
+
+
+def _second_thought(said: Speech, unasked: Situation, listings: Mapping[str, Listing]) -> Reading | None:
+    """Before the group has any item, "sorry, I meant..." can only be about an earlier answer."""
+    line = said.line
+    if said.listing.items or said.listing.checking or not line.has("correction", line.all[:3]):
+        return None
+    reading = read(line.text, unasked)
+    reading.drop(name for name in reading.answered if name in listings or name not in unasked.values)
+    reading.acts = {}
+    return reading if reading.has_answers else None
 
 
 def _reply(said: Speech, span: range, situation: Situation, reading: Reading) -> Reading:

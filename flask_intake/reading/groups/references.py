@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ...text import fold, typos_between
 from .edits import Item, Listing
 from .line import Line, Phrase, keys_of
-from .roles import Parts
+from .roles import Parts, roles
 
 
 def is_same(one: Any, other: Any) -> bool:
@@ -62,7 +62,7 @@ class References:
         if named := self._named(span):
             return Reference(named.positions, self._without_noun(named.rest))
         key = line.keys[span[0]]
-        if line.match("last", span):
+        if line.match("last", span) and roles()["year"].labels.isdisjoint(line.phrase(span[:2])):
             place = -1
         elif key in line.vocabulary.ordinals:
             place = line.vocabulary.ordinals[key]

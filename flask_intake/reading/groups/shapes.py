@@ -12,6 +12,7 @@ from ...slots import List
 from ..candidates import Candidate
 from ..candidates.codes import find_codes
 from ..candidates.options import find_options
+from ..candidates.years import in_years
 from ..fields import NUMERIC, Field
 from ..result import Situation
 from ..utterance import KINDS, Utterance
@@ -103,7 +104,15 @@ def _candidates(said: Utterance, part: Field) -> list[Candidate]:
     codes = list(find_codes(said.message, part.item, said.context))
     if codes or part.kind not in KINDS:
         return codes
-    return [each for each in said.candidates if each.kind in KINDS[part.kind] and not each.loose]
+    found = [each for each in said.candidates if each.kind in KINDS[part.kind] and not each.loose]
+    if part.about("year"):  # a bare "85" may be a part of a name
+        years = in_years(said.message, found, said.candidates, part.item, said.context.now.date())
+        return [each for each in years if len(each.span) > 1 or _is_dated(said, each)]
+    return found
+
+
+def _is_dated(said: Utterance, year: Candidate) -> bool:
+    return len(said.message.words(year.span)) > 2 or said.message.key(year.span.start - 1) in ("in", "'")
 
 
 def _suits(number: Candidate, text: str, key: str, parts: Parts) -> bool:
@@ -112,7 +121,7 @@ def _suits(number: Candidate, text: str, key: str, parts: Parts) -> bool:
     if number.currencies:
         return kind == "money"
     if role in ("year", "start", "end"):
-        return bool(_YEAR.fullmatch(text))
+        return bool(_YEAR.fullmatch(str(number.values[0])))
     if role in ("age", "period"):
         return not _YEAR.fullmatch(text) and number.unit.partition(" ")[0] in ("", "time")
     dated = _YEAR.fullmatch(text) and parts.with_role("year")
