@@ -9,13 +9,12 @@ from zoneinfo import ZoneInfo
 from flask import request
 
 from ..intake import Spec
-from ..storage.staff.inbox import Position, Selection, Stage, days
+from ..storage.staff.inbox import MAX_ID, Position, Selection, Stage, days
 from ..text import clean
 from ..web.refusals import Refusal
 from ..web.service import current_service
 from .access import permitted
 
-MAX_ID = 2**31 - 1  # past this, PostgreSQL raises an error rather than find nothing
 THREAD_PATH = f"/threads/<int(max={MAX_ID}):id>"
 _LONGEST = 200
 

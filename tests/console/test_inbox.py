@@ -124,6 +124,19 @@ def test_no_query_sorts_rows_that_hold_json(office):
     assert sorted_json == []
 
 
+@pytest.mark.parametrize("database_url", ["mariadb"], indirect=True)
+def test_mariadb_scans_backwards_for_the_list(office):
+    """With the counts' forward scan, that brings the table into the buffer pool."""
+    office.one_of_each()
+    sent = []
+    sa.event.listen(office.engine, "before_cursor_execute", lambda *given: sent.append(given[2:4]))
+    office.get()
+    [(listing, parameters)] = [each for each in sent if "updated_at DESC" in each[0]]
+    with office.engine.connect() as connection:
+        plan = connection.exec_driver_sql(f"EXPLAIN {listing}", parameters).all()
+    assert [(row.type, row.key) for row in plan if row.table == "intake_threads"] == [("index", "PRIMARY")]
+
+
 def test_search_finds_names_and_numbers_as_staff_write_them(make_office):
     office = make_office(fax=slots.String(required=False))
     office.submit("a", name="Ava O’Brien-Smith", phone="4155550132")

@@ -21,6 +21,7 @@ from ..threads import Thread, utcnow
 
 IDLE = dt.timedelta(hours=1)  # after this, an open thread counts as abandoned
 BATCH = 500
+MAX_ID = 2**31 - 1  # of a thread; past this, PostgreSQL raises an error rather than find nothing
 WATCHED = 2000  # the newest threads, in which an open inbox sees a change at once
 
 Condition = sa.ColumnElement[bool]
@@ -79,6 +80,7 @@ class Inbox:
     def __init__(self, store: Store, selection: Selection) -> None:
         self.store, self.selection, self.execute = store, selection, store.threads.execute
         self.table = threads = store.tables.threads
+        self._is_mysql = store.db.engine.name in ("mysql", "mariadb")
         deliveries = store.tables.deliveries
         failed = threads.c.failure.is_not(None) | store.threads.cut_short()
         self.stage = sa.case(
@@ -96,7 +98,7 @@ class Inbox:
 
     def exactly(self, column: sa.ColumnElement[Any], value: Any) -> Condition:
         """MariaDB's `=` alone takes "acme " for "acme". The length would mislead PostgreSQL's planner."""
-        if self.store.db.engine.name not in ("mysql", "mariadb"):
+        if not self._is_mysql:
             return column == str(value)
         return (column == str(value)) & (sa.func.char_length(column) == len(str(value)))
 
@@ -144,12 +146,17 @@ class Inbox:
 
     def _by_activity(self, size: int, after: Position | None) -> Iterator[Thread]:
         c = self.table.c
-        order = c.updated_at.desc(), c.id.desc()
         while True:
-            query = sa.select(c.id).where(self.where).order_by(*order).limit(size)
+            scan = sa.select(c.id, c.updated_at).where(self.where)
             if after:
-                query = query.where(c.updated_at <= after[0], (c.updated_at < after[0]) | (c.id < after[1]))
-            found = self.execute(query.add_columns(c.updated_at)).all()
+                scan = scan.where(c.updated_at <= after[0], (c.updated_at < after[0]) | (c.id < after[1]))
+            if self._is_mysql:
+                # InnoDB keeps a page only if it is read again before it is evicted. Scans that all run
+                # forwards each evict what the next one needs first, so this one runs backwards.
+                scan = scan.order_by(c.id.desc()).limit(MAX_ID)  # with no limit, the order is ignored
+            each = scan.subquery().c
+            query = sa.select(*each).order_by(each.updated_at.desc(), each.id.desc()).limit(size)
+            found = self.execute(query).all()
             yield from self._fetch([row.id for row in found])
             if len(found) < size:
                 return
