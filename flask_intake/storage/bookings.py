@@ -11,8 +11,8 @@ from typing import Any
 from sqlalchemy.exc import IntegrityError
 
 from ..context import Context, resolve
-from ..dialogue import Phase
-from ..intake import Spec
+from ..dialogue import Phase, State
+from ..intake import Intake, hook, spec_of
 from ..runtime.exchange import Exchange
 from ..slots import Appointment
 from .counters import Counters
@@ -51,12 +51,12 @@ def as_lost_time(fault: Exception, exchange: Exchange) -> Exception:
 
 
 def calendar_files(
-    spec: Spec, context: Context, written_at: float, *, sender: str, to: str
+    intake: type[Intake], state: State, context: Context, written_at: float, *, sender: str, to: str
 ) -> Iterator[tuple[str, str, str]]:
     """The name, content type and text of each. `context` has the submitted values and the result."""
     from ..mail.calendar import invitation
 
-    words = context.words
+    spec, words = spec_of(intake), context.words
     for name in spec.appointments:
         slot = spec.fields[name]
         value: Any = context.values
@@ -66,9 +66,9 @@ def calendar_files(
         if not (opening := slot.unpack(value, context)):
             continue
         title, location = (resolve(option, context) for option in (slot.title, slot.location))
-        event = digest(context.tenant_id, name, _event_id(slot, context))
+        event = resolve(slot.event_id, context) if slot.event_id else _event_id(intake, name, state, context)
         content_type, text = invitation(
-            uid=f"{event}@{sender.rpartition('@')[2]}",
+            uid=f"{digest(context.tenant_id, name, event)}@{sender.rpartition('@')[2]}",
             start=opening.start,
             minutes=resolve(slot.minutes, context),
             title=words(title or spec.booked_as or spec.title)
@@ -82,8 +82,17 @@ def calendar_files(
         yield f"{name}.ics", content_type, text
 
 
-def _event_id(slot: Appointment, context: Context) -> Any:
-    if slot.event_id:
-        return resolve(slot.event_id, context)
+def _event_id(intake: type[Intake], name: str, state: State, context: Context) -> str:
+    """A record that came without this appointment, such as a patient's, is not the booking."""
+    record = context.record if state.loaded.get("values", {}).get(name) else None
     returned = context.result.get("id") if isinstance(context.result, Mapping) else None
-    return next(each for each in (context.record, returned, context.idempotency_key) if each is not None)
+    booking = next(each for each in (record, returned, context.idempotency_key) if each is not None)
+    return f"{spec_of(_booked_by(intake)).id} {booking}"  # another intake's table has the same ids
+
+
+def _booked_by(intake: type[Intake]) -> type[Intake]:
+    """A subclass shares its parent's bookings if it loads a record, or has no `submit` of its own."""
+    parent = next(base for base in intake.__bases__ if issubclass(base, Intake))
+    parent_books = parent.submit is not Intake.submit and spec_of(parent).appointments
+    shares = parent_books and (hook(intake, "load") or intake.submit is parent.submit)
+    return _booked_by(parent) if shares else intake

@@ -53,7 +53,8 @@ class Counters(Repository):
         """Hold a row until the transaction ends."""
         self.execute(self.table.update().where(self.table.c.scope == scope).values(used=0))
 
-    def delete_between(self, prefix: str, before: str) -> None:
+    def delete_before(self, prefix: str, before: str) -> None:
+        """Delete some of the scopes that have that prefix, and sort before `before`."""
         scope = self.table.c.scope
         # Found first, as MySQL would lock the gap in which today's counters are being made.
         query = sa.select(scope).where(scope.startswith(prefix), scope < before).limit(500)

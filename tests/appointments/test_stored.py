@@ -55,6 +55,7 @@ def delivered(site):
 
 def event_in(message):
     [file] = message.iter_attachments()
+    assert (file.get_filename(), file.get_param("method")) == ("visit.ics", "REQUEST")
     [event] = Calendar.from_ical(file.get_content()).events
     return event
 
@@ -108,6 +109,51 @@ def test_two_bookings_are_two_entries_unless_the_app_says_otherwise(clinic):
         site = clinic(**options)
         mail = [book(site, time, thread_id=f"{count} {time.day}") for time in (SATURDAY, MONDAY)]
         assert len({event_in(each[LEAD["email"]])["uid"] for each in mail}) == count
+
+
+def uid_from(site, intake, time, **about):
+    with site.app.app_context():
+        for given in ({"values": LEAD | {"visit": time.isoformat()}}, {"confirm": True}):
+            reply = site.intakes.step(intake, thread_id=f"{intake} {time.day}", **about, **given)
+    assert reply.executed
+    return event_in(delivered(site)[LEAD["email"]])["uid"]
+
+
+def test_the_same_id_is_one_entry_only_among_intakes_that_share_their_bookings(clinic):
+    site = clinic()
+    site.submit = lambda values: {"id": 1}
+
+    @site.intakes.add
+    class FollowUp(site.store.registry.get("lead")):
+        pass
+
+    @site.intakes.add
+    class Vet(FollowUp):
+        def submit(self, values, context):
+            return {"id": 1}
+
+    @site.intakes.add
+    class MoveVet(Vet):
+        def load(self, context):
+            return LEAD | {"visit": SATURDAY}
+
+        def submit(self, values, context):
+            pass
+
+    lead, follow_up, vet = (uid_from(site, intake, SATURDAY) for intake in ("lead", "follow_up", "vet"))
+    assert lead == follow_up != vet
+    assert uid_from(site, "move_vet", MONDAY, record=1) == vet
+
+
+def test_two_bookings_for_one_customers_record_are_two_entries(clinic):
+    site = clinic()
+
+    @site.intakes.add
+    class Regular(site.store.registry.get("lead")):
+        def load(self, context):
+            return LEAD
+
+    assert uid_from(site, "regular", SATURDAY, record=7) != uid_from(site, "regular", MONDAY, record=7)
 
 
 def test_plain_text_lists_the_times_once_and_takes_a_mark(clinic):

@@ -12,7 +12,6 @@ from aiosmtpd.smtp import AuthResult
 from jinja2 import ChoiceLoader, DictLoader
 
 from flask_intake import Intake, SetupError, slots
-from flask_intake.storage.delivery.mail import Attachment
 from tests.smtp import smtp_server, text_of
 
 from .conftest import KEY, LEAD
@@ -302,20 +301,16 @@ def test_a_thread_can_have_many_of_a_kind_and_withdraw_those_that_wait(mailing, 
     site.step(values=LEAD | {"pin": "zebra77"})
     with site.app.app_context():
         mail, thread = site.store.mail, site.store.threads.get(1)
-        assert not mail.to_staff(thread, "reply")
-        assert mail.to_visitor(thread, "reply", said="Seen", delay=60)
+        mail.to_staff(thread, "reply")  # there is no `notify`
+        mail.to_visitor(thread, "reply", said="Seen", delay=60)
         mail.withdraw(thread, "reply")
-        file = Attachment("é.ics", "text/calendar; method=PUBLISH", "BEGIN:VCALENDAR\r\nEND:VCALENDAR\r\n")
         for said in ("One", "It is zebra77"):
-            mail.to_visitor(thread, "reply", said=said, attachments=[file])
+            mail.to_visitor(thread, "reply", said=said)
         site.db.session.commit()
         site.store.outbox.hurry()
     site.store.outbox.close()
     assert sorted(map(text_of, smtp.to(MINA))) == ["It is ••••\n", "One\n"]
     assert len({message["Message-ID"] for message in smtp.messages}) == 2
-    [attached] = smtp.messages[0].iter_attachments()
-    assert (attached.get_filename(), attached.get_param("method")) == ("é.ics", "PUBLISH")
-    assert attached.get_content() == file.text
 
 
 def test_with_no_server_the_app_says_so_and_owes_nothing(make_sqlite_site, caplog):

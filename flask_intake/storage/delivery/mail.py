@@ -8,9 +8,9 @@ from __future__ import annotations
 import logging
 import secrets
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from flask import Flask
 
@@ -19,7 +19,7 @@ from ...dialogue import Gate
 from ...dialogue.answers import nest
 from ...dialogue.replies import stored_answers
 from ...errors import SetupError
-from ...intake import Spec
+from ...intake import Spec, spec_of
 from ...mail.links import Links
 from ...mail.server import NotSent, PartlySent, Server
 from ...registry import Registry
@@ -41,12 +41,6 @@ log = logging.getLogger("flask_intake")
 
 PREFIX = "mail:"  # of a delivery's target, and of a counter's scope
 MOST_ATTEMPTS = 10  # for a visitor's email: by then it is three days late
-
-
-class Attachment(NamedTuple):
-    name: str
-    content_type: str  # such as "text/calendar; method=PUBLISH"
-    text: str
 
 
 @dataclass
@@ -99,15 +93,11 @@ class Mail:
             if spec.receipt_to:
                 self.to_visitor(thread, "receipt")
 
-    def to_staff(self, thread: Thread, kind: str, **details: Any) -> bool:
-        """Queue an email to `Meta.notify`. False if there is nobody to tell, or no mail server.
-
-        `details` are JSON for the template, and pass the privacy gate.
-        """
-        if not ((spec := self._spec(thread)) and spec.notify):
-            return False
-        links = {"console": self.links.url_for(".console.thread", id=thread.id)}
-        return self._queue(thread, kind, {"to": None, "links": links}, details)
+    def to_staff(self, thread: Thread, kind: str, **details: Any) -> None:
+        """Queue an email to any `Meta.notify`. `details` are for the template, and pass the privacy gate."""
+        if (spec := self._spec(thread)) and spec.notify:
+            links = {"console": self.links.url_for(".console.thread", id=thread.id)}
+            self._queue(thread, kind, {"to": None, "links": links}, details)
 
     def to_visitor(
         self,
@@ -116,21 +106,18 @@ class Mail:
         *,
         address: str | None = None,
         links: Mapping[str, str | None] | None = None,
-        attachments: Sequence[Attachment] = (),
         capped: bool = True,
         delay: float = 0,
         **details: Any,
-    ) -> bool:
-        """Queue an email to `address`, or to the visitor's own. False if there is none, or no mail server.
+    ) -> None:
+        """Queue an email to `address`, or to the visitor's own if they have given one.
 
-        `details` pass the privacy gate. `links` and `attachments` don't, as masking would break them. Only
-        what staff asked for may skip the caps. With a `delay`, in seconds, there is time to `withdraw` it.
+        `details` pass the privacy gate. `links` don't, as masking would break them. Only what staff asked
+        for may skip the caps. With a `delay`, in seconds, there is time to `withdraw` it.
         """
-        if not (to := address or self.address_of(thread)):
-            return False
-        event = {"to": to, "links": dict(links or {}), "attachments": [list(each) for each in attachments]}
-        event["caps"] = self._caps(to, thread.origin) if capped else {}
-        return self._queue(thread, kind, event, details, delay)
+        if to := address or self.address_of(thread):
+            caps = self._caps(to, thread.origin) if capped else {}
+            self._queue(thread, kind, {"to": to, "links": dict(links or {}), "caps": caps}, details, delay)
 
     def withdraw(self, thread: Thread, kind: str) -> None:
         """Drop the thread's emails of that kind that have not been tried yet."""
@@ -150,10 +137,10 @@ class Mail:
 
     def _queue(
         self, thread: Thread, kind: str, event: dict[str, Any], details: dict[str, Any], delay: float = 0
-    ) -> bool:
+    ) -> None:
         if not self.can_send:
             log.info("The %s of intake %r was not emailed: MAIL_SERVER is not set", kind, thread.state.intake)
-            return False
+            return
         spec, state = self._spec(thread), thread.state
         gate, address = Gate(spec, state), self.address_of(thread)
         if event["to"]:
@@ -172,7 +159,6 @@ class Mail:
         event |= {"kind": kind, "variables": variables, "written_at": time.time()}
         self.deliveries.add(thread.id, {f"{PREFIX}{kind}:{secrets.token_hex(8)}": event}, delay)
         self.has_queued = True
-        return True
 
     # The caps, which keep a public form from becoming a way to mail strangers
 
@@ -191,7 +177,7 @@ class Mail:
         return self.counters.any_reached(self._caps(address, thread.origin))
 
     def forget_old_counts(self) -> None:
-        self.counters.delete_between(PREFIX, f"{PREFIX}{utcnow().date()}")
+        self.counters.delete_before(PREFIX, f"{PREFIX}{utcnow().date()}")
 
     # Delivering
 
@@ -201,10 +187,15 @@ class Mail:
 
         if not self.can_send:
             return "MAIL_SERVER is not set"
-        spec, visitor = self._spec(thread), event["to"]
-        assert spec
-        context = thread.context(self.settings) if visitor else staff_context(thread, self.settings)
-        to = list(filter(None, [mailbox(("", visitor))])) if visitor else self._staff(thread, spec, context)
+        intake = self.registry.get(thread.state.intake, thread.state.version)
+        assert intake
+        spec, visitor, sender = spec_of(intake), event["to"], sender_of(self.app.config)
+        if visitor:
+            context = thread.context(self.settings)
+            to = list(filter(None, [mailbox(("", visitor))]))
+        else:
+            context = staff_context(thread, self.settings)
+            to = _addresses(spec, resolve(spec.notify, _with_outcome(context, spec, thread)))
         if not to:
             raise GivenUp("Not sent: it has no valid address to go to")
         if event.get("caps"):
@@ -221,18 +212,17 @@ class Mail:
             "language": str(words.locale).replace("_", "-"),
             "url_for": self.links.url_for,  # Flask's own would use the Host of any request that is under way
         }
-        attachments = event.get("attachments", [])
+        attachments = []
         if kind == "receipt":
-            if spec.appointments:
-                parties = {"sender": sender_of(self.app.config).addr_spec, "to": to[0].addr_spec}
-                outcome = _with_outcome(context, spec, thread)
-                attachments = [*attachments, *calendar_files(spec, outcome, event["written_at"], **parties)]
-            variables["receipt_links"] = self._receipt_links(thread, spec, context)
+            outcome = _with_outcome(context, spec, thread)
+            parties = {"sender": sender.addr_spec, "to": to[0].addr_spec}
+            attachments = list(calendar_files(intake, thread.state, outcome, event["written_at"], **parties))
+            variables["receipt_links"] = _receipt_links(spec, outcome)
         message = compose(
             self.app.jinja_env,
             [f"intake/mail/{spec.id}/{kind}", f"intake/mail/{kind}"],
             variables,
-            sender=sender_of(self.app.config),
+            sender=sender,
             to=to,
             id=digest(thread.state.key, target),
             written_at=event["written_at"],
@@ -260,14 +250,12 @@ class Mail:
         self.deliveries.amend(thread.id, target, event | {"caps": {}})
         session.commit()
 
-    def _staff(self, thread: Thread, spec: Spec, context: Context) -> list[Address]:
-        return _addresses(spec, resolve(spec.notify, _with_outcome(context, spec, thread)))
 
-    def _receipt_links(self, thread: Thread, spec: Spec, context: Context) -> dict[str, str]:
-        """By their labels. They are made only now, so none is ever stored."""
-        links = resolve(spec.receipt_links, _with_outcome(context, spec, thread)) or {}
-        # A path alone leads nowhere from an email, and start-up has warned of that.
-        return {context.words(label): url for label, url in links.items() if url and url[0] != "/"}
+def _receipt_links(spec: Spec, outcome: Context) -> dict[str, str]:
+    """By their labels. They are made only now, so none is ever stored."""
+    links = resolve(spec.receipt_links, outcome) or {}
+    # A path alone leads nowhere from an email, and start-up has warned of that.
+    return {outcome.words(label): url for label, url in links.items() if url and url[0] != "/"}
 
 
 def _with_outcome(context: Context, spec: Spec, thread: Thread) -> Context:
