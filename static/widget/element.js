@@ -249,7 +249,7 @@ class IntakeChat extends HTMLElement {
         continue;
       }
 
-      const { error, message, passing } = failure;
+      const { error, message, passing } = failure; // the app's own refusal may have none of these
       if (failure.words) [view.words, this.#frame.lang] = [failure.words, failure.locale];
       const { words } = view;
       console.error(`intake-chat: ${message}`);
@@ -257,7 +257,7 @@ class IntakeChat extends HTMLElement {
       const text = failure.for_visitor ? message : input.request_id ? words.unsent : words.unavailable;
       if (!passing) {
         const actions = error === "too_many_turns" ? [[words.restart, () => this.reset()]] : [];
-        return view.notify(error.endsWith("_too_long") ? words.too_long : text, ...actions);
+        return view.notify(error?.endsWith("_too_long") ? words.too_long : text, ...actions);
       }
       await new Promise((resume) => view.notify(text, [words.retry, (this.#retry = resume)]));
     }

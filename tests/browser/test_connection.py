@@ -126,6 +126,16 @@ def test_a_rate_limit_is_waited_out(host, page):
     expect(chat.replies).to_have_count(2)
 
 
+def test_a_refusal_in_the_apps_own_json_is_shown_and_the_chat_goes_on(host, page):
+    chat = Chat(page, host(contact()).url)
+    page.route("**/step", lambda route: route.fulfill(status=401, json={"msg": "Token expired"}), times=1)
+    chat.say("Mina Park")
+    expect(chat.notice).to_have_text("That didn't get through.")
+    expect(chat.box).to_have_value("Mina Park")
+    chat.say("Mina Park")
+    expect(chat.replies.last).to_contain_text("email")
+
+
 def test_a_message_that_is_too_long_goes_back_in_the_box(host, page):
     chat = Chat(page, host(contact()).url)
     chat.say(essay := "word " * 2100 + "end")
