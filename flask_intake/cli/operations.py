@@ -20,6 +20,7 @@ from ..storage.staff.inbox import Inbox, Selection, Stage, days
 from ..storage.store import Store
 from ..storage.threads import Thread
 from ..web.service import services
+from .common import table_problem
 
 _HOURS = {"h": 1, "hour": 1, "d": 24, "day": 24, "w": 7 * 24, "week": 7 * 24, "y": 365 * 24, "year": 365 * 24}
 _DAY = click.DateTime(["%Y-%m-%d"])
@@ -55,7 +56,7 @@ _drop = click.option(
 def _stores() -> list[Store]:
     stores = [service.store for service in services().values()]
     for store in stores:
-        if problem := store.tables.unmigrated(store.db.engine):
+        if problem := table_problem(store):
             raise click.ClickException(problem)
     return stores
 

@@ -46,10 +46,12 @@ def test_tables_that_are_behind_fail(site, damage, finding):
         assert f"{finding}. Run `flask db migrate`" in result.output
 
 
-def test_a_database_that_cannot_be_read_fails(site, tmp_path):
+@pytest.mark.parametrize("command", ["doctor", "deliver", "export"])
+def test_a_database_that_cannot_be_read_fails(site, tmp_path, command):
     site.close()
     (tmp_path / "app.db").write_text("not a database" * 100)
-    assert "Check SQLALCHEMY_DATABASE_URI" in site.run("doctor").output
+    result = site.run(command)
+    assert (result.exit_code, "Check SQLALCHEMY_DATABASE_URI" in result.output) == (1, True)
 
 
 def test_a_missing_key_fails_and_a_present_one_is_not_shown(make_site, monkeypatch):
