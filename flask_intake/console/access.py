@@ -11,7 +11,6 @@ from flask import Blueprint, Response, g, make_response, render_template, reques
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response as AnyResponse
 
-from ..intake import spec_of
 from ..storage.staff.actions import Member
 from ..storage.staff.inbox import Selection
 from ..text import clean
@@ -33,6 +32,7 @@ _HEADERS = {
 
 def register(console: Blueprint) -> None:
     console.add_url_rule("/console.css", view_func=stylesheet)
+    console.add_url_rule("/console.js", view_func=script)
     console.before_request(_admit)
     console.after_request(_protect)
     console.register_error_handler(Exception, _explain)
@@ -40,6 +40,10 @@ def register(console: Blueprint) -> None:
 
 def stylesheet() -> Response:
     return send_from_directory(STATIC, "console.css")
+
+
+def script() -> Response:
+    return send_from_directory(STATIC, "console.js")
 
 
 def permitted() -> Selection:
@@ -64,7 +68,7 @@ def member() -> Member:
 
 def served_elsewhere(service: Service) -> list[str]:
     """The intakes of the app's other blueprints, which share the tables but have staff of their own."""
-    ids = (spec_of(intake).id for other in services().values() for intake in other.registry)
+    ids = (spec.id for other in services().values() for spec in other.registry.specs)
     return [id for id in ids if not service.registry.get(id)]
 
 

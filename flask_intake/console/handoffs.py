@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 
-from flask import Blueprint, request, send_from_directory
+from flask import Blueprint, request
 from werkzeug.wrappers import Response
 
 from ..dialogue import Phase
@@ -14,12 +14,11 @@ from ..storage.staff.actions import HoldsSecret, NotTheirs, Staffing
 from ..storage.staff.inbox import Inbox
 from ..storage.stepping import MAX_TRIES
 from ..text import MAX_MESSAGE, clean
-from ..web.assets import STATIC
 from ..web.refusals import json_response
 from ..web.service import current_service
-from . import failures, filters
+from . import corrections, filters
 from .access import member, permitted
-from .thread import find, redirect_to, thread_page
+from .thread import back_to, find, thread_page
 
 
 def register(console: Blueprint) -> None:
@@ -29,11 +28,6 @@ def register(console: Blueprint) -> None:
         console.add_url_rule(f"{path}/{name}", view_func=action, methods=["POST"])
     console.add_url_rule(f"{path}/news", view_func=thread_news)
     console.add_url_rule("/news", view_func=inbox_news)
-    console.add_url_rule("/console.js", view_func=script)
-
-
-def script() -> Response:
-    return send_from_directory(STATIC, "console.js")
 
 
 # News. Each gives a stamp that changes when the page would.
@@ -70,7 +64,7 @@ def _act(id: int, done: str, action: Callable[[Staffing], str | None]) -> Respon
         try:
             with suppress(Conflict):
                 refusal = action(Staffing(store, found, member(), request.form.get("from")))
-                return refusal or redirect_to(".thread", id=id, done=done)
+                return refusal or back_to(id, done)
         except NotTheirs:
             break
         store.session.rollback()
@@ -79,7 +73,7 @@ def _act(id: int, done: str, action: Callable[[Staffing], str | None]) -> Respon
 
 def _refused(id: int, why: str) -> str:
     """At once, so that a reply stays in its box."""
-    return thread_page(id, why, {}, {})
+    return thread_page(id, why)
 
 
 def take(id: int) -> Response | str:
@@ -100,8 +94,10 @@ def correct(id: int) -> Response | str:
     def save(staffing: Staffing) -> str | None:
         if not (spec := staffing.spec):
             raise NotTheirs
-        typed = failures.corrections(spec, request.form)
-        typed = {name: text for name, text in typed.items() if name in failures.open_to_staff(spec)}
+        allowed = corrections.open_to_staff(spec)
+        typed = {
+            name: text for name, text in corrections.typed(spec, request.form).items() if name in allowed
+        }
         problems = staffing.correct(typed) if typed else {}
         return thread_page(id, "not_saved", typed, problems) if problems else None
 

@@ -24,7 +24,7 @@ from ..text import MAX_MESSAGE
 from ..tracing import Span
 from ..web.refusals import Refusal
 from ..web.service import current_service
-from . import failures, files, filters
+from . import corrections, files, filters
 from .access import member, permitted, staff_name
 from .display import Card, page
 
@@ -74,28 +74,29 @@ def _has_changed(found: Thread) -> bool:
     return bool(request.form.get("version", found.row["version"], type=int) != found.row["version"])
 
 
-def redirect_to(endpoint: str, **values: Any) -> Response:
+def _redirect(endpoint: str, **values: Any) -> Response:
     values |= filters.place()
     return redirect(url_for(endpoint, **values), 303)
 
 
-def _as_text(value: Any, indent: int | None = None) -> str:
-    if isinstance(value, str | None):
-        return value or ""
-    return json.dumps(value, ensure_ascii=False, indent=indent)
+def back_to(id: int, done: str) -> Response:
+    """The thread's page, with one of the notices."""
+    return _redirect(".thread", id=id, done=done)
 
 
 def thread(id: int) -> str:
-    return thread_page(id, request.args.get("done", ""), {}, {})
+    return thread_page(id, request.args.get("done", ""))
 
 
-def thread_page(id: int, done: str, typed: Mapping[str, Any], invalid: Mapping[str, list[str]]) -> str:
+def thread_page(id: int, done: str, typed: Mapping[str, Any] = {}, invalid: Mapping[str, Any] = {}) -> str:
     store, found = find(id)
     card, turns, state = Card.of(store, found), store.turns.of(id), found.state
     gate = Gate(card.spec, state)  # again, since a slot may have been made sensitive after these were stored
 
     def text(value: Any, indent: int | None = None) -> str:
-        return _as_text(gate.json(value), indent)
+        if isinstance(shown := gate.json(value), str | None):
+            return shown or ""
+        return json.dumps(shown, ensure_ascii=False, indent=indent)
 
     return page(
         "thread",
@@ -103,10 +104,10 @@ def thread_page(id: int, done: str, typed: Mapping[str, Any], invalid: Mapping[s
         files=files.attached(store, found),
         notice=_NOTICES.get(done),
         can_retry=submitting.can_retry(store, found),
-        since=failures.changes(store, found, state) if state.phase.open else [],
+        since=corrections.changes(store, found, state) if state.phase.open else [],
         member=member(),
         words=found.context(store.settings).words,
-        editable=failures.open_to_staff(card.spec) if card.spec else {},
+        editable=corrections.open_to_staff(card.spec) if card.spec else {},
         reaching=store.handoffs.desk(found, state) if state.phase is Phase.HANDED_OFF else None,
         draft=request.form.get("text", ""),
         key=secrets.token_hex(16),
@@ -128,48 +129,45 @@ def thread_page(id: int, done: str, typed: Mapping[str, Any], invalid: Mapping[s
 def retry(id: int) -> Response | str:
     store, found = find(id)
     if _has_changed(found) or not (spec := store.spec(found.state)):
-        return redirect_to(".thread", id=id, done="changed")
-    typed, name = failures.corrections(spec, request.form), staff_name()
+        return back_to(id, "changed")
+    typed, name = corrections.typed(spec, request.form), staff_name()
 
     def note(after: State) -> Message:
-        return Message("staff", failures.retry_note(store, found, after), note=True, name=name)
+        return Message("staff", corrections.retry_note(store, found, after), note=True, name=name)
 
     try:
         outcome = submitting.retry(store, found, typed, note)
     except (Conflict, Busy) as fault:
         store.session.rollback()
-        return redirect_to(".thread", id=id, done="changed" if isinstance(fault, Conflict) else "busy")
+        return back_to(id, "changed" if isinstance(fault, Conflict) else "busy")
     state = outcome.state
     store.outbox.hurry()
     if state.phase.final:
-        return redirect_to(
-            ".thread", id=id, done="submitted" if state.phase is Phase.SUBMITTED else "handed_off"
-        )
+        return back_to(id, "submitted" if state.phase is Phase.SUBMITTED else "handed_off")
     if outcome.reply.invalid_slots or (state.failure and state.failure.reason):
         # At once, so that what staff typed stays in its box.
         return thread_page(id, "refused", typed, outcome.reply.invalid_slots)
-    return redirect_to(".thread", id=id, done="failed")
+    return back_to(id, "failed")
 
 
 def close(id: int) -> Response:
     store, found = find(id)
     if _has_changed(found):
-        return redirect_to(".thread", id=id, done="changed")
+        return back_to(id, "changed")
     try:
         submitting.close(store, found, Message("staff", "Closed the failure.", note=True, name=staff_name()))
     except Conflict:
         store.session.rollback()
-        return redirect_to(".thread", id=id, done="changed")
-    return redirect_to(".thread", id=id, done="closed")
+        return back_to(id, "changed")
+    return back_to(id, "closed")
 
 
 def deliver(id: int) -> Response:
     store, _ = find(id)
     owed = [row for row in store.deliveries.of([id]) if row.due is not None]
-    errors = [error for _, error in store.outbox.deliver(owed)]
-    return redirect_to(
-        ".thread", id=id, done="undelivered" if any(errors) else "delivered" if errors else "changed"
-    )
+    if not (errors := dict(store.outbox.deliver(owed))):
+        return back_to(id, "changed")
+    return back_to(id, "undelivered" if any(errors.values()) else "delivered")
 
 
 def confirm_delete(id: int) -> str:
@@ -187,11 +185,11 @@ def delete(id: int) -> Response:
     """A double click sends this twice, and the browser shows the reply to the second."""
     store = current_service().store
     if not (found := Inbox(store, permitted()).get(id)) and "version" in request.form and _is_gone(store, id):
-        return redirect_to(".inbox", deleted=1)
+        return _redirect(".inbox", deleted=1)
     found = found or find(id)[1]
     if _has_changed(found):
-        return redirect_to(".thread", id=id, done="changed")
+        return back_to(id, "changed")
     outcome = remove(store, [found], Removal(), drop_undelivered="drop_undelivered" in request.form)
     if outcome.removed or _is_gone(store, id):
-        return redirect_to(".inbox", deleted=1)
-    return redirect_to(".thread", id=id, done="busy" if outcome.submitting else "changed")
+        return _redirect(".inbox", deleted=1)
+    return back_to(id, "busy" if outcome.submitting else "changed")

@@ -1,4 +1,4 @@
-"""What staff need in order to put a failed submit right."""
+"""Staff's corrections to answers, before a retry or during a handoff."""
 
 from __future__ import annotations
 
@@ -49,10 +49,10 @@ def open_to_staff(spec: Spec) -> dict[str, Slot]:
     }
 
 
-def corrections(spec: Spec, posted: Mapping[str, str]) -> dict[str, Any]:
+def typed(spec: Spec, posted: Mapping[str, str]) -> dict[str, Any]:
     """What staff have typed, by slot. None removes an answer, and an empty box leaves it as it is."""
-    typed = {name: clean(posted.get(f"slot.{name}", "")) for name in spec.fields}
-    if any(len(text) > MAX_MESSAGE for text in typed.values()):
+    texts = {name: clean(posted.get(f"slot.{name}", "")) for name in spec.fields}
+    if any(len(text) > MAX_MESSAGE for text in texts.values()):
         raise Refusal(413, "answer_too_long", f"An answer can have at most {MAX_MESSAGE:,} characters.")
     removed = [name for name in spec.fields if f"remove.{name}" in posted]
-    return dict.fromkeys(removed) | {name: text for name, text in typed.items() if text}
+    return dict.fromkeys(removed) | {name: text for name, text in texts.items() if text}
