@@ -47,8 +47,8 @@ def search_text(state: State, spec: Spec | None = None) -> str:
     return " ".join(dict.fromkeys(words))[:_LONGEST]
 
 
-def readings(query: str) -> list[list[str]]:
-    """Ways to take a query. A thread matches if its text has every word of any one of them."""
+def spellings(query: str) -> list[list[str]]:
+    """Ways to write a query. A thread matches if its text has every word of any one of them."""
     typed, text = fold(clean(query)), _plain(clean(query))
     # Stored format 1 kept each apostrophe as it was typed.
     found = [re.sub("['’]", apostrophe, typed).split() for apostrophe in "'’"]

@@ -104,6 +104,21 @@ def test_a_change_by_record_keeps_the_entrys_name_and_staff_read_both_times_on_t
     assert "Removed: Bring the X-rays" in text_of(mail["staff@example.com"])
 
 
+def test_an_appointment_that_is_removed_from_a_record_is_shown_to_staff(clinic):
+    site = clinic(required=False)
+
+    @site.intakes.add
+    class Edit(site.store.registry.get("lead")):
+        def load(self, context):
+            return LEAD | {"visit": SATURDAY}
+
+    with site.app.app_context():
+        for given in ({"values": {"visit": None}}, {"confirm": True}):
+            reply = site.intakes.step("edit", thread_id="t", record=1, timezone="Asia/Tokyo", **given)
+    assert reply.executed
+    assert "Removed: Saturday 29 March 2036 at 9 am" in text_of(delivered(site)["staff@example.com"])
+
+
 def test_two_bookings_are_two_entries_unless_the_app_says_otherwise(clinic):
     for options, count in (({}, 2), ({"event_id": lambda values: values["email"]}, 1)):
         site = clinic(**options)

@@ -191,11 +191,12 @@ class ThreadFiles:
 
     def _require_room(self) -> None:
         """Counted after the reservation, so that uploads at the same moment see one another."""
-        records, allowance, c = self._records, self.allowance, self._records.table.c
-        if allowance and records.used(self._ours) > allowance.per_thread:
+        if not (allowance := self.allowance):
+            return
+        records, c = self._records, self._records.table.c
+        if records.used(self._ours) > allowance.per_thread:
             raise NoRoom("This conversation has no room for more files.")
-        sender = allowance and allowance.sender
-        if allowance and sender and records.used(c.sender_key == sender) > allowance.per_sender:
+        if allowance.sender and records.used(c.sender_key == allowance.sender) > allowance.per_sender:
             raise NoRoom("Too many files have come from your network today. Please try again tomorrow.")
         records.session.rollback()
 

@@ -20,7 +20,7 @@ from ..threads import Thread, Threads, utcnow
 from .files import DAY, FileRecords, early_key
 
 _BATCH = 100
-_WITH_STAFF = (Phase.SUBMITTED, Phase.HANDED_OFF, Phase.CLOSED)
+_SHOWN_TO_STAFF = (Phase.SUBMITTED, Phase.HANDED_OFF, Phase.CLOSED)
 
 
 @dataclass
@@ -68,7 +68,7 @@ class Sweeper:
         state = thread.state
         if state.failure and _holds(state.failure.values, id):
             return True
-        if state.phase.running or state.phase in _WITH_STAFF:
+        if state.phase.running or state.phase in _SHOWN_TO_STAFF:
             # A sensitive answer has left the thread by now, but `after_submit` may still be owed it.
             return _holds(state.values, id) or any(
                 row.due is not None for row in self.deliveries.of([thread.id])

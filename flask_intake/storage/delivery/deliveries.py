@@ -76,8 +76,8 @@ class Deliveries(Repository):
 
     def claim(self, row: sa.Row[Any], until: float) -> bool:
         """False if a rival has got there first."""
-        untried = self.table.update().where(self._this(row), self.table.c.attempts == row.attempts)
-        return bool(self.execute(untried.values(attempts=row.attempts + 1, due=until)).rowcount)
+        unclaimed = self.table.update().where(self._this(row), self.table.c.attempts == row.attempts)
+        return bool(self.execute(unclaimed.values(attempts=row.attempts + 1, due=until)).rowcount)
 
     def event(self, row: sa.Row[Any]) -> Any:
         return self.execute(sa.select(self.table.c.event).where(self._this(row))).scalar()

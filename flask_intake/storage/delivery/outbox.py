@@ -35,6 +35,7 @@ log = logging.getLogger("flask_intake")
 AFTER_SUBMIT = "after_submit"
 BACKOFF = (5, 60, 300, 1800, 7200, 21600, 86400)  # seconds; the last is repeated until it gets through
 LOOK_EVERY = 15  # seconds between looks, while requests come, for what another process left
+_UNCONFIGURED = "No longer configured"
 _WORKERS, _ROUND = 4, 10  # threads at once, and the deliveries that one takes before it looks again
 
 
@@ -119,7 +120,7 @@ class Outbox:
     def _send(self, thread: Thread, target: str, event: Any, attempts: int) -> str | None:
         state, context = thread.state, thread.context(self.settings)
         if not (intake := self.registry.get(state.intake, state.version)):
-            return "No longer configured"
+            return _UNCONFIGURED
         # Stored format 1 kept no event.
         event = event or self._events(thread, state, thread.row["updated_at"]).get(target)
         try:
@@ -130,7 +131,7 @@ class Outbox:
             if event and (to := self.settings.webhooks.get(target.partition(":")[2])):
                 return webhooks.post(to, f"msg_{digest(state.key, target)}", event)
             if not (after_submit := hook(intake(), target)):
-                return "No longer configured"
+                return _UNCONFIGURED
             spec, state = spec_of(intake), State.from_dict(event)
             context.values = nest(spec, stored_answers.python_values(spec, state, context))
             context.result, context.summary = state.result, stored_answers.rows(spec, state, context)
@@ -146,7 +147,7 @@ class Outbox:
 
     def _pass_on_reply(self, intake: Intake, text: str, context: Context) -> str | None:
         if not (staff_replied := hook(intake, STAFF_REPLIED)):
-            return "No longer configured"
+            return _UNCONFIGURED
         staff_replied(text, context)
         self.db.session.flush()
         return None
@@ -190,14 +191,14 @@ class Outbox:
                     self.sweeper.sweep()
                 following = self.owed(1)
             except sa.exc.SQLAlchemyError as error:
-                return log.warning("Deliveries must wait for the database (%s)", cause_of(error))
+                log.warning("Deliveries must wait for the database (%s)", cause_of(error))
+                return
         if following and again:
             self._cancel_alarms()
             alarm = threading.Timer(max(following[0].due - time.time(), 0.05), self._start_worker)
             alarm.daemon = True
             alarm.start()
             self._alarms.add(alarm)
-        return None
 
     def _cancel_alarms(self) -> None:
         for alarm in self._alarms.copy():

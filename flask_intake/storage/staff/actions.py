@@ -131,6 +131,7 @@ class Staffing:
         self.messages.append(Message("system", text))
 
     def _save(self, request_key: str | None = None, sent_on: str = "", by: str | None = None) -> None:
+        """`sent_on` is what reaches a visitor who is not in the chat, and `by` is who wrote it."""
         store, state = self.store, self.state
         saved = store.journal.record(self.thread, state, Entry(self.messages, request_key=request_key))
         if sent_on:

@@ -15,7 +15,7 @@ import sqlalchemy as sa
 
 from ...dialogue import Status
 from ...text import clean
-from ..search import readings, search_text
+from ..search import search_text, spellings
 from ..store import Store
 from ..threads import Thread, utcnow
 
@@ -93,7 +93,7 @@ class Inbox:
         owed = sa.select(deliveries.c.thread_id).where(deliveries.c.due.is_not(None))
         self._failed = failed | threads.c.id.in_(owed.where(deliveries.c.error.is_not(None)))
         self._select = sa.select(threads, self.stage.label("stage"))
-        self._query, self._readings = clean(selection.query), readings(selection.query)
+        self._query, self._spellings = clean(selection.query), spellings(selection.query)
         self.where = sa.and_(*self._conditions())
 
     def exactly(self, column: sa.ColumnElement[Any], value: Any) -> Condition:
@@ -118,7 +118,7 @@ class Inbox:
         if self._query:
             by_words = (
                 sa.and_(sa.true(), *(c.search.contains(word, autoescape=True) for word in words))
-                for words in self._readings
+                for words in self._spellings
             )
             yield sa.or_(*by_words, c.name == self._query, c.actor_id == self._query)
         if wanted.stage:
@@ -135,7 +135,7 @@ class Inbox:
         if self._query in ("", thread.row["name"], thread.row["actor_id"]):
             return True
         text = search_text(thread.state, self.store.spec(thread.state))
-        return any(all(word in text for word in words) for words in self._readings)
+        return any(all(word in text for word in words) for words in self._spellings)
 
     def get(self, id: int) -> Thread | None:
         return next(iter(self._fetch([id])), None)

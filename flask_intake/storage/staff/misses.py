@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
@@ -66,14 +65,12 @@ def eval_turns(inbox: Inbox, batches: Iterable[list[Thread]]) -> Iterator[bytes]
 
 def _as_turn(inbox: Inbox, miss: Miss) -> dict[str, Any] | None:
     """None if it couldn't be played: nothing of it may be shown, or its question is no longer there."""
-    settings, state, about = inbox.store.settings, miss.thread.state, miss.thread.row["about"]
-    intake, spec = inbox.store.registry.get(state.intake), inbox.store.registry.spec(state.intake)
+    registry, state = inbox.store.registry, miss.thread.state
+    intake, spec = registry.get(state.intake), registry.spec(state.intake)
     if not (intake and spec) or miss.text == MASK or miss.asked not in (None, *spec.fields):
         return None
-    context = miss.thread.context(settings)
-    context.now = miss.at.replace(tzinfo=dt.UTC).astimezone(
-        ZoneInfo(about.get("timezone", settings.timezone))
-    )
+    context = miss.thread.context(inbox.store.settings)
+    context.now = miss.at.replace(tzinfo=dt.UTC).astimezone(context.now.tzinfo)
 
     # The answers to earlier questions stand in for what was known then, as far as they are still valid.
     known, gate = {}, Gate(spec, state)
@@ -90,7 +87,7 @@ def _as_turn(inbox: Inbox, miss: Miss) -> dict[str, Any] | None:
         "values": {},
         "known": nest(spec, known),
         "today": context.now.date().isoformat(),
-        "locale": context.locale and about.get("locale"),
+        "locale": context.locale and context.languages,
         "stage": miss.kind,
     }
     return {key: value for key, value in turn.items() if value is not None}

@@ -28,26 +28,25 @@ def staff_context(thread: Thread, settings: Settings) -> Context:
 def staff_rows(spec: Spec | None, thread: Thread, state: State, settings: Settings) -> list[dict[str, Any]]:
     """Times are as the visitor saw them, and name their zone if it isn't the app's."""
     context = staff_context(thread, settings)
-    rows, zone = stored_answers.rows(spec, state, context), str(context.now.tzinfo)
+    rows, visitors_zone = stored_answers.rows(spec, state, context), str(context.now.tzinfo)
     for row in rows:
+        slot = spec.fields.get(row["slot"]) if spec else None
         raw = state.values.get(row["slot"])  # an answer that was removed from a record has a row too
-        if spec and isinstance(spec.fields.get(row["slot"]), Consent) and isinstance(raw, dict):
+        if isinstance(slot, Consent) and isinstance(raw, dict):
             moment = dt.datetime.fromisoformat(raw["time"]).astimezone(ZoneInfo(settings.timezone))
             row["text"] += f" (version {raw['version']}, agreed {moment.day} {moment:%b %Y, %H:%M %Z})"
-        if spec and isinstance(slot := spec.fields.get(row["slot"]), Appointment) and row["text"] != MASK:
-            with suppress(Invalid):  # stored before a deploy made it one
+        elif not slot or row["text"] == MASK:
+            continue
+        elif isinstance(slot, Appointment):
+            with suppress(Invalid):  # removed, or stored before a deploy made it one
                 if row.get("was"):
                     was = slot.at_home(state.loaded["values"][slot.name], context)
                     row |= {"was": was, "change": row["change"].replace(row["was"], was)}
                 row["text"] = slot.at_home(raw, context)
-    if not spec or zone == settings.timezone:
-        return rows
-    for row in rows:
-        slot, raw = spec.fields.get(row["slot"]), state.values.get(row["slot"])
-        if slot and raw is not None and row["text"] != MASK:
+        elif raw is not None and visitors_zone != settings.timezone:
             with suppress(Exception):  # the slot has been retyped since, as `stored_answers.rows` allows
                 if any(part.kind in ("time", "datetime") for _, part, _ in slot.walk(raw, slot.path)):
-                    row["text"] += f" ({zone}{_in_zone(raw, settings.timezone)})"
+                    row["text"] += f" ({visitors_zone}{_in_zone(raw, settings.timezone)})"
     return rows
 
 
