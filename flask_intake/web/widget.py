@@ -18,7 +18,6 @@ from flask import Blueprint, Response, abort, current_app, request, url_for
 from markupsafe import Markup
 
 from ..errors import SetupError
-from ..intake import spec_of
 from ..records import RecordId, dump_record
 from ..storage.owners import Grant, Owner
 from ..storage.signed_links import WIDGET_LIFE, expiry_time
@@ -165,7 +164,7 @@ def intake_widget(
         attributes={"src": step.removesuffix("/step") or "/", "mode": mode, "id": element_id, **attributes},
         script=file_url(service, "widget.js"),
         placeholder=mode == "inline" and file_url(service, "placeholder.css"),
-        title=id and (intake := service.registry.get(id)) and spec_of(intake).title,
+        title=id and (spec := service.registry.spec(id)) and spec.title,
     )
     return Markup(html)
 
@@ -198,7 +197,7 @@ def _service_of(id: str | None, blueprint: str | None) -> Service:
     candidates = [found[blueprint]] if blueprint else list(found.values())
     if service := next((each for each in candidates if id is None or each.registry.get(id)), None):
         return service
-    known = ", ".join(spec_of(intake).id for each in candidates for intake in each.registry)
+    known = ", ".join(spec.id for each in candidates for spec in each.registry.specs)
     raise SetupError(f"intake_widget(): no intake has the id {id!r}. Add it, or use one of: {known}.")
 
 

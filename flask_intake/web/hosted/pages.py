@@ -7,15 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from flask import (
-    Blueprint,
-    Response,
-    make_response,
-    redirect,
-    render_template,
-    request,
-    url_for,
-)
+from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response as AnyResponse
 
 from ...dialogue import Form, Status, loading
@@ -54,9 +46,8 @@ def arrive(intake_id: str) -> Response:
 def show(intake_id: str) -> Response:
     """A new visit gets the chat. `?plain` asks for the form, and `?thread=` carries on with it."""
     resume = "resume" in request.args or not request.args.keys() & {"thread", "new"}
-    return _as_it_stands(
-        intake_id, _step(intake_id, request.args.get("thread"), resume=resume), "edit" in request.args
-    )
+    reply = _step(intake_id, request.args.get("thread"), resume=resume)
+    return _as_it_stands(intake_id, reply, editing="edit" in request.args)
 
 
 def _as_it_stands(intake_id: str, reply: dict[str, Any], editing: bool = False) -> Response:
@@ -69,7 +60,7 @@ def _as_it_stands(intake_id: str, reply: dict[str, Any], editing: bool = False) 
     )
     if closed or (reply["ready_to_confirm"] and not editing):
         return _page("outcome" if closed else "summary", reply)
-    return _form_page(reply, _form(intake_id, reply["thread_id"]))
+    return _form_page(intake_id, reply)
 
 
 def post(intake_id: str) -> AnyResponse:
@@ -103,9 +94,9 @@ def post(intake_id: str) -> AnyResponse:
     # What was refused is not stored, so it is shown at once. Posting it again changes nothing.
     status = reply["status"]
     if status in (Status.COLLECTING, Status.NEEDS_CLARIFICATION, Status.INVALID):
-        return _form_page(reply, _form(intake_id, reply["thread_id"]))
+        return _form_page(intake_id, reply)
     if status == Status.ERROR and not reply["ready_to_confirm"]:
-        return _form_page(reply, _form(intake_id, reply["thread_id"]), reply["short_message"])
+        return _form_page(intake_id, reply, reply["short_message"])
     if reply["ready_to_confirm"] and (status == Status.ERROR or "revision" in posted):  # or out of date
         return _page("summary", reply, problem=reply["short_message"])
     if _is_cookieless():
@@ -126,7 +117,7 @@ def _ask_for_staff(intake_id: str, thread_id: str | None, refused: dict[str, Any
         filled = {name: raw for name, raw in plain_form.values(form, posted).items() if raw} | refused
         reply = _step(intake_id, thread_id, message=_words()("Talk to a person"), values=filled)
         if reply["status"] == Status.ERROR:
-            return _form_page(reply, _form(intake_id, reply["thread_id"]), reply["short_message"])
+            return _form_page(intake_id, reply, reply["short_message"])
     else:
         message = posted["to_staff"].replace("\r\n", "\n")
         # With its text, since the Back button brings an old page's id to a new message.
@@ -174,8 +165,8 @@ def _form(intake_id: str, thread_id: str | None) -> Form:
     return Form(intake(), thread.state, context)
 
 
-def _form_page(reply: dict[str, Any], form: Form, problem: str = "") -> Response:
-    invalid = reply["invalid_slots"]
+def _form_page(intake_id: str, reply: dict[str, Any], problem: str = "") -> Response:
+    form, invalid = _form(intake_id, reply["thread_id"]), reply["invalid_slots"]
     response = _page(
         "form",
         reply,

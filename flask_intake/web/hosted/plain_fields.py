@@ -10,6 +10,8 @@ from werkzeug.datastructures import MultiDict
 from ...context import Context
 from ...slots import Slot
 
+PREFIX = "slot."  # keeps a slot's name apart from the form's own hidden fields
+
 Field = dict[str, Any]
 Posted = MultiDict[str, str]
 

@@ -8,9 +8,7 @@ from ...dialogue import Form
 from ...dialogue.replies import controls, phrases, sections
 from ...slots import Appointment, Slot
 from ...slots.files import file_slots
-from .plain_fields import Field, Posted, as_texts, file_options, notes_on, picked_values, posted_texts
-
-PREFIX = "slot."  # keeps a slot's name apart from the form's own hidden fields
+from .plain_fields import PREFIX, Field, Posted, as_texts, file_options, notes_on, picked_values, posted_texts
 
 
 def fields(form: Form) -> list[Field]:
@@ -55,10 +53,9 @@ def values(form: Form, posted: Posted) -> dict[str, Any]:
         if field["name"] not in posted:  # it has come to apply since the page was drawn
             continue
         if name in form.spec.repeated:
-            from ...dialogue.groups.group import Group
             from . import plain_groups
 
-            given |= plain_groups.values(Group(form, form.slots[name]), field["name"], posted)
+            given |= plain_groups.values(form, name, posted)
             continue
         entered, answered = posted_texts(posted, field["name"]), name in form.answers
         untouched = entered == field["entered"]  # as a blank box is for a secret, which is never shown
@@ -80,11 +77,9 @@ def marked(form: Form, posted: Posted, invalid: dict[str, list[str]]) -> list[Fi
     for field in found:
         name, was_shown = field["slot"], field["name"] in posted
         if name in form.spec.repeated:
-            from ...dialogue.groups.group import Group
             from . import plain_groups
 
-            group = Group(form, form.slots[name])
-            field |= plain_groups.field(group, field["name"], posted, invalid.get(name))
+            field |= plain_groups.field(form, name, posted, invalid.get(name))
         elif name in invalid:
             field["problem"] = " ".join(invalid[name])
             if was_shown and not field["sensitive"]:

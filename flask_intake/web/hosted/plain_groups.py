@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from ...dialogue import Form
 from ...dialogue.groups.controls import describe_part, entries
 from ...dialogue.groups.group import Group, is_blank
 from ...text import MASK
-from .plain_fields import Field, Posted, as_texts, file_options, picked_values, posted_texts
+from .plain_fields import PREFIX, Field, Posted, as_texts, file_options, picked_values, posted_texts
 
 ANOTHER = "another"  # the button that asks for one more set, with the group's name as its value
 
@@ -17,19 +18,18 @@ class Row(NamedTuple):
     stored_at: int | None  # the stored item that it shows, whose secrets and files it doesn't repeat
 
 
-def field(group: Group, name: str, posted: Posted, refusal: list[str] | None) -> Field:
-    """`name` is what its fields' names begin with. After a refusal, what was typed stays in its box."""
-    form, slot, words = group.form, group.slot, group.form.context.words
+def field(form: Form, slot_name: str, posted: Posted, refusal: list[str] | None) -> Field:
+    """After a refusal, what was typed stays in its box."""
+    group, name = Group(form, form.slots[slot_name]), PREFIX + slot_name
+    slot, words = group.slot, form.context.words
     is_open = group.name in form.state.open_groups
     if refusal and name in posted:
-        rows = _posted_rows(group, name, posted)
+        rows = _posted_rows(group, posted)
         rows = [Row(row.entered, at) for at, row in enumerate(rows)] if is_open else rows
     else:
         rows = [_stored_row(group, at) for at, item in enumerate(group.items) if not is_blank(item)]
     spare = max(slot.min - len(rows), 1 if len(rows) < slot.max else 0)
-    items = [
-        _item(group, name, at, row, name in posted) for at, row in enumerate(rows + [Row({}, None)] * spare)
-    ]
+    items = [_item(group, at, row, name in posted) for at, row in enumerate(rows + [Row({}, None)] * spare)]
     if posted.get(ANOTHER) == group.name and spare:
         items[len(rows)]["fields"][0]["focus"] = True
     problems = [part["problem"] for item in items for part in item["fields"] if "problem" in part]
@@ -37,9 +37,6 @@ def field(group: Group, name: str, posted: Posted, refusal: list[str] | None) ->
         few = words("I need at least {min}.", min=slot.min) if rows else words("I need this one to go on.")
         refusal = [few]
     return {
-        "slot": group.name,
-        "name": name,
-        "control": "group",
         "label": words(slot.label),
         "description": words(slot.description) if slot.description else "",
         "section": words(slot.section) if slot.section else None,
@@ -57,11 +54,11 @@ def _stored_row(group: Group, position: int) -> Row:
     return Row({key: as_texts(value) for key, value in values.items()}, position)
 
 
-def _item(group: Group, name: str, position: int, row: Row, was_posted: bool) -> Field:
+def _item(group: Group, position: int, row: Row, was_posted: bool) -> Field:
     stored = _stored(group, row)
     fields = []
     for key in group.applying(stored):
-        part = describe_part(group, key) | {"name": f"{name}.{position}.{key}"}
+        part = describe_part(group, key) | {"name": f"{PREFIX}{group.name}.{position}.{key}"}
         part["entered"] = [] if part["sensitive"] else row.entered.get(key, [])
         if part["sensitive"] and stored.get(key) is not None:
             part["text"] = MASK
@@ -86,8 +83,9 @@ def _stored(group: Group, row: Row) -> dict[str, Any]:
     return group.items[at] if at is not None and 0 <= at < len(group.items) else {}
 
 
-def _posted_rows(group: Group, name: str, posted: Posted) -> list[Row]:
+def _posted_rows(group: Group, posted: Posted) -> list[Row]:
     """Those that were filled in, and not ticked for removal."""
+    name = PREFIX + group.name
     # On a page from before the list last changed, a position may mean another item.
     current = posted.get(name, -1, int) >= group.form.state.revision
     rows = []
@@ -102,11 +100,12 @@ def _posted_rows(group: Group, name: str, posted: Posted) -> list[Row]:
     return rows
 
 
-def values(group: Group, name: str, posted: Posted) -> dict[str, Any]:
+def values(form: Form, slot_name: str, posted: Posted) -> dict[str, Any]:
     """The whole list as the page has it, so that posting the same page twice changes nothing more."""
-    items = [_values_of(group, row) for row in _posted_rows(group, name, posted)]
+    group = Group(form, form.slots[slot_name])
+    items = [_values_of(group, row) for row in _posted_rows(group, posted)]
     given: dict[str, Any] = {}
-    if items or group.slot.takes_empty or group.items or not group.form.needs(group.slot):
+    if items or group.slot.takes_empty or group.items or not form.needs(group.slot):
         given[group.name] = items or ([] if group.slot.takes_empty else None)
     if posted.get(ANOTHER) == group.name:  # an item that is begun keeps the form from being sent
         given[f"{group.name}.{group.slot.max}"] = {}

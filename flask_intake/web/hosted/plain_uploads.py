@@ -21,14 +21,14 @@ from ...slots.files import NOT_WHOLE, RefusedFile
 from ..refusals import log
 from ..requests import MAX_BODY
 from ..uploads import file_slot
-from .plain_form import PREFIX
+from .plain_fields import PREFIX
 
 _CHUNK = 64 * 1024
 _MAX_PARTS = 1000
 
 
 @dataclass
-class Posted:
+class PostedFile:
     slot: str
     name: str
     content: IO[bytes]
@@ -36,7 +36,7 @@ class Posted:
 
 
 @contextmanager
-def posted_files(capacity: int) -> Iterator[list[Posted]]:
+def posted_files(capacity: int) -> Iterator[list[PostedFile]]:
     """Read the post, up to `capacity` bytes of files, and fill `request.form` with the rest of it.
 
     Werkzeug's own parser would refuse the whole post. The page has its files last, so all else is read.
@@ -44,8 +44,11 @@ def posted_files(capacity: int) -> Iterator[list[Posted]]:
     if not capacity or request.mimetype != "multipart/form-data":
         yield []
     elif "form" in vars(request):  # the app has read it already, within the limit for any body
-        given = request.files.items(multi=True)
-        yield [Posted(key.removeprefix(PREFIX), f.filename, f.stream, True) for key, f in given if f.filename]
+        yield [
+            PostedFile(key.removeprefix(PREFIX), file.filename, file.stream, whole=True)
+            for key, file in request.files.items(multi=True)
+            if file.filename
+        ]
     else:
         with ExitStack() as temporary:
             yield _read(capacity, temporary)
@@ -65,16 +68,16 @@ def _events(most: int) -> Iterator[multipart.Event]:
         raise BadRequest("The form is malformed.") from None
 
 
-def _read(capacity: int, temporary: ExitStack) -> list[Posted]:
+def _read(capacity: int, temporary: ExitStack) -> list[PostedFile]:
     fields: list[tuple[str, io.BytesIO]] = []
-    files: list[Posted] = []
+    files: list[PostedFile] = []
     file, typed = None, 0
     target: IO[bytes] = io.BytesIO()
     # More than fits, so that one file a little too large doesn't cut off those after it.
     for event in _events(2 * capacity + MAX_BODY):
         if isinstance(event, multipart.File) and event.filename:
             target = temporary.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-            files.append(file := Posted((event.name or "").removeprefix(PREFIX), event.filename, target))
+            files.append(file := PostedFile((event.name or "").removeprefix(PREFIX), event.filename, target))
         elif isinstance(event, multipart.Field | multipart.File):
             file, target = None, io.BytesIO()
             fields.append((event.name, target))
@@ -89,7 +92,7 @@ def _read(capacity: int, temporary: ExitStack) -> list[Posted]:
     return files
 
 
-def keep(form: Form, files: list[Posted]) -> dict[str, Any]:
+def keep(form: Form, files: list[PostedFile]) -> dict[str, Any]:
     """Keep each that fits, and add its id to `request.form`. Returns the values that stand for refusals."""
     entries = request.form.copy()
     refused: dict[str, Any] = {}
