@@ -108,8 +108,8 @@ class Chat(Conversation):
     def __init__(
         self, intake: type[Intake] | Iterable[type[Intake]], *, submit: bool = True, **options: Any
     ) -> None:
-        self.submitted: dict[str, Any] | None = None  # the Python values that `submit` was given
-        self.link_sent_to: str | None = None  # the address of the latest request to finish later
+        self.submitted: dict[str, Any] | None = None
+        self.link_sent_to: str | None = None
         self.transcript: list[str] = []
         self._faults: list[BaseException] = []
 

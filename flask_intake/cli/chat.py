@@ -46,17 +46,18 @@ def chat(id: str | None, submit: bool, tenant: str | None, actor: str | None, lo
         click.secho("A rehearsal: nothing is submitted or stored (--submit does). Ctrl-D leaves.", bold=True)
 
     message: str | None = ""
-    reply: dict[str, Any] = {}
+    prompt: dict[str, Any] = {}
     while message is not None:
         with current_app.test_request_context():  # hooks are written to run in a request
-            files = _files_named(message, reply.get("prompt") or {})
+            files = _files_named(message, prompt)
             reply = talk("" if files else message, files)
         click.echo(printable(reply["assistant_message"]))
         if reply["status"] in FINAL:
             break
-        if (reply["prompt"] or {}).get("control") == "file":
+        prompt = reply["prompt"] or {}
+        if prompt.get("control") == "file":
             click.secho("Type the path of a file, or of several.", dim=True)
-        message = _ask(secret=bool((reply["prompt"] or {}).get("sensitive")))
+        message = _ask(secret=bool(prompt.get("sensitive")))
     if submit and reply["status"] == Status.EXECUTED:
         click.secho(f"Submitted and committed. Result: {reply['execution_result']!r}", bold=True)
     elif not submit or reply["status"] != Status.SUBMITTING:

@@ -10,7 +10,7 @@ import click
 import sqlalchemy as sa
 
 from ..conversation import Conversation
-from ..intake import Intake, spec_of
+from ..intake import Intake
 from ..runtime.understanding import Listener
 from ..storage.store import Store
 from ..testing import stand_in
@@ -24,11 +24,15 @@ def printable(text: str) -> str:
     return _NOT_TEXT.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def intake_ids() -> list[str]:
+    return [spec.id for service in services().values() for spec in service.registry.specs]
+
+
 def find_intake(id: str) -> tuple[Service, type[Intake]]:
     for service in services().values():
         if intake := service.registry.get(id):
             return service, intake
-    known = ", ".join(spec_of(intake).id for service in services().values() for intake in service.registry)
+    known = ", ".join(intake_ids())
     raise click.ClickException(f"There is no intake {id!r}. This app has: {known or 'none yet'}.")
 
 

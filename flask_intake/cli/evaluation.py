@@ -20,13 +20,13 @@ from ..context import is_dynamic
 from ..dialogue import Form, Phase, Status, StepResult
 from ..dialogue.answers import flatten
 from ..errors import Invalid
-from ..intake import Intake, spec_of
+from ..intake import Intake
 from ..runtime.understanding import Listener
 from ..testing import NOW, ScriptedAdapter, form_of
 from ..text import fold
 from ..web.service import services
 from .cases import BadCase, Case, at_line, read_cases
-from .common import Rehearsal, find_intake, harmless, printable
+from .common import Rehearsal, find_intake, harmless, intake_ids, printable
 
 ANY = "*"
 
@@ -113,8 +113,7 @@ class _Examiner:
 
 
 def _only_intake() -> str:
-    ids = [spec_of(intake).id for service in services().values() for intake in service.registry]
-    if len(ids) != 1:
+    if len(ids := intake_ids()) != 1:
         raise BadCase(f"add 'intake', as one of: {', '.join(ids)}.")
     return ids[0]
 

@@ -15,7 +15,6 @@ from flask import current_app, url_for
 from flask.cli import with_appcontext
 
 from ..console.access import served_elsewhere
-from ..intake import spec_of
 from ..llm import as_model
 from ..llm.providers import resolve
 from ..llm.result import Outage
@@ -32,15 +31,16 @@ Finding = tuple[str, str]  # "ok", "note" or "FAIL", and a sentence
 _COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 _OVERDUE = 2 * LOOK_EVERY  # seconds; an app that is serving would have tried it by then
 _SHORTEST_KEY = 20
+_NO_INTAKES = "No intakes yet. Write one with `flask intake new`."
 
 
 @click.command("list")
 @with_appcontext
 def list_intakes() -> None:
     """Show the app's intakes, with their addresses and slots."""
-    found = [(service, spec_of(intake)) for service in services().values() for intake in service.registry]
+    found = [(service, spec) for service in services().values() for spec in service.registry.specs]
     if not found:
-        click.echo("No intakes yet. Write one with `flask intake new`.")
+        click.echo(_NO_INTAKES)
     for service, spec in found:
         with current_app.test_request_context():
             address = url_for(f"{service.name}.step", intake_id=spec.id)
@@ -74,10 +74,8 @@ def doctor(call_model: bool) -> None:
 
 
 def _intakes(service: Service) -> Iterator[Finding]:
-    ids = ", ".join(spec_of(intake).id for intake in service.registry)
-    yield (
-        ("ok", f"Intakes: {ids}.") if ids else ("note", "No intakes yet. Write one with `flask intake new`.")
-    )
+    ids = ", ".join(spec.id for spec in service.registry.specs)
+    yield ("ok", f"Intakes: {ids}.") if ids else ("note", _NO_INTAKES)
 
 
 def _database(service: Service) -> Iterator[Finding]:
@@ -87,20 +85,16 @@ def _database(service: Service) -> Iterator[Finding]:
         return
     yield "ok", f"The tables are up to date ({store.db.engine.dialect.name})."
     inbox, owed = Inbox(store, Selection(hidden=served_elsewhere(service))), store.outbox.owed()
-    overdue = sum(row.due < time.time() - _OVERDUE for row in owed)
-    deliver = "Run `flask intake deliver`."
-    counts = [
-        ("FAIL", overdue, f"Deliveries that are overdue: {{}}. {deliver}"),
-        ("FAIL", inbox.count(store.threads.cut_short()), f"Submits that were cut short: {{}}. {deliver}"),
-        (
-            "note",
-            sum(bool(row.error) for row in owed),
-            "Deliveries that have failed, and will be retried: {}.",
-        ),
-        ("note", inbox.count(inbox.table.c.failure.is_not(None)), "Threads that wait under Failed: {}."),
-    ]
-    findings = [(verdict, text.format(count)) for verdict, count, text in counts if count]
-    yield from findings or [("ok", "Nothing is overdue or has failed.")]
+    if overdue := sum(row.due < time.time() - _OVERDUE for row in owed):
+        yield "FAIL", f"Deliveries that are overdue: {overdue}. Run `flask intake deliver`."
+    if cut_short := inbox.count(store.threads.cut_short()):
+        yield "FAIL", f"Submits that were cut short: {cut_short}. Run `flask intake deliver`."
+    if failing := sum(bool(row.error) for row in owed):
+        yield "note", f"Deliveries that have failed, and will be retried: {failing}."
+    if failed := inbox.count(inbox.table.c.failure.is_not(None)):
+        yield "note", f"Threads that wait under Failed: {failed}."
+    if not (overdue or cut_short or failing or failed):
+        yield "ok", "Nothing is overdue or has failed."
 
 
 def _settings(service: Service) -> Iterator[Finding]:

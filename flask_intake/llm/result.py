@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -35,10 +36,8 @@ class ToolCall:
 
     def __post_init__(self) -> None:
         if isinstance(self.arguments, str):
-            try:
+            with suppress(ValueError, RecursionError):  # The tool refuses it, and the model is told why.
                 self.arguments = json.loads(self.arguments or "{}")
-            except (ValueError, RecursionError):
-                return  # The tool refuses it, and the model is told why.
 
     @classmethod
     def from_dict(cls, call: Mapping[str, Any]) -> Self:
