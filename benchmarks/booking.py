@@ -1,5 +1,6 @@
 """The app that the speed benchmarks run: a booking intake, and beside it a floor that only stores."""
 
+import datetime as dt
 import itertools
 import random
 import sqlite3
@@ -11,6 +12,10 @@ from flask_sqlalchemy import SQLAlchemy
 from flask_intake import Intake, IntakeBlueprint, slots
 
 INTAKE, FLOOR = "/intakes/booking/step", "/floor"
+FIRST_NAMES = ["Mina", "Omar", "Lucia", "Tom", "Priya", "Jonas", "Grace", "Wei"]
+LAST_NAMES = ["Park", "Haddad", "Moreno", "Baker", "Nair", "Lindqvist", "Okafor", "Chen"]
+STREETS = ["Harbour", "Mill", "Station", "Orchard"]
+PACKAGES = ["Gold", "Platinum", "Emerald"]
 
 db = SQLAlchemy()
 intakes = IntakeBlueprint(db)
@@ -39,7 +44,7 @@ class Booking(Intake):
     end_time = slots.Time()
     location = slots.String(question="Where is the event?")
     guest_count = slots.Integer(min=1, max=500, required=False)
-    package = slots.Choice(["Gold", "Platinum", "Emerald"], required=False)
+    package = slots.Choice(PACKAGES, required=False)
 
     def submit(self, values, context):
         lead = Lead(**values)
@@ -99,14 +104,32 @@ def bookings(seed=0):
     """Endless conversations. Each has its own address and figures, so that no cache can flatter a run."""
     pick = random.Random(seed).choice
     for number in itertools.count():
-        first = pick(["Mina", "Omar", "Lucia", "Tom", "Priya", "Jonas", "Grace", "Wei"])
-        last = pick(["Park", "Haddad", "Moreno", "Baker", "Nair", "Lindqvist", "Okafor", "Chen"])
+        first, last = pick(FIRST_NAMES), pick(LAST_NAMES)
         day = f"{pick(['March', 'April', 'June', 'July', 'September', 'October'])} {pick(range(1, 29))}"
         yield [
             f"Hi, I'm {first} {last}",
             f"you can reach me at {first.lower()}.{seed}.{number}@example.com",
             f"It's on {day} from {pick(range(2, 8))}pm to {pick(range(8, 12))}pm",
-            f"{pick(range(1, 900))} {pick(['Harbour', 'Mill', 'Station', 'Orchard'])} Road",
-            f"Add the {pick(['Gold', 'Platinum', 'Emerald'])} package for {pick(range(10, 400))} guests",
+            f"{pick(range(1, 900))} {pick(STREETS)} Road",
+            f"Add the {pick(PACKAGES)} package for {pick(range(10, 400))} guests",
             "yes please",
         ]
+
+
+def typed_bookings(seed=0):
+    """The same six steps as the widget's controls would send them, so that no sentence has to be read."""
+    pick = random.Random(seed).choice
+    for number in itertools.count():
+        day = dt.date.today() + dt.timedelta(pick(range(30, 200)))
+        answers = [
+            {"name": f"{pick(FIRST_NAMES)} {pick(LAST_NAMES)}"},
+            {"email": f"typed.{seed}.{number}@example.com"},
+            {
+                "event_date": day.isoformat(),
+                "start_time": f"{pick(range(14, 20))}:00",
+                "end_time": f"{pick(range(20, 24))}:00",
+            },
+            {"location": f"{pick(range(1, 900))} {pick(STREETS)} Road"},
+            {"package": pick(PACKAGES), "guest_count": pick(range(10, 400))},
+        ]
+        yield [*({"values": values} for values in answers), {"confirm": True}]

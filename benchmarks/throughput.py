@@ -3,12 +3,13 @@
 import argparse
 import statistics
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import sqlalchemy as sa
 
-from benchmarks.booking import FLOOR, INTAKE, Lead, bookings, messages
+from benchmarks.booking import FLOOR, INTAKE, Lead, bookings, messages, typed_bookings
 from benchmarks.hosting import Host, Visitor
 from tests.servers import PostgreSQL, SQLite
 
@@ -20,9 +21,10 @@ def book(port, path, script):
     """One visitor's conversation. Returns how long each step took."""
     times = []
     with closing(Visitor(port)) as visitor:
-        for message in script:
+        for step in script:
+            body = {"message": step} if isinstance(step, str) else step
             began = time.perf_counter()
-            response = visitor.post(path, message=message)
+            response = visitor.post(path, **body)
             times.append(time.perf_counter() - began)
             assert response.status == 200, response.json
     assert path == FLOOR or response.json["executed"], (script, response.json)
@@ -44,30 +46,35 @@ def load(port, path, scripts, seconds):
     return sum(map(len, conversations)) / (time.perf_counter() - began), conversations
 
 
+SIDES = {"sentences": (INTAKE, bookings), "controls": (INTAKE, typed_bookings), "floor": (FLOOR, bookings)}
+
+
 def measure(url, rounds, seconds):
-    rates, times = {INTAKE: [], FLOOR: []}, {INTAKE: [], FLOOR: []}
-    scripts = [bookings(seed) for seed in range(CLIENTS)]
+    rates, times, finished = defaultdict(list), defaultdict(list), {INTAKE: [], FLOOR: []}
+    scripts = {side: [script(seed) for seed in range(CLIENTS)] for side, (_, script) in SIDES.items()}
     with Host("benchmarks.booking", SQLALCHEMY_DATABASE_URI=url).serving(WORKERS, THREADS) as host:
-        warm_up = {path: load(host.port, path, scripts, 1)[1] for path in rates}
-        for round in range(rounds):
-            for path in sorted(rates, reverse=round % 2):
-                rate, conversations = load(host.port, path, scripts, seconds)
-                rates[path].append(rate)
-                times[path] += conversations
+        for round in range(rounds + 1):
+            for side in sorted(SIDES, reverse=round % 2):
+                path = SIDES[side][0]
+                rate, conversations = load(host.port, path, scripts[side], seconds)
+                finished[path] += conversations
+                if round:  # the first only warms the workers up
+                    rates[side].append(rate)
+                    times[side] += conversations
 
     with sa.create_engine(url, poolclass=sa.NullPool).connect() as connection:
         leads = connection.scalar(sa.select(sa.func.count()).where(Lead.guest_count > 0, Lead.package != ""))
         turns = connection.scalar(sa.select(sa.func.count(messages.c.id)))
-    assert leads == len(warm_up[INTAKE] + times[INTAKE]), "Each booking must end in one full row"
-    assert turns == sum(map(len, warm_up[FLOOR] + times[FLOOR]))
+    assert leads == len(finished[INTAKE]), "Each booking must end in one full row"
+    assert turns == sum(map(len, finished[FLOOR]))
 
-    for label, path in (("flask-intake", INTAKE), ("floor", FLOOR)):
-        cuts = statistics.quantiles([1000 * step for steps in times[path] for step in steps], n=100)
-        rate = statistics.median(rates[path])
-        print(f"  {label:13}{rate:6.0f} steps/s   median {cuts[49]:.1f} ms   p99 {cuts[98]:.1f} ms")
-    ratios = [ours / floor for ours, floor in zip(rates[INTAKE], rates[FLOOR], strict=True)]
-    spread = f"rounds from {min(ratios):.0%} to {max(ratios):.0%}"
-    print(f"  {statistics.median(ratios):.0%} of the floor ({spread}); {leads} bookings, each in one row")
+    for side in SIDES:
+        cuts = statistics.quantiles([1000 * step for steps in times[side] for step in steps], n=100)
+        ratios = [ours / floor for ours, floor in zip(rates[side], rates["floor"], strict=True)]
+        share = f"{statistics.median(ratios):.0%} of the floor ({min(ratios):.0%} to {max(ratios):.0%})"
+        rate, latency = statistics.median(rates[side]), f"median {cuts[49]:.1f} ms   p99 {cuts[98]:.1f} ms"
+        print(f"  {side:10}{rate:6.0f} steps/s   {latency}   {'' if side == 'floor' else share}")
+    print(f"  {leads} bookings, each in one row")
 
 
 def main(measure, description, rounds):
