@@ -5,7 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..wording import words_for
-from .acts.agreement import AGREED, answer_to_cancel, answer_to_check, attitude, chance_of_yes, is_listed_yes
+from .acts.agreement import (
+    AGREED,
+    answer_to_cancel,
+    answer_to_check,
+    attitude,
+    chance_of_yes,
+    is_listed_yes,
+    is_plain_yes,
+)
 from .acts.commands import read_command, read_passing_commands
 from .acts.remarks import note_question, remark
 from .assignment import Assignment
@@ -80,6 +88,8 @@ def _short_reply(said: Utterance) -> Act | None:
     if said.awaiting == Awaiting.CANCEL:
         return answer_to_cancel(said)
     if said.awaiting == Awaiting.CHANGE and message.fullmatch("nothing", message.core):
+        return Act.AGREE
+    if said.at_summary and is_plain_yes(message):
         return Act.AGREE
     wordless = all(message.kind(at) == "mark" for at in message.core)  # "ok 👍"
     if said.at_summary and (len(message.all) == 1 or wordless or is_foreign(message)):

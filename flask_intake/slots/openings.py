@@ -5,12 +5,12 @@ from __future__ import annotations
 import datetime as dt
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 from itertools import compress, islice, repeat
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 from ..errors import SetupError
+from ..memo import cached_property
 
 DAY = dt.timedelta(days=1)
 # Python orders the times of one zone by the clock's face, which goes back once a year.

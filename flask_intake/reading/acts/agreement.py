@@ -7,6 +7,7 @@ certain, and never past a negation, a condition, a number or a mention of anythi
 from __future__ import annotations
 
 from ..fields import Cue
+from ..message import Message
 from ..result import Act
 from ..scoring.agreement import objections
 from ..scoring.clues import Clues
@@ -16,15 +17,20 @@ from ..utterance import Utterance
 AGREED = 0.85
 AGREED_IF_LISTED = 0.5  # where every word is on a list of harmless ones: "ok looks good", "yes sir"
 _FAINT_FORMS = ("one", "word", "plain", "short")  # "the one", and everyday words that hint at an option
+_TRAILING_OFF = ("…", "..")
 LONGEST = 60  # tokens: nobody takes more to say yes
+
+
+def is_plain_yes(message: Message) -> bool:
+    """As in "yes please", which leaves nothing to weigh."""
+    plain = message.fullmatch("plain_yes", message.trim(message.all, None, "pleasantry"))
+    return bool(plain) and not message.text.endswith(_TRAILING_OFF)
 
 
 def chance_of_yes(said: Utterance) -> float:
     message = said.message
-    if len(message.all) > LONGEST or message.text.endswith(("…", "..")):
+    if len(message.all) > LONGEST or message.text.endswith(_TRAILING_OFF):
         return 0
-    if message.fullmatch("plain_yes", message.trim(message.all, None, "pleasantry")):
-        return 1
     signed = any(map(message.has, ("yes", "no_objection", "assenting")))
     if not signed or _wavers(said) or _may_hold_a_change(said):
         return 0
