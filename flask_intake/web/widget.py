@@ -223,6 +223,9 @@ def widget_wording(words: Words) -> dict[str, Any]:
             "lose": words("Start over, and clear this conversation?"),
             "message": words("Message"),
             "more": words("Scroll down to confirm"),
+            "moved": words(
+                "That conversation has moved to another browser, or you have signed out. This is a new one."
+            ),
             "placeholder": words("Type here…"),
             "progress": words("{done} of {total}"),
             "reconnecting": words("Reconnecting…"),

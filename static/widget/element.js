@@ -243,7 +243,11 @@ class IntakeChat extends HTMLElement {
       view.wait(false);
       view.notify();
       if (reply) return reply;
-      if (GONE.includes(failure.error) && thread.owner) return this.reset();
+      if (GONE.includes(failure.error) && thread.owner) {
+        this.reset();
+        if (failure.error === "not_your_thread") this.#queue.then(() => this.#reply && view.notify(view.words.moved));
+        return;
+      }
       if (failure.error === "begun_signed_out") {
         await this.#askToResume(thread, failure.words);
         continue;
