@@ -65,7 +65,8 @@ class Upload:
     def save(self, folder: str | os.PathLike[str]) -> Path:
         """Copy the file into a folder, named by its id and extension, and return the path.
 
-        The copy is the app's own, which erasing and purging leave. Saving it again makes no second copy.
+        The copy is the app's own, which erasing and purging leave. Only the app's user can read it. Saving it
+        again makes no second copy.
 
         Args:
             folder: Where to put it. The folder is made if it doesn't exist.
@@ -73,6 +74,7 @@ class Upload:
         Path(folder).mkdir(parents=True, exist_ok=True)
         path = Path(folder, self.id + self.extension)
         with self.open() as source, path.open("wb") as copy:
+            path.chmod(0o600)
             shutil.copyfileobj(source, copy)
         return path
 

@@ -38,9 +38,8 @@ class Appointment(Slot):
         title: What the calendar entry is called, which is the intake's title unless you give it. A subclass
             that loads a record keeps its parent's. The opening's label is added.
         location: Where the appointment is.
-        event_id: Files with the same id and slot name update one entry. Unless you give it, it is
-            `context.record`, or else the `id` in what `submit` returned. Set it if the ids of two tables
-            could be confused.
+        event_id: Files with the same id and slot name update one entry. Unless you give it, it is made from
+            the booking intake's id, and the record whose time `load` gave or the `id` that `submit` returned.
         cancels: Whether the file removes the entry.
         **options: The options of `Slot`.
     """

@@ -11,7 +11,6 @@ import logging
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import IO, Any
 
 import sqlalchemy as sa
@@ -20,6 +19,7 @@ from sqlalchemy.orm import scoped_session
 
 from ...errors import Invalid
 from ...files.upload import Files, Upload, new_id
+from ...memo import cached_property
 from ..owners import digest
 from ..tables import Repository, Tables
 from .backends import Bucket, Folder
