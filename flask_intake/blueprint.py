@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
-import importlib
 import inspect
-import pkgutil
-import traceback
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 from weakref import WeakSet
@@ -19,6 +16,7 @@ from . import cli, console
 from .console.access import served_elsewhere
 from .context import Context, parameters
 from .dialogue import StepResult
+from .discovery import intakes_in
 from .errors import SetupError
 from .files import Upload
 from .intake import Intake, spec_of
@@ -30,7 +28,7 @@ from .storage.errors import BadLink
 from .storage.owners import Grant, Owner
 from .storage.store import Store
 from .storage.tables import tables_for
-from .web import api, messages, openapi, uploads, widget
+from .web import api, messages, openapi, uploads, widget, widget_files
 from .web.assets import TEMPLATES
 from .web.backend import backend_step
 from .web.callers import signed_in
@@ -63,7 +61,7 @@ class IntakeBlueprint(Blueprint):
         tables_for(db.metadata)
         self.record(self._attach)
         self.url_value_preprocessor(_prepare_request)
-        for routes in (api, messages, uploads, openapi, widget, pages, console):
+        for routes in (api, messages, uploads, openapi, widget, widget_files, pages, console):
             routes.register(self)
 
     def add(self, intake: IntakeClass) -> IntakeClass:
@@ -112,31 +110,8 @@ class IntakeBlueprint(Blueprint):
         Args:
             package: The package's dotted name, such as `"myapp.intakes"`.
         """
-        try:
-            root = importlib.import_module(package)
-        except ModuleNotFoundError as error:
-            if not f"{package}.".startswith(f"{error.name}."):
-                raise
-            raise SetupError(
-                f"discover() can't import {package!r}. Give its dotted name, as in an import."
-            ) from error
-        inside = pkgutil.walk_packages(getattr(root, "__path__", []), f"{package}.")
-        names = [each.name for each in inside if not each.name.rpartition(".")[2].startswith(("_", "test_"))]
-        running = [frame for frame, _ in traceback.walk_stack(None) if frame.f_code.co_name == "<module>"]
-        for module in (root, *map(importlib.import_module, names)):
-            if module is not root and any(frame.f_globals is vars(module) for frame in running):
-                raise SetupError(
-                    f"{module.__name__} is still being imported, so discover() would miss its intakes. "
-                    "Import the app before it, or call discover() inside an app factory."
-                )
-            for name, found in list(vars(module).items()):
-                ours = (
-                    inspect.isclass(found)
-                    and issubclass(found, Intake)
-                    and found.__module__ == module.__name__
-                )
-                if ours and not name.startswith("_") and not _is_base(found):
-                    self.add(found)
+        for intake in intakes_in(package):
+            self.add(intake)
 
     def identify(self, hook: Hook) -> Hook:
         """Decorate the function that says who is signed in. Without one, everyone is an anonymous visitor.
@@ -399,11 +374,6 @@ class IntakeBlueprint(Blueprint):
         name = f"{setup.name_prefix}.{setup.name}".lstrip(".")
         self._services.add(service := Service(app, name, self.db, self.registry, self.hooks))
         app.extensions.setdefault("intake", {})[name] = service
-
-
-def _is_base(intake: type[Intake]) -> bool:
-    """A class that only shares slots or methods with its subclasses."""
-    return bool(intake.__subclasses__()) and (intake.submit is Intake.submit or not intake.__spec__.slots)
 
 
 def _checked_hook(hook: Callable[[], Any]) -> Callable[[], Any]:

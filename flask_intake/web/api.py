@@ -11,7 +11,7 @@ from .refusals import as_refusal, json_response
 from .requests import StepRequest, json_body
 from .service import current_service
 from .steps import permitted_intake, take_step
-from .widget import widget_wording
+from .widget_words import widget_wording
 
 _OPEN_TO_LISTED = ("step", "chat", "messages", "schema", "upload", "download")
 

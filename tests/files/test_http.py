@@ -205,6 +205,6 @@ def test_files_go_with_a_thread_to_another_device(make_site):
 
 def test_a_saved_copy_is_as_private_as_the_original(make_site, tmp_path):
     site = make_site(photos=slots.File())
-    id = site.attach(PNG, "scan.png")
+    id = site.attach(b"A referral", "letter.txt")
     with site.app.app_context():
         assert site.intakes.file(id).save(tmp_path / "copies").stat().st_mode & 0o077 == 0

@@ -22,7 +22,8 @@ from ..refusals import as_refusal
 from ..requests import MAX_NAME, StepRequest
 from ..service import current_service
 from ..steps import blank_state, permitted_intake, take_step
-from ..widget import file_url, language_tag
+from ..widget_files import file_url
+from ..widget_words import language_tag
 from . import arriving, plain_form, plain_uploads
 from .markup import linked
 
