@@ -194,7 +194,7 @@ class View {
     this.#answers.replaceChildren(...now);
     named(words.answers, this.#tray).hidden = !done || Boolean(reply.summary) || stopped;
     const newest = now.findLast((each) => !tiles.includes(each));
-    if (newest) this.#tray.scrollTop = newest.offsetTop - 52; // two rows are in view
+    if (newest) this.#tray.scrollTop = newest.offsetTop + newest.offsetHeight + 6 - this.#tray.clientHeight;
   }
 
   /** To the end, unless that would push the start of the latest reply out of sight. */
