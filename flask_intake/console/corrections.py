@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..dialogue import Gate, State
+from ..dialogue import Masker, State
 from ..intake import Spec
 from ..slots import Slot
 from ..storage.store import Store
@@ -35,17 +35,17 @@ def changes(store: Store, thread: Thread, after: State) -> list[dict[str, str]]:
 def retry_note(store: Store, thread: Thread, after: State) -> str:
     corrected = changes(store, thread, after if after.phase.running else after.confirmed())
     lines = [f"Changed {each['label']} from {each['was']} to {each['now']}." for each in corrected]
-    # Through the gate of the later state, since a correction can make a secret of an earlier answer.
-    return Gate(store.spec(after), after).text("\n".join([*lines, "Retried."]))
+    # Through the masker of the later state, since a correction can make a secret of an earlier answer.
+    return Masker(store.spec(after), after).text("\n".join([*lines, "Retried."]))
 
 
 def open_to_staff(spec: Spec) -> dict[str, Slot]:
     """What staff can fill in for a visitor who is with them. A thread that is handed off keeps no secrets."""
-    gate = Gate(spec, State())
+    masker = Masker(spec, State())
     return {
         name: slot
         for name, slot in spec.fields.items()
-        if not (slot.visitor_only or slot.kind == "file" or gate.may_hold_secret(name))
+        if not (slot.visitor_only or slot.kind == "file" or masker.may_hold_secret(name))
     }
 
 

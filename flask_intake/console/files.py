@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Blueprint, Response
 
-from ..dialogue import Gate
+from ..dialogue import Masker
 from ..files.types import PICTURES
 from ..slots.files import files_in, size_text
 from ..storage.staff.inbox import Inbox
@@ -26,7 +26,7 @@ def register(console: Blueprint) -> None:
 def attached(store: Store, thread: Thread) -> list[dict[str, Any]]:
     """The files in the answers that staff see. A sensitive slot's are hidden, as its other answers are."""
     state, files = thread.state.confirmed(), thread.context(store.settings).files
-    shown = Gate(store.spec(state), state).values(state.values)
+    shown = Masker(store.spec(state), state).values(state.values)
     return [
         each
         | {

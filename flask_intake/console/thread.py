@@ -11,7 +11,7 @@ from typing import Any
 from flask import Blueprint, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from ..dialogue import Gate, Phase, State
+from ..dialogue import Masker, Phase, State
 from ..storage import submitting
 from ..storage.delivery.deliveries import STAFF_REPLIED
 from ..storage.errors import Busy, Conflict
@@ -91,10 +91,12 @@ def thread(id: int) -> str:
 def thread_page(id: int, done: str, typed: Mapping[str, Any] = {}, invalid: Mapping[str, Any] = {}) -> str:
     store, found = find(id)
     card, turns, state = Card.of(store, found), store.turns.of(id), found.state
-    gate = Gate(card.spec, state)  # again, since a slot may have been made sensitive after these were stored
+    masker = Masker(
+        card.spec, state
+    )  # again, since a slot may have been made sensitive after these were stored
 
     def text(value: Any, indent: int | None = None) -> str:
-        if isinstance(shown := gate.json(value), str | None):
+        if isinstance(shown := masker.json(value), str | None):
             return shown or ""
         return json.dumps(shown, ensure_ascii=False, indent=indent)
 

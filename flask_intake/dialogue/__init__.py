@@ -4,8 +4,9 @@ There is no I/O and no clock here: the caller brings both.
 """
 
 from .form import Form
+from .masking import Masker, forget_secrets
 from .phases import Phase, Status
-from .privacy import Gate, forget_secrets
+from .privacy import Gate
 from .replies.result import StepResult
 from .state import Failure, State, Step, close_failure
 from .turn import Turn
@@ -14,6 +15,7 @@ __all__ = [
     "Failure",
     "Form",
     "Gate",
+    "Masker",
     "Phase",
     "State",
     "Status",

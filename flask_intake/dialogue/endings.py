@@ -12,24 +12,24 @@ from ..text import fold
 from ..wording import Words
 from ..wording.lazy import is_lazy
 from .form import Form
+from .masking import Masker
 from .phases import Phase
-from .privacy import Gate
 from .state import State
 
 _NO_COMMAND = {Act.CHAT, Act.AGREE, Act.REFUSE, Act.UNSURE, Act.WAIT, Act.CHANGE}
 
 
-def begin(gate: Gate, words: Words, stop: Invalid, slot: str | None) -> None:
-    """Keep the ending in the gate's state. `slot` is the one whose answer led to it, if any."""
+def begin(masker: Masker, words: Words, stop: Invalid, slot: str | None) -> None:
+    """Keep the ending in the masker's state. `slot` is the one whose answer led to it, if any."""
     # A lazy string can't be stored, so it is translated now.
     text = words(stop.message) if is_lazy(stop.message) else str(stop.message)
-    gate.state.ending = {
+    masker.state.ending = {
         "outcome": stop.outcome if isinstance(stop, Stop) else "ended",
         "slot": slot,
-        "message": gate.text(text),
-        "params": {key: gate.text(str(value)) for key, value in stop.params.items()},
+        "message": masker.text(text),
+        "params": {key: masker.text(str(value)) for key, value in stop.params.items()},
     }
-    gate.state.clear_questions()  # nothing else is worth the visitor's time now
+    masker.state.clear_questions()  # nothing else is worth the visitor's time now
 
 
 def message(form: Form) -> str:

@@ -19,8 +19,8 @@ from . import endings
 from .answers import flatten
 from .changes import Changes
 from .form import Form
+from .masking import Masker
 from .phases import Move
-from .privacy import Gate
 from .replies import stored_answers
 from .state import State
 
@@ -33,7 +33,7 @@ def load(intake: Intake, state: State, context: Context) -> bool:
         if (given := method(context)) is None:
             raise Stop("I can't find that any more, so it can't be changed here.", outcome="record_gone")
     except Invalid as refusal:
-        endings.begin(Gate(spec_of(intake), state), context.words, refusal, None)
+        endings.begin(Masker(spec_of(intake), state), context.words, refusal, None)
         state.ending["by_load"] = True
         state.clear("shown")
         state.move(Move.STOP)

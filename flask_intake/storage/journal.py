@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..dialogue import Form, Gate, Phase, State, StepResult, forget_secrets
+from ..dialogue import Form, Masker, Phase, State, StepResult, forget_secrets
 from ..dialogue.replies import controls
 from ..intake import Spec
 from ..registry import Registry
@@ -59,12 +59,12 @@ class Journal:
     ) -> Thread:
         """Write the thread and append a turn. A state that is to be submitted takes the claim."""
         spec, outline = self.registry.spec(state.intake, state.version), thread.row["outline"]
-        gate, wordless = Gate(spec, state), not self.settings.store_transcripts
-        if gate.needed:
+        masker, wordless = Masker(spec, state), not self.settings.store_transcripts
+        if masker.needed:
             for span in entry.trace:
-                span.input, span.output = gate.json([span.input, span.output])
+                span.input, span.output = masker.json([span.input, span.output])
         masks = [mask for mask in (redact, self._overdue_mask(thread, spec, state)) if mask]
-        if gate.needed and state.phase.final:
+        if masker.needed and state.phase.final:
             columns["about"] = _with_contacts(thread, spec, thread.state.values | state.values)
             state = forget_secrets(spec, state)  # what is still owed holds a copy of its own
         if wordless:
@@ -96,9 +96,9 @@ class Journal:
         if not (after.phase.final or (thread.id and thread.row["outline"] is None)):
             return None
         state = thread.state
-        gate = Gate(spec, state)
-        if thread.row["outline"] is None or set(filter(gate.hides, state.values)).difference(state.masked):
-            return gate.redactor(State(), thread.context(self.settings))
+        masker = Masker(spec, state)
+        if thread.row["outline"] is None or set(filter(masker.hides, state.values)).difference(state.masked):
+            return masker.redactor(State(), thread.context(self.settings))
         return None
 
     def transcript(self, thread: Thread) -> list[dict[str, str]]:

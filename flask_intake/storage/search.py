@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-from ..dialogue import Gate, State, contacts
+from ..dialogue import Masker, State, contacts
 from ..intake import Spec
 from ..text import clean, fold, leaves
 
@@ -37,9 +37,11 @@ def _digits(text: str) -> str:
 
 def search_text(state: State, spec: Spec | None = None) -> str:
     """Each distinct word of the unmasked answers and contact details. Short ones go first, to fit."""
-    gate, states = Gate(spec, state), (state, state.confirmed()) if state.failure else (state,)
-    answers = (item for each in states for item in (*gate.values(each.values).items(), *each.labels.items()))
-    shown = [value for name, value in answers if not gate.hides(name)]
+    masker, states = Masker(spec, state), (state, state.confirmed()) if state.failure else (state,)
+    answers = (
+        item for each in states for item in (*masker.values(each.values).items(), *each.labels.items())
+    )
+    shown = [value for name, value in answers if not masker.hides(name)]
     text = "\n".join(sorted(leaves([shown, contacts.left(state)]), key=len))
     # A phone number inside a text, or in a plain String, has whatever spacing it was typed with.
     numbers = [_digits(found) for found in _PHONE.findall(text) if not _ISO.fullmatch(found)]

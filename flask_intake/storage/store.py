@@ -13,7 +13,7 @@ from blinker import Signal
 from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
 
-from ..dialogue import Gate, State, Step
+from ..dialogue import Masker, State, Step
 from ..intake import Spec
 from ..mail.links import Links
 from ..registry import Registry
@@ -125,7 +125,7 @@ class Store:
 
     def forget_old_secrets(self) -> None:
         """Stored format 1 left secrets in finished threads and in turns, and gave deliveries no copy."""
-        private = [spec.id for spec in self.registry.specs if Gate(spec, State()).needed]
+        private = [spec.id for spec in self.registry.specs if Masker(spec, State()).needed]
         for id in self.threads.at_rest_in_format_1(private):
             with suppress(Conflict):
                 if (thread := self.threads.get(id)) and not thread.state.phase.running:

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from .. import signals
-from ..dialogue import Gate, Phase, State, Step, close_failure
+from ..dialogue import Masker, Phase, State, Step, close_failure
 from ..errors import Invalid
 from ..runtime.exchange import Exchange
 from ..runtime.playing import Outcome
@@ -109,7 +109,7 @@ def retry(
         entry.messages.append(note(f"The correction was refused. {outcome.reply.short_message}"))
     else:
         entry.messages.append(failure_note(state))
-    redact = Gate(exchange.spec, state).redactor(thread.state, exchange.context)
+    redact = Masker(exchange.spec, state).redactor(thread.state, exchange.context)
     saved = store.journal.record(thread, state, entry, redact)
     store.session.commit()
     return (

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from flask import request
 
-from ..dialogue import Gate, State, Status
+from ..dialogue import Masker, State, Status
 from ..dialogue.answers import flatten
 from ..storage.errors import NotYours
 from ..storage.owners import Owner, digest
@@ -32,9 +32,9 @@ class ThreadSearch:
         """What a user's thread is about. A page with another record, context or prefill has its own."""
         spec = self.store.registry.spec(self.intake_id)
         prefill = dict(flatten(spec, self.asked.step.prefill)) if spec else dict(self.asked.step.prefill)
-        gate = Gate(spec, State(), () if spec else self.store.registry.specs)
+        masker = Masker(spec, State(), () if spec else self.store.registry.specs)
         # Masked, as a digest would give a PIN away.
-        content = json.dumps([self.owner.record, self.asked.context, gate.values(prefill)], sort_keys=True)
+        content = json.dumps([self.owner.record, self.asked.context, masker.values(prefill)], sort_keys=True)
         return digest("topic", self.owner.realm_key, self.intake_id, content)
 
     def resume(self) -> bool:

@@ -12,8 +12,8 @@ from ...intake import Spec
 from ...wording import PLACEHOLDER
 from ..answers import nest
 from ..events import Event, Refused
+from ..masking import Masker
 from ..phases import Phase
-from ..privacy import Gate
 from ..state import State
 from . import stored_answers
 
@@ -89,14 +89,14 @@ def bare_result(spec: Spec | None, state: State, context: Context, said: Iterabl
     result = StepResult(state.status, text, text, state.key, state.revision, context.thread_id, state.intake)
     if spec:
         result.title = context.words(spec.title)
-        result.slots = dict(nest(spec, Gate(spec, state).values(state.values)))
+        result.slots = dict(nest(spec, Masker(spec, state).values(state.values)))
     return result
 
 
-def reasons(events: list[Event], gate: Gate, context: Context) -> dict[str, list[str]]:
+def reasons(events: list[Event], masker: Masker, context: Context) -> dict[str, list[str]]:
     """The app's own refusal may quote any value."""
     refusals = (event for event in events if isinstance(event, Refused))
-    return {each.slot or "__all__": [gate.text(context.words.reason(each.error))] for each in refusals}
+    return {each.slot or "__all__": [masker.text(context.words.reason(each.error))] for each in refusals}
 
 
 def _success_message(spec: Spec | None, state: State, context: Context, rows: list[dict[str, Any]]) -> str:

@@ -14,7 +14,7 @@ from ...slots.base import humanize
 from ...slots.items import stored_line
 from ...text import MASK
 from ..answers import nest
-from ..privacy import Gate
+from ..masking import Masker
 from ..state import State
 from .sections import in_order
 
@@ -65,12 +65,12 @@ def _same(slot: Slot, one: Any, other: Any, context: Context) -> bool:
 
 def _rows(spec: Spec | None, state: State, context: Context) -> list[dict[str, Any]]:
     fields, words = spec.fields if spec else {}, context.words
-    found, gate = [], Gate(spec, state)
-    shown = gate.values(state.values)
+    found, masker = [], Masker(spec, state)
+    shown = masker.values(state.values)
     names = [name for name in dict.fromkeys([*fields, *state.values]) if name in state.values]
     for name in in_order(spec, names) if spec else names:
         slot, raw = fields.get(name), shown[name]
-        text = MASK if gate.hides(name) else state.labels.get(name)
+        text = MASK if masker.hides(name) else state.labels.get(name)
         if text is None and slot:
             try:
                 text = _text(slot, raw, context)

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from flask import Flask
 
 from ...context import Context, resolve
-from ...dialogue import Gate
+from ...dialogue import Masker
 from ...dialogue.answers import nest
 from ...dialogue.replies import stored_answers
 from ...errors import SetupError
@@ -142,7 +142,7 @@ class Mail:
             log.info("The %s of intake %r was not emailed: MAIL_SERVER is not set", kind, thread.state.intake)
             return
         spec, state = self._spec(thread), thread.state
-        gate, address = Gate(spec, state), self.address_of(thread)
+        masker, address = Masker(spec, state), self.address_of(thread)
         if event["to"]:
             summary = stored_answers.rows(spec, state, thread.context(self.settings))
         else:
@@ -152,9 +152,9 @@ class Mail:
                 row["text"] = self.links.in_full(row["text"])
         variables = {
             "summary": summary,
-            "result": gate.json(state.result),
-            "visitor_address": address if gate.json(address) == address else None,
-            **{name: gate.json(value) for name, value in details.items()},
+            "result": masker.json(state.result),
+            "visitor_address": address if masker.json(address) == address else None,
+            **{name: masker.json(value) for name, value in details.items()},
         }
         event |= {"kind": kind, "variables": variables, "written_at": time.time()}
         self.deliveries.add(thread.id, {f"{PREFIX}{kind}:{secrets.token_hex(8)}": event}, delay)

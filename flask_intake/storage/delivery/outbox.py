@@ -15,7 +15,7 @@ from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
 
 from ...context import Context
-from ...dialogue import Gate, Phase, State
+from ...dialogue import Masker, Phase, State
 from ...dialogue.answers import nest
 from ...dialogue.replies import stored_answers
 from ...intake import Intake, hook, spec_of
@@ -141,7 +141,7 @@ class Outbox:
             raise
         except Exception as fault:
             self.db.session.rollback()
-            Gate(spec_of(intake), state).log(fault)
+            Masker(spec_of(intake), state).log(fault)
             return type(fault).__name__[:200]
         return None
 

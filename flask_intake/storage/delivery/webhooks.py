@@ -13,7 +13,7 @@ from typing import Any
 from werkzeug.http import parse_date
 
 from ...context import Context
-from ...dialogue import Gate, State
+from ...dialogue import Masker, State
 from ...dialogue.answers import nest
 from ...intake import Spec
 from ...runtime.results import jsonable
@@ -33,7 +33,7 @@ def submitted(spec: Spec, state: State, context: Context, when: dt.datetime) -> 
             "idempotency_key": state.key,
             "tenant_id": context.tenant_id,
             "actor_id": context.actor_id,
-            "values": nest(spec, Gate(spec, state).values(state.values)),
+            "values": nest(spec, Masker(spec, state).values(state.values)),
             "result": state.result,
             **({} if state.record is None else {"record": jsonable(context.record)}),
         },

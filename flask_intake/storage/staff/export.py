@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from ...dialogue import Gate
+from ...dialogue import Masker
 from ...dialogue.answers import nest
 from ...slots.files import files_in
 from ..threads import Thread
@@ -57,15 +57,15 @@ def cell(value: Any) -> str:
 
 def _entry(inbox: Inbox, thread: Thread, time: Callable[[dt.datetime], str]) -> dict[str, Any]:
     row, state = thread.row, thread.state
-    gate = Gate(inbox.store.spec(state), state)
+    masker = Masker(inbox.store.spec(state), state)
     return {
         "thread_id": row["name"],
         "intake": state.intake,
         "status": row["stage"],
         "started_at": time(row["created_at"].replace(tzinfo=dt.UTC)),
         "updated_at": time(row["updated_at"].replace(tzinfo=dt.UTC)),
-        "values": gate.values(thread.state.confirmed().values),
-        "result": gate.json(state.result),
+        "values": masker.values(thread.state.confirmed().values),
+        "result": masker.json(state.result),
         "tenant_id": row["tenant_id"],
         "actor_id": row["actor_id"],
         "outcome": row["outcome"],

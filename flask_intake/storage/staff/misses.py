@@ -12,7 +12,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from ...dialogue import Form, Gate
+from ...dialogue import Form, Masker
 from ...dialogue.answers import nest
 from ...text import MASK, MAX_MESSAGE, leaves
 from ..threads import Thread
@@ -49,10 +49,10 @@ def misses_in(inbox: Inbox, threads: list[Thread]) -> Iterator[Miss]:
     )
     for thread in threads:
         # Again, since a slot may have been made sensitive after these were stored.
-        gate = Gate(store.spec(thread.state), thread.state)
+        masker = Masker(store.spec(thread.state), thread.state)
         for turn in troubled[thread.id]:
             for said in (each.text for each in messages_of(turn) if each.author == "visitor"):
-                text = MASK if gate.may_hold_secret(turn.asked or "") else gate.text(said)
+                text = MASK if masker.may_hold_secret(turn.asked or "") else masker.text(said)
                 yield Miss(thread, turn.trouble, turn.asked, text, turn.created_at)
 
 
@@ -73,11 +73,13 @@ def _as_turn(inbox: Inbox, miss: Miss) -> dict[str, Any] | None:
     context.now = miss.at.replace(tzinfo=dt.UTC).astimezone(context.now.tzinfo)
 
     # The answers to earlier questions stand in for what was known then, as far as they are still valid.
-    known, gate = {}, Gate(spec, state)
+    known, masker = {}, Masker(spec, state)
     with suppress(Exception):  # the app's conditions and choices may need a request
-        form, shown = Form(intake(), state.copy(), context), gate.values(state.values)
+        form, shown = Form(intake(), state.copy(), context), masker.values(state.values)
         for name in takewhile(lambda name: name != miss.asked, spec.fields):
-            plain = name in form.answers and not any(MASK in text for text in leaves(gate.json(shown[name])))
+            plain = name in form.answers and not any(
+                MASK in text for text in leaves(masker.json(shown[name]))
+            )
             if plain and form.applies(name) and spec.fields[name].kind != "file":
                 known[name] = shown[name]
     turn: dict[str, Any] = {
