@@ -44,7 +44,7 @@ def _in_the_body(cls: type[Intake]) -> Iterator[str]:
 def _in_methods(cls: type[Intake]) -> Iterator[str]:
     spec = spec_of(cls)
     parts = [part.name for group in spec.repeated.values() for part in group.parts.values()]
-    validators = [validator_name(name) for name in (*spec.fields, *spec.groups, *parts)]
+    validators = [validator_name(name) for name in (*spec.fields, *spec.objects, *parts)]
     arguments = dict.fromkeys(HOOKS, "values") | {"staff_replied": "text"}
     for name in dir(cls):
         if not (name in HOOKS or name.startswith("validate_")) or not (method := hook(cls, name)):

@@ -75,7 +75,7 @@ class Spec(Options):
 
     slots: dict[str, Slot] = field(default_factory=dict)
     fields: dict[str, Slot] = field(default_factory=dict)  # with each Object as its parts: `address.city`
-    groups: dict[str, Object] = field(default_factory=dict)  # the Objects themselves
+    objects: dict[str, Object] = field(default_factory=dict)
     repeated: dict[str, List] = field(default_factory=dict)  # the fields that are repeated groups
     appointments: list[str] = field(default_factory=list)  # the names of its Appointments
     booked_as: str = ""  # the title of the intake that makes the bookings which this one changes
@@ -96,14 +96,14 @@ class Spec(Options):
         """Whether it is declared to cancel an appointment."""
         return any(getattr(self.fields[name], "cancels", False) for name in self.appointments)
 
-    def groups_of(self, name: str) -> tuple[Object, ...]:
+    def objects_around(self, name: str) -> tuple[Object, ...]:
         """The Objects that a field is inside, the outermost first."""
         return self.around.get(name, ())
 
     def parts_of(self, name: str) -> list[str]:
         """The fields inside an Object."""
-        group = self.groups.get(name)
-        return [part for part, groups in self.around.items() if group in groups]
+        whole = self.objects.get(name)
+        return [part for part, around in self.around.items() if whole in around]
 
 
 class Intake:
@@ -258,7 +258,7 @@ def _add_fields(spec: Spec, slot: Slot, around: tuple[Object, ...] = ()) -> None
     if not isinstance(slot, Object):
         _add_field(spec, slot, around)
         return
-    spec.groups[slot.name] = slot
+    spec.objects[slot.name] = slot
     for name, declared in slot.parts.items():
         part = declared.named(name, slot.path)
         if part.label == humanize(name) and slot.prefixes_labels:

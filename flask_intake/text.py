@@ -41,6 +41,11 @@ def typos_between(one: str, other: str) -> int:
     return OSA.distance(one, other)
 
 
+def is_respelt(old: str, new: str) -> bool:
+    """Whether two names differ by no more than slips: one, and another for each eight letters."""
+    return typos_between(fold(old), fold(new)) <= 1 + len(old) // 8
+
+
 def meant_by(typed: str, words: Iterable[str]) -> str | None:
     """The word that `typed` is one typo away from. People seldom get the first letter wrong."""
     alike = (word for word in words if word[0] == typed[0] and typos_between(typed, word) == 1)

@@ -23,17 +23,17 @@ class Values(dict[str, Any]):
 
 def nest(spec: Spec, flat: Mapping[str, Any]) -> Values:
     nested = Values(spec.slots)
-    if not spec.groups:  # as most forms have none, and this runs several times in a turn
+    if not spec.objects:  # as most forms have none, and this runs several times in a turn
         nested.update(flat)
         return nested
     for name, value in flat.items():
         if name in spec.around:
             branch = nested
-            for group in spec.around[name]:
-                branch = branch.setdefault(str(group.path[-1]), Values(group.parts))
+            for whole in spec.around[name]:
+                branch = branch.setdefault(str(whole.path[-1]), Values(whole.parts))
             branch[str(spec.fields[name].path[-1])] = value
         # Its parts outrank what was stored before a deploy made a slot an Object.
-        elif name not in spec.groups or flat.keys().isdisjoint(spec.parts_of(name)):
+        elif name not in spec.objects or flat.keys().isdisjoint(spec.parts_of(name)):
             nested[name] = value
     return nested
 
@@ -41,8 +41,8 @@ def nest(spec: Spec, flat: Mapping[str, Any]) -> Values:
 def flatten(spec: Spec, nested: Mapping[str, Any], inside: Path | None = None) -> Iterator[tuple[str, Any]]:
     for key, value in nested.items():
         path = (inside or Path()) / key
-        if (group := spec.groups.get(path.key)) and isinstance(value, Mapping | None):
-            yield from flatten(spec, dict.fromkeys(group.parts) if value is None else value, path)
+        if (whole := spec.objects.get(path.key)) and isinstance(value, Mapping | None):
+            yield from flatten(spec, dict.fromkeys(whole.parts) if value is None else value, path)
         else:
             yield path.key, value
 
@@ -50,16 +50,16 @@ def flatten(spec: Spec, nested: Mapping[str, Any], inside: Path | None = None) -
 class Watched(Mapping[str, Any]):
     """Reads like Values, and notes what is read, so that a function is called again only if that changes."""
 
-    def __init__(self, spec: Spec, flat: Mapping[str, Any], reads: dict[str, Any], group: str = "") -> None:
+    def __init__(self, spec: Spec, flat: Mapping[str, Any], reads: dict[str, Any], whole: str = "") -> None:
         self._spec, self._flat, self._reads = spec, flat, reads
-        self._declared = spec.groups[group].parts if group else spec.slots
-        self._prefix = f"{group}." if group else ""
+        self._declared = spec.objects[whole].parts if whole else spec.slots
+        self._prefix = f"{whole}." if whole else ""
 
     def __getitem__(self, key: str) -> Any:
         if key not in self._declared:
             raise KeyError(key)
         name = self._prefix + key
-        if name in self._spec.groups:
+        if name in self._spec.objects:
             return Watched(self._spec, self._flat, self._reads, name)
         return self._reads.setdefault(name, self._flat.get(name))
 

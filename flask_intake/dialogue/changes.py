@@ -83,7 +83,7 @@ class Changes:
             elif why == "typed" and not self.skip(slot):  # a required slot keeps what it has
                 self.refused[name] = Invalid("I need this one to go on.")
         for name in list(given)[:MAX_STRAYS]:
-            known = name in self.form.spec.groups
+            known = name in self.form.spec.objects
             self.refused[name[:200]] = Invalid(
                 "That needs its parts." if known else "There is no such field."
             )
@@ -254,7 +254,7 @@ class Changes:
         form.refresh()
         if not (form.needs(slot) and form.applies(slot.name)):
             self.remove(slot.name)
-        elif optional := [group for group in form.spec.groups_of(slot.name) if not group.required]:
+        elif optional := [each for each in form.spec.objects_around(slot.name) if not each.required]:
             for name in form.spec.parts_of(optional[-1].name):
                 self.remove(name)
         else:

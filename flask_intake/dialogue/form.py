@@ -143,8 +143,8 @@ class Form:
     def _in_use(self, name: str) -> bool:
         """An optional Object counts only once one of its parts has been given."""
         return name not in self.spec.around or all(
-            group.required or group.default or self.answers.keys() & self.spec.parts_of(group.name)
-            for group in self.spec.groups_of(name)
+            whole.required or whole.default or self.answers.keys() & self.spec.parts_of(whole.name)
+            for whole in self.spec.objects_around(name)
         )
 
     def put(self, name: str, value: Any) -> None:
@@ -175,8 +175,8 @@ class Form:
         return slot.required and slot.name not in self._defaults and self._in_use(slot.name)
 
     def can_skip(self, slot: Slot) -> bool:
-        optional_group = any(not group.required for group in self.spec.groups_of(slot.name))
-        return not self.needs(slot) or optional_group
+        in_optional = any(not whole.required for whole in self.spec.objects_around(slot.name))
+        return not self.needs(slot) or in_optional
 
     @property
     def missing(self) -> list[str]:
@@ -203,9 +203,9 @@ class Form:
         return self.needs(slot) or (self._wants_asking(slot) and slot.name not in self.state.skipped)
 
     def _wants_asking(self, slot: Slot) -> bool:
-        groups = self.spec.groups_of(slot.name)
-        opens_group = any(g.ask and slot.path[len(g.path)] == next(iter(g.parts)) for g in groups)
-        return opens_group or (slot.ask and self._in_use(slot.name))
+        around = self.spec.objects_around(slot.name)
+        opens_one = any(each.ask and slot.path[len(each.path)] == next(iter(each.parts)) for each in around)
+        return opens_one or (slot.ask and self._in_use(slot.name))
 
     def dumped(self) -> dict[str, Any]:
         return {name: self.slots[name].dump(value) for name, value in self.values.items()}

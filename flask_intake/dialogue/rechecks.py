@@ -81,7 +81,7 @@ def validate_together(changes: Changes) -> bool:
     """Run the validators of Objects and of the whole form."""
     spec = changes.form.spec
     values = nest(spec, changes.form.values)
-    calls = [(validator_name(name), values[name]) for name in spec.groups if name in values]
+    calls = [(validator_name(name), values[name]) for name in spec.objects if name in values]
     try:
         return all(changes.app_accepts(*call) for call in [*calls, ("validate", values)])
     except Invalid as error:

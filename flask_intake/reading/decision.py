@@ -14,7 +14,7 @@ from .fields import CLOSE, CONTACTS, Cue, Field
 from .lexicon import likeness
 from .meaning import values_of
 from .meaning.lists import edited_list, options_between
-from .meaning.parts import part_group, part_name
+from .meaning.parts import split_name, split_object
 from .meaning.timing import moments_for
 from .reservations import has_reservation
 from .result import Awaiting, Proposal, Reading
@@ -47,8 +47,8 @@ def decide(said: Utterance, assignment: Assignment, reading: Reading) -> float:
     for field in sorted(picks, key=lambda f: (len(picks[f].candidates[0].values) > 1, f.side == "end")):
         if field.name not in reading.answered:
             settle(said, picks[field], reading, [other for other in likely if other is not field], bar)
-    part_name(said, reading)
-    part_group(said, reading)
+    split_name(said, reading)
+    split_object(said, reading)
     # What was likely, and yet left out, is for a model to look at.
     return 0 if reading.checks or any(field.name not in reading.answered for field in likely) else certainty
 

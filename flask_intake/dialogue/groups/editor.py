@@ -10,7 +10,7 @@ from ...errors import Invalid
 from ...reading import Act, Reading
 from ...reading.groups import Do, Edit, Item, Listing, Question, Request, as_edits, key_part, read_items
 from ...slots.choices import check_count
-from ...text import MASK, MAX_MESSAGE, fold, typos_between
+from ...text import MASK, MAX_MESSAGE, fold, is_respelt
 from ..answers import flatten
 from ..changes import Changes
 from ..events import Listed
@@ -265,4 +265,4 @@ def _with_offered(offered: list[Edit], request: Request, key: str) -> Request:
 def _is_restated(old: Any, new: Any) -> bool:
     """Whether a name is an earlier one again, perhaps respelt or cut short."""
     old, new = fold(str(old)), fold(str(new))
-    return old in new or new in old or typos_between(old, new) <= 1 + len(old) // 8
+    return old in new or new in old or is_respelt(old, new)

@@ -68,7 +68,7 @@ def prompt(form: Form, slot: Slot, question: str) -> dict[str, Any]:
 
 def _address_control(form: Form, street: Street) -> dict[str, Any]:
     """A box for each part, for the browser to fill in."""
-    names = form.spec.parts_of(form.spec.groups_of(street.name)[-1].name)
+    names = form.spec.parts_of(form.spec.objects_around(street.name)[-1].name)
     parts = [describe(form, form.slots[name]) for name in names]
     return {"control": "address", "parts": parts, "opener": form.context.words("Fill it in by parts")}
 

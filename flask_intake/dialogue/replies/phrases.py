@@ -149,10 +149,10 @@ def question(form: Form, slot: Slot) -> str:
         if isinstance(half, dt.date):
             return words("What time on {date}?", date=words.date(half))
         return words("At {time} on which day?", time=words.time(half))
-    opened = [g for g in form.spec.groups_of(slot.name) if form.spec.parts_of(g.name)[0] == slot.name]
-    return " ".join(
-        [*(words(group.question) for group in opened if group.question), slot.own_question(words)]
-    )
+    opened = [
+        each for each in form.spec.objects_around(slot.name) if form.spec.parts_of(each.name)[0] == slot.name
+    ]
+    return " ".join([*(words(each.question) for each in opened if each.question), slot.own_question(words)])
 
 
 def lists_options(form: Form, slot: Slot, text: str) -> bool:

@@ -19,7 +19,7 @@ from ..form import Form
 
 
 def addresses_of(form: Form) -> list[Address]:
-    return [group for group in form.spec.groups.values() if isinstance(group, Address)]
+    return [each for each in form.spec.objects.values() if isinstance(each, Address)]
 
 
 def part_names(address: Address) -> dict[str, str]:

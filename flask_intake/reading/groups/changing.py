@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...text import fold, typos_between
+from ...text import fold, is_respelt
 from .edits import Do, Edit, Item, Question, Request
 from .names import trimmed
 from .references import Reference, is_same
@@ -136,5 +136,4 @@ def replacing(said: Speech, edit: Edit) -> Edit:
     if key not in edit.parts or not held.get(key):
         return edit
     old, new = fold(str(held[key])), fold(str(edit.parts[key]))
-    respelt = typos_between(old, new) <= 1 + len(old) // 8 or old in new
-    return edit if respelt else edit._replace(do=Do.REPLACE)
+    return edit if is_respelt(old, new) or old in new else edit._replace(do=Do.REPLACE)

@@ -8,7 +8,7 @@ from ..result import Proposal, Reading
 from ..utterance import Utterance
 
 
-def part_name(said: Utterance, reading: Reading) -> None:
+def split_name(said: Utterance, reading: Reading) -> None:
     """As in "I'm Mina Park", where the form has a first name and a last name."""
     if not said.name_parts or said.message.has("first_name"):
         return
@@ -51,13 +51,13 @@ def _split(language: Language, text: str) -> tuple[str, str, bool]:
     return " ".join(words[:cut]), " ".join(words[cut:]), plain
 
 
-def part_group(said: Utterance, reading: Reading) -> None:
+def split_object(said: Utterance, reading: Reading) -> None:
     """As in "12 Elm St, Springfield, 62704", when asked for the first of an address's parts."""
     asked, message = said.asked, said.message
     if not asked or "." not in asked.name or not (whole := (reading.values | reading.checks).get(asked.name)):
         return
-    group = asked.name.rpartition(".")[0]
-    parts = [f for f in said.fields[said.fields.index(asked) :] if f.name.rpartition(".")[0] == group]
+    parent = asked.name.rpartition(".")[0]
+    parts = [f for f in said.fields[said.fields.index(asked) :] if f.name.rpartition(".")[0] == parent]
     start = message.span_at(message.text.find(whole.words), len(message.text)).start
     pieces = [message.quote(each) for each in message.split(range(start, message.core.stop), frozenset(",;"))]
     if len(pieces) != len(parts) or len(parts) < 2 or any(part.kind != "string" for part in parts):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...slots import String
-from ...text import meant_by
+from ...text import meant_by, typos_between
 from ..candidates import Candidate
 from ..candidates.codes import as_code
 from ..fields import Field
@@ -36,9 +36,7 @@ def text_for(said: Utterance, field: Field, candidate: Candidate) -> str:
 
 
 def _is_respelt(old: str, new: str) -> bool:
-    from rapidfuzz.distance import OSA
-
-    return 0 < OSA.distance(old.lower(), new.lower()) <= 1 + (len(old) > 5)
+    return 0 < typos_between(old.lower(), new.lower()) <= 1 + (len(old) > 5)
 
 
 def emails_for(said: Utterance, candidate: Candidate) -> list[str]:
