@@ -66,8 +66,10 @@ class Number(Bounded):
         return {"unit": self.unit.label(context.words.locale)} if self.unit else {}
 
     def own_question(self, words: Words) -> str:
-        """It names the unit, since a bare number is taken to be in it."""
-        question = super().own_question(words)
+        return self.with_unit(super().own_question(words), words)
+
+    def with_unit(self, question: str, words: Words) -> str:
+        """A question names the unit, since a bare number is taken to be in it."""
         if not self.unit or self.unit.is_named_in(question, words.locale):
             return question
         return words("{question} (in {unit})", question=question, unit=self.unit.label(words.locale))

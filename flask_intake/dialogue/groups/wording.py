@@ -79,10 +79,7 @@ def _part_question(group: Group, listing: Listing) -> str:
 
 
 def _with_unit(question: str, part: Slot, words: Words) -> str:
-    """A bare number is taken to be in the part's own unit, so the question must name it."""
-    if not (isinstance(part, Number) and part.unit) or part.unit.is_named_in(question, words.locale):
-        return question
-    return words("{question} (in {unit})", question=question, unit=part.unit.label(words.locale))
+    return part.with_unit(question, words) if isinstance(part, Number) else question
 
 
 def _is_plain(part: Slot, words: Words) -> bool:
