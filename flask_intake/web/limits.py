@@ -7,6 +7,7 @@ import logging
 import math
 import time
 
+from flask import request
 from limits import errors, parse_many, storage, strategies
 
 from ..errors import SetupError
@@ -52,6 +53,24 @@ def counted_as(owner: Owner, address: str | None) -> str | None:
     if owner.kind == "key":
         return None
     return owner.realm_key if owner.kind == "user" else _network(address or "")
+
+
+def sender(owner: Owner) -> str | None:
+    """The same for the daily caps, which one visitor must not use up for everybody behind a proxy."""
+    return None if owner.kind == "key" else counted_as(owner, _behind_proxy() or request.remote_addr)
+
+
+def _behind_proxy() -> str | None:
+    """Whom a proxy on the app's own network says that it serves, unless the app has seen to that."""
+    forwarded = request.headers.get("X-Forwarded-For")
+    if not forwarded or "werkzeug.proxy_fix.orig" in request.environ:
+        return None
+    try:
+        if request.remote_addr and ipaddress.ip_address(request.remote_addr).is_global:
+            return None
+        return str(ipaddress.ip_address(forwarded.rpartition(",")[2].strip()))
+    except ValueError:
+        return None
 
 
 def _network(address: str) -> str:

@@ -19,7 +19,7 @@ from ..storage import stepping
 from ..storage.owners import VISITORS, Owner
 from ..storage.threads import Thread
 from . import callers
-from .limits import counted_as
+from .limits import sender
 from .naming import ThreadSearch
 from .refusals import Refusal
 from .requests import StepRequest
@@ -89,7 +89,7 @@ def step_as(service: Service, owner: Owner, intake_id: str | None, asked: StepRe
             timezone=asked.timezone,
             plain_text=asked.plain_text,
         )
-        thread.origin = counted_as(owner, request.remote_addr) if owner.kind != "key" else None
+        thread.origin = sender(owner)
         return thread
 
     reply = stepping.step(service.store, load, asked.step, search.request_key)

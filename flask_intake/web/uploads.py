@@ -18,8 +18,7 @@ from ..slots.files import MB, TooLarge, WrongType, file_slots
 from ..storage.attachments.files import Allowance, NoRoom, ThreadFiles
 from ..storage.owners import Owner, digest
 from ..storage.threads import Thread, utcnow
-from . import callers
-from .limits import counted_as
+from . import callers, limits
 from .refusals import Refusal, json_response
 from .requests import StepRequest
 from .service import Service, current_service
@@ -97,7 +96,7 @@ def form_for_uploads(service: Service, intake_id: str | None, name: str, locale:
     # By default there is room to fill the form, think better of it, and fill it again.
     per_thread = settings.upload_bytes_per_thread or max(250 * MB, 2 * capacity(form.spec))
     per_sender = settings.upload_bytes_per_address or 4 * per_thread
-    sender = counted_as(owner, request.remote_addr)
+    sender = limits.sender(owner)
     today = None if sender is None else digest(sender, utcnow().date())
     assert isinstance(form.context.files, ThreadFiles)
     form.context.files.allowance = Allowance(per_thread, today, per_sender)

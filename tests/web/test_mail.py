@@ -204,6 +204,18 @@ def test_an_ip_address_is_capped_across_recipients(mailing, smtp):
     assert "192.0.2" not in str(site.everything())
 
 
+@pytest.mark.parametrize(("peer", "sent"), [("10.0.0.2", [0, 1]), ("", [0, 1]), ("93.184.216.34", [0])])
+def test_visitors_behind_the_apps_own_proxy_each_have_their_cap(mailing, smtp, peer, sent):
+    site = mailing({"INTAKE_MAIL_PER_ADDRESS": 1}, meta={"receipt_to": "email"})
+    for number, forwarded in enumerate(["192.0.2.1", "192.0.2.2", "192.0.2.9, 192.0.2.2"]):
+        client = site.app.test_client()
+        client.environ_base |= {"REMOTE_ADDR": peer, "HTTP_X_FORWARDED_FOR": forwarded}
+        site.post(client=client, thread_id=f"t{number}", values=LEAD | {"email": f"p{number}@example.com"})
+        assert site.post(client=client, thread_id=f"t{number}", confirm=True).json["executed"]
+        site.store.outbox.close()
+    assert [message["To"] for message in smtp.messages] == [f"p{n}@example.com" for n in sent]
+
+
 def test_the_caps_start_anew_each_day(mailing, smtp, monkeypatch):
     site = mailing({"INTAKE_MAIL_PER_RECIPIENT": 1})
     for day in (1, 2):
