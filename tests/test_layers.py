@@ -30,6 +30,7 @@ LAYERS = [
         "slots",
         "intake",
         "checking",
+        "discovery",
         "registry",
     },
     {"reading"},
