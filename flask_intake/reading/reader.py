@@ -23,14 +23,7 @@ from .detection import may_be_english
 from .foreign import is_foreign, offer_whole, read_what_is_safe
 from .labels import propose_unread, read_labels
 from .plain import read_offered, read_plain_answer
-from .repairs import (
-    add_to_story,
-    lengthen_name,
-    read_corrected_secret,
-    reopen_rejected,
-    reverse_reply,
-    take_from_lists,
-)
+from .repairs import REPAIRS, read_corrected_secret
 from .result import Act, Awaiting, Reading, Situation
 from .utterance import Utterance
 
@@ -101,7 +94,7 @@ def _short_reply(said: Utterance) -> Act | None:
 def _read_sentences(said: Utterance, reading: Reading) -> None:
     yes = chance_of_yes(said) if said.at_summary and not said.used else 0
     certainty = yes if yes > 0.995 else decide(said, Assignment(said), reading)
-    for repair in (lengthen_name, take_from_lists, add_to_story, reverse_reply, reopen_rejected):
+    for repair in REPAIRS:
         if repair(said, reading):
             certainty = 0
     if reading.has_answers:

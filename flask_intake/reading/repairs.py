@@ -5,11 +5,14 @@ from __future__ import annotations
 from ..text import has_digit
 from .fields import WORDED
 from .meaning import is_held
-from .meaning.lists import whole_list
+from .meaning.lists import list_items, whole_list
 from .message import Message
 from .plain import as_typed
 from .result import Act, Proposal, Reading
 from .utterance import Utterance
+
+LONGEST_AMENDMENT = 6  # tokens
+_CHATTER = ("sentence_words", "negations", "objection", "stalling", "doubt", "thanks", "change_verb")
 
 
 def read_corrected_secret(said: Utterance) -> Reading | None:
@@ -85,6 +88,27 @@ def add_to_story(said: Utterance, reading: Reading) -> bool:
     return True
 
 
+def amend_check(said: Utterance, reading: Reading) -> bool:
+    """The words after a reply to a check: "yes, and bee stings", or "no, cats". They are checked in turn."""
+    message, field = said.message, next((f for f in said.fields if f.name in said.situation.checking), None)
+    if not (field and said.check_answer) or len(said.situation.checking) > 1 or reading.has_answers:
+        return False
+    start = next((at for at in message.core if at not in said.used and message.kind(at) != "mark"), None)
+    rest = range(start or 0, message.core.stop)
+    adds = field.many and message.is_in("list_and", rest.start)
+    rest = message.trim(rest[adds:], "name_lead_in", "adding")
+    chatter = any(message.has(each, rest) for each in _CHATTER) or said.questions
+    if not start or field.kind not in ("string", "name") or chatter or all(map(message.is_glue, rest)):
+        return False
+    text = message.quote(rest)
+    if adds and said.check_answer is Act.AGREE:
+        value = [*said.situation.checking[field.name], *list_items(said, text)]
+        reading.checks[field.name] = Proposal(value, text, "added", sure=False)
+    elif said.check_answer is Act.REFUSE and not adds and len(rest) <= LONGEST_AMENDMENT:
+        reading.checks[field.name] = Proposal(text, text, "answer", sure=False)
+    return reading.has_answers
+
+
 def reverse_reply(said: Utterance, reading: Reading) -> bool:
     """As in "oh wait, yes", straight after a no. It may be for the next question, so it is checked."""
     message, recent = said.message, [field for field in said.fields if said.is_recent(field)]
@@ -105,3 +129,7 @@ def reopen_rejected(said: Utterance, reading: Reading) -> bool:
             if any(each.rejected and is_held(said, field, each) for each in said.candidates_for(field)):
                 reading.acts[Act.CHANGE] = field.name
     return Act.CHANGE in reading.acts
+
+
+# In the order in which they are tried.
+REPAIRS = (lengthen_name, take_from_lists, add_to_story, amend_check, reverse_reply, reopen_rejected)

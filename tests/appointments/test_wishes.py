@@ -36,6 +36,9 @@ def after(talk, messages):
         ("i cant do mornings", ["7 14:00", "7 15:00", "7 15:30"]),
         ("i cant do mornings or thursdays", ["8 14:00", "8 15:00", "8 15:30"]),
         ("not thursdays, and nothing before 2", ["8 14:00", "8 15:00", "8 15:30"]),
+        ("mornings are bad and thursdays are out", ["8 14:00", "8 15:00", "8 15:30"]),
+        ("i have dialysis on thursdays", FRIDAY_MORNING),
+        ("i have friday off", FRIDAY_MORNING),
         ("not thursday afternoon", THURSDAY_MORNING),
         ("any day but thursday", FRIDAY_MORNING),
         ("i'm away until the 18th", ["18 09:00", "18 09:30", "18 10:00"]),
@@ -128,3 +131,8 @@ def test_an_hour_in_the_reply_to_another_question_is_no_wish(said):
     talk.step()
     talk.step(said)
     assert outcome(talk.step(values={"pain": 4})) == THURSDAY_MORNING
+
+
+def test_days_that_are_ruled_out_after_all_are_no_longer_looked_for():
+    reply = after(chat(), "thursday or monday / not thursday or monday")
+    assert outcome(reply) == FRIDAY_MORNING and reply.short_message.startswith("I have Friday")

@@ -398,6 +398,7 @@ def test_any_words_at_all_leave_a_form_that_works():
     [
         (["oh and iron 9mg", "yes"], "zinc/5; omega/3; iron/9mg"),
         (["iron 9mg", "yes"], "zinc/5; omega/3; iron/9mg"),
+        (["oh wait i did have iron 9mg", "yes"], "zinc/5; omega/3; iron/9mg"),
         (["iron 9mg", "no", "yes"], "iron/9mg"),
         (["zinc 50mg", "yes"], "omega/3; zinc/50mg"),
         (["no, iron 9mg", "yes"], "iron/9mg"),
@@ -456,3 +457,9 @@ def test_a_no_is_taken_back_at_the_next_question():
     talk.step("no")
     assert talk.step("oh wait, yes, on weekends").slots["smoker"] is False
     assert talk.step("yes").slots["smoker"] is True
+
+
+def test_another_one_is_not_taken_for_a_name():
+    talk = history(weight=70, smoker=False)
+    talk.step("c section")
+    assert "Have I got this right?" in talk.step("2019 and another one in 2022").short_message

@@ -527,3 +527,30 @@ def test_a_school_year_is_no_calendar_year():
 def test_i_didnt_get_it_is_no_plate_but_is_a_no():
     assert answer("plate", slots.String(), "I didn't get it", agreeing=True) is None
     assert answer("seen", slots.Boolean(question="Did you see it happen?"), "didnt see it") is False
+
+
+@pytest.mark.parametrize(
+    ("reply", "stored"),
+    [
+        ("yes and bee stings", ["nuts", "latex", "bee stings"]),
+        ("yes, and contrast dye and iodine too", ["nuts", "latex", "contrast dye", "iodine"]),
+        ("yes and thanks", ["nuts", "latex"]),
+    ],
+)
+def test_what_is_added_to_a_yes_is_not_lost(reply, stored):
+    declared = {"allergies": slots.List(min=0), "insured": slots.Boolean()}
+    talk = talk_to(declared, {"allergies": ["nuts"]})
+    assert "nuts, latex?" in talk.step("also latex allergy").short_message
+    result = talk.step(reply)
+    assert (result if result.prompt["slot"] else talk.step("yes")).slots == {"allergies": stored}
+
+
+def test_what_follows_a_no_to_a_check_is_offered_next():
+    said = "not to any medicines but cats make me sneeze", "no, cats"
+    assert after({"allergies": slots.List(min=0)}, *said, agreeing=True) == {"allergies": ["cats"]}
+
+
+def test_a_unit_in_reply_to_a_check_converts_the_amount():
+    talk = talk_to({"weight": slots.Number(unit="kg")}, {"weight": 90})
+    assert "to 210 kg?" in talk.step("my weight is more like 210").short_message
+    assert "to 95.25 kg?" in talk.step("no pounds").short_message

@@ -23,19 +23,24 @@ def reread_measures(situation: Situation, message: str, reading: Reading) -> Rea
         if not (isinstance(slot, Number) and slot.unit):
             continue
         bare, old = _bare_number(reading.values.get(name)), situation.values.get(name)
+        meant = _other_unit(situation, slot.unit, message)
         if bare and slot.unit.symbol == "cm" and 1 < bare < 2:  # likely someone's height in metres
             del reading.values[name]
             reading.doubts[name] = [bare, bare * 100] if _allows(slot, bare, situation) else [bare * 100]
+        elif name in situation.checking and meant:
+            return _as_given_in(meant, name, slot.unit, situation.checking[name])
         elif old is None or name == situation.context.asked:
             continue
         elif bare is not None and _is_far(float(bare), old):
             reading.checks[name] = reading.values.pop(name)
-        elif name in situation.recent and not reading.answered:
-            meant = _unit_alone(situation, message)  # "160", and then "I meant pounds"
-            if meant and meant != slot.unit and meant.measures == slot.unit.measures:
-                amount = meant.convert(Decimal(str(old)), slot.unit)
-                return Reading(checks={name: Proposal(amount, why="answer")}, complete=True)
+        elif name in situation.recent and not reading.answered and meant:  # "160", and then "I meant pounds"
+            return _as_given_in(meant, name, slot.unit, old)
     return reading
+
+
+def _as_given_in(meant: Unit, name: str, own: Unit, amount: float) -> Reading:
+    converted = meant.convert(Decimal(str(amount)), own)
+    return Reading(checks={name: Proposal(converted, why="answer")}, complete=True)
 
 
 def _bare_number(proposal: Proposal | None) -> Decimal | None:
@@ -58,6 +63,8 @@ def _is_far(new: float, old: float) -> bool:
     return high > low * _FAR
 
 
-def _unit_alone(situation: Situation, message: str) -> Unit | None:
+def _other_unit(situation: Situation, own: Unit, message: str) -> Unit | None:
+    """One for the same measure, if the message says nothing else."""
     found = _ONLY_A_UNIT.fullmatch(message)
-    return unit_names(situation.context.locale).get(name_key(found["unit"])) if found else None
+    unit = unit_names(situation.context.locale).get(name_key(found["unit"])) if found else None
+    return unit if unit and unit != own and unit.measures == own.measures else None

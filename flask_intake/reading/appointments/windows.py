@@ -82,6 +82,8 @@ class Window(NamedTuple):
 
     def covers(self, other: Window) -> bool:
         """Whether all of the other is in this one. A window with no limits is covered by none."""
+        if other.is_one_day:
+            other = other._replace(weekdays=(other.first.weekday(),))
         return other != ANY and other.within(self) == other.within(ANY)
 
     def to_json(self) -> dict[str, Any]:

@@ -62,6 +62,8 @@ def where_others_begin(said: Speech, situation: Situation) -> int:
         linked = line.match("into", after) or line.has("change", after[:2])
         # "The name is Tom" may be about an item, as "my name is Tom" is not.
         theirs = line.match_end("my", line.all[:at]) or shared.isdisjoint(line.keys[at : at + size])
+        if theirs and line.has("add", before) and line.match_end("into", before):  # "add nuts to allergies"
+            return 0
         if theirs and (verb or (linked and (owned or not before or line.is_mark(after[0])))):
             return at - owned - verb
     return len(line.all)

@@ -64,6 +64,8 @@ def _is_remark(line: Line, whole: range, span: range, key: str) -> bool:
     lead_in = range(whole.start, span.start)
     if len(span) > LONGEST_NAME or line.match("subjects", lead_in[-1:]):  # "I swallow aspirin"
         return True
+    if line.has("subjects", lead_in) and line.quote(span).isdigit():  # "I was about 8"
+        return True
     if not key and whole.start and line.has("third_persons", lead_in):  # "...he is allergic to nuts"
         return True
     return any(line.match("remark", range(at, span.stop)) and not line.is_capital(at) for at in span)
@@ -72,6 +74,8 @@ def _is_remark(line: Line, whole: range, span: range, key: str) -> bool:
 def _is_odd_name(line: Line, span: range) -> bool:
     text = line.quote(span)
     opens_with_verb = any(line.match(name, span) for name in ("name_openers", "change", "remove"))
+    if line.match("pointing", span) == len(span):  # "another one in 2022"
+        return True
     if ":" in text or "@" in text or (opens_with_verb and not text.istitle()):
         return True
     return any(_is_wordy(line, at) for at in span[1:])

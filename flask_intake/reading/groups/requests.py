@@ -141,9 +141,8 @@ def answer(said: Speech, span: range) -> Request | None:
         request = new_items(said, span)
     if not request:
         return _last_resort(said, span)
-    opening = line.skip(span, "lead")
-    request.denies = not adds and (
-        any(line.match(name, opening) for name in ("negation", "correction")) or line.has("only", span[:2])
+    request.denies = not adds and bool(
+        line.match("negation", line.skip(span, "lead")) or line.has("only", span[:2])
     )
     if closes:
         for edits in (request.edits, *request.otherwise):
