@@ -24,7 +24,7 @@ class Resuming:
         return self.mail.can_send and bool(self.mail.links.root) and self.links.can_sign
 
     def may_mail(self, thread: Thread, address: str) -> bool:
-        return not self.mail.is_capped(thread, address)
+        return not self.mail.caps.reached(address, thread.origin)
 
     def grant(self, thread: Thread, life: dt.timedelta) -> Grant:
         if not thread.state.intake:

@@ -70,7 +70,7 @@ def purge(
         raise ValueError(f"There is no intake {intake!r}.")
     if not options.get("dry_run"):
         store.sweeper.sweep()
-        store.mail.forget_old_counts()
+        store.mail.caps.forget_old_counts()
         store.signed_links.forget_old_revocations()
         store.handoffs.presence.forget_old()
         store.session.commit()

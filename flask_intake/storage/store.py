@@ -27,6 +27,7 @@ from .attachments.sweeping import Sweeper
 from .counters import Counters
 from .delivery.deliveries import Deliveries
 from .delivery.mail import Mail
+from .delivery.mail_caps import MailCaps
 from .delivery.outbox import Outbox
 from .errors import Conflict, is_passing
 from .handoffs import Handoffs
@@ -66,7 +67,8 @@ class Store:
         self.sweeper = Sweeper(registry, settings, self.files, self.threads, self.deliveries)
         self.journal = Journal(registry, settings, self.threads, self.turns)
         self.links = Links(app, name, settings.public_url)
-        self.mail = Mail(app, registry, settings, self.links, self.deliveries, self.counters)
+        caps = MailCaps(settings, self.counters)
+        self.mail = Mail(app, registry, settings, self.links, self.deliveries, caps)
         self.signed_links = SignedLinks(app, self.links, session, tables)
         self.resuming = Resuming(settings, self.signed_links, self.mail)
         presence = Presence(session, tables, name)

@@ -220,7 +220,7 @@ def test_the_caps_start_anew_each_day(mailing, smtp, monkeypatch):
     site = mailing({"INTAKE_MAIL_PER_RECIPIENT": 1})
     for day in (1, 2):
         monkeypatch.setattr(
-            "flask_intake.storage.delivery.mail.utcnow", lambda day=day: dt.datetime(2027, 3, day)
+            "flask_intake.storage.delivery.mail_caps.utcnow", lambda day=day: dt.datetime(2027, 3, day)
         )
         submit(site, thread_id=f"t{day}")
     assert (len(smtp.to(MINA)), len(site.rows("intake_counters"))) == (2, 1)

@@ -1,4 +1,4 @@
-"""A thread's emails. Each is queued in its caller's transaction, and worded when the outbox delivers it.
+"""A thread's emails. Each is queued in its caller's transaction, and `mail_sending.py` words it later.
 
 So a fault in a template, or in a `notify` function, costs no submit, and the email goes once it is mended.
 """
@@ -9,38 +9,32 @@ import logging
 import secrets
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from flask import Flask
 
-from ...context import Context, resolve
 from ...dialogue import Masker
-from ...dialogue.answers import nest
 from ...dialogue.replies import stored_answers
 from ...errors import SetupError
-from ...intake import Spec, spec_of
+from ...intake import Spec
 from ...mail.links import Links
-from ...mail.server import NotSent, PartlySent, Server
+from ...mail.server import Server
 from ...registry import Registry
 from ...settings import Settings
 from ...slots import Consent
 from ...text import MASK
-from ..bookings import calendar_files
-from ..counters import Counters
-from ..mentions import salts
-from ..owners import digest
-from ..staff.rows import staff_context, staff_rows
-from ..threads import Thread, utcnow
-from .deliveries import Deliveries, GivenUp
+from ..staff.rows import staff_rows
+from ..threads import Thread
+from .deliveries import Deliveries
+from .mail_caps import MailCaps
 
 if TYPE_CHECKING:
     from email.headerregistry import Address
 
 log = logging.getLogger("flask_intake")
 
-PREFIX = "mail:"  # of a delivery's target, and of a counter's scope
-MOST_ATTEMPTS = 10  # for a visitor's email: by then it is three days late
+PREFIX = "mail:"  # of a delivery's target
 
 
 @dataclass
@@ -55,7 +49,7 @@ class Mail:
     settings: Settings
     links: Links
     deliveries: Deliveries
-    counters: Counters
+    caps: MailCaps
     has_queued: bool = False  # in this process
 
     @property
@@ -74,7 +68,7 @@ class Mail:
 
         for spec in self.registry.specs:
             if not callable(spec.notify):
-                _addresses(spec, spec.notify)
+                staff_addresses(spec, spec.notify)
         if not self.can_send:
             yield f"No email will be sent for {ids}, as no mail server is set. Set MAIL_SERVER."
             return
@@ -83,8 +77,6 @@ class Mail:
             Server.from_config(self.app.config)
         if not self.links.root:
             yield 'Emails will have no links. Set INTAKE_PUBLIC_URL, such as "https://example.com".'
-
-    # Queueing
 
     def submitted(self, thread: Thread) -> None:
         """`thread` still has its secrets, as the visitor's address may be one."""
@@ -116,7 +108,7 @@ class Mail:
         for may skip the caps. With a `delay`, in seconds, there is time to `withdraw` it.
         """
         if to := address or self.address_of(thread):
-            caps = self._caps(to, thread.origin) if capped else {}
+            caps = self.caps.today(to, thread.origin) if capped else {}
             self._queue(thread, kind, {"to": to, "links": dict(links or {}), "caps": caps}, details, delay)
 
     def withdraw(self, thread: Thread, kind: str) -> None:
@@ -160,119 +152,11 @@ class Mail:
         self.deliveries.add(thread.id, {f"{PREFIX}{kind}:{secrets.token_hex(8)}": event}, delay)
         self.has_queued = True
 
-    # The caps, which keep a public form from becoming a way to mail strangers
 
-    def _caps(self, address: str, origin: str | None) -> dict[str, int]:
-        """Today's counters for an email, each with its cap. A digest this short names nobody."""
-        settings, day = self.settings, str(utcnow().date())
-        caps = {_inbox_of(address): settings.mail_per_recipient, origin: settings.mail_per_address}
-        return {
-            f"{PREFIX}{day}:{digest(salts(day)[0], who)[:8]}": cap
-            for who, cap in caps.items()
-            if who and cap is not None
-        }
-
-    def is_capped(self, thread: Thread, address: str) -> bool:
-        """Whether an email to that address would be dropped today, so that the visitor can be told."""
-        return self.counters.any_reached(self._caps(address, thread.origin))
-
-    def forget_old_counts(self) -> None:
-        self.counters.delete_before(PREFIX, f"{PREFIX}{utcnow().date()}")
-
-    # Delivering
-
-    def deliver(self, thread: Thread, target: str, event: dict[str, Any], attempts: int) -> str | None:
-        """None if it was sent, or else why it must be tried again. `attempts` were made before this one."""
-        from ...mail.message import compose, mailbox, sender_of
-
-        if not self.can_send:
-            return "MAIL_SERVER is not set"
-        intake = self.registry.get(thread.state.intake, thread.state.version)
-        assert intake
-        spec, visitor, sender = spec_of(intake), event["to"], sender_of(self.app.config)
-        if visitor:
-            context = thread.context(self.settings)
-            to = list(filter(None, [mailbox(("", visitor))]))
-        else:
-            context = staff_context(thread, self.settings)
-            to = _addresses(spec, resolve(spec.notify, _with_outcome(context, spec, thread)))
-        if not to:
-            raise GivenUp("Not sent: it has no valid address to go to")
-        if event.get("caps"):
-            self._count(thread, target, event)
-
-        words, kind = context.words, event["kind"]
-        variables = event["variables"] | {
-            "title": words(spec.title),
-            "answers": {row["slot"]: row["text"] for row in event["variables"]["summary"]},
-            "cancels": spec.cancels,
-            "links": event["links"],
-            "context": context,
-            "words": words,
-            "language": str(words.locale).replace("_", "-"),
-            "url_for": self.links.url_for,  # Flask's own would use the Host of any request that is under way
-        }
-        attachments = []
-        if kind == "receipt":
-            outcome = _with_outcome(context, spec, thread)
-            parties = {"sender": sender.addr_spec, "to": to[0].addr_spec}
-            attachments = list(calendar_files(intake, thread.state, outcome, event["written_at"], **parties))
-            variables["receipt_links"] = _receipt_links(spec, outcome)
-        message = compose(
-            self.app.jinja_env,
-            [f"intake/mail/{spec.id}/{kind}", f"intake/mail/{kind}"],
-            variables,
-            sender=sender,
-            to=to,
-            id=digest(thread.state.key, target),
-            written_at=event["written_at"],
-            attachments=attachments,
-        )
-        self.counters.session.rollback()  # a slow server must hold no connection
-        try:
-            (self.settings.mailer or Server.from_config(self.app.config).send)(message)
-        except PartlySent as outcome:
-            raise GivenUp(str(outcome)) from None
-        except NotSent as failure:
-            # A visitor's address can't be mended. Staff's can, so their email waits under Failed.
-            if visitor and (failure.for_good or attempts + 1 >= MOST_ATTEMPTS):
-                raise GivenUp(f"Not sent: {failure.reason}") from None
-            return failure.reason
-        return None
-
-    def _count(self, thread: Thread, target: str, event: dict[str, Any]) -> None:
-        """Once for each email, however often it is tried."""
-        session = self.counters.session
-        self.forget_old_counts()
-        session.commit()
-        if not self.counters.take(event["caps"]):
-            raise GivenUp("Not sent: INTAKE_MAIL_PER_RECIPIENT or INTAKE_MAIL_PER_ADDRESS was reached")
-        self.deliveries.amend(thread.id, target, event | {"caps": {}})
-        session.commit()
-
-
-def _receipt_links(spec: Spec, outcome: Context) -> dict[str, str]:
-    """By their labels. They are made only now, so none is ever stored."""
-    links = resolve(spec.receipt_links, outcome) or {}
-    # A path alone leads nowhere from an email, and start-up has warned of that.
-    return {outcome.words(label): url for label, url in links.items() if url and url[0] != "/"}
-
-
-def _with_outcome(context: Context, spec: Spec, thread: Thread) -> Context:
-    values = nest(spec, stored_answers.python_values(spec, thread.state, context))
-    return replace(context, values=values, result=thread.state.result)
-
-
-def _addresses(spec: Spec, given: Any) -> list[Address]:
+def staff_addresses(spec: Spec, given: Any) -> list[Address]:
     from ...mail.message import mailbox
 
     found = [mailbox(each) for each in ([given] if isinstance(given, str) and given else given or ())]
     if not all(found):
         raise SetupError(f'{spec.id}: Meta.notify must be a list of addresses, such as ["desk@example.com"].')
     return list(filter(None, found))
-
-
-def _inbox_of(address: str) -> str:
-    """The same for the spellings that reach one inbox, such as a.b+1@gmail.com and ab@googlemail.com."""
-    local, _, domain = address.casefold().rpartition("@")
-    return f"{local.partition('+')[0].replace('.', '')}@{domain.replace('googlemail.', 'gmail.')}"

@@ -25,7 +25,7 @@ from ..attachments.sweeping import Sweeper
 from ..errors import cause_of
 from ..owners import digest
 from ..threads import Thread, Threads
-from . import webhooks
+from . import mail_sending, webhooks
 from .deliveries import STAFF_REPLIED, AskedToWait, Deliveries, GivenUp
 from .mail import PREFIX as MAIL
 from .mail import Mail
@@ -125,7 +125,7 @@ class Outbox:
         event = event or self._events(thread, state, thread.row["updated_at"]).get(target)
         try:
             if target.startswith(MAIL):
-                return self.mail.deliver(thread, target, event, attempts)
+                return mail_sending.send(self.mail, thread, target, event, attempts)
             if target.startswith(STAFF_REPLIED):
                 return self._pass_on_reply(intake(), event["text"], context)
             if event and (to := self.settings.webhooks.get(target.partition(":")[2])):
