@@ -13,7 +13,7 @@ from .candidates import Candidate
 from .fields import CLOSE, CONTACTS, Cue, Field
 from .lexicon import likeness
 from .meaning import values_of
-from .meaning.lists import edited_list, options_between
+from .meaning.lists import edited_list, options_between, ruled_out
 from .meaning.parts import split_name, split_object
 from .meaning.timing import moments_for
 from .reservations import has_reservation
@@ -84,6 +84,7 @@ def settle(said: Utterance, pick: Pick, reading: Reading, others: Others = (), b
     elif values and (asked or not said.same(field, values[0], said.current(field))):
         words = said.message.quote(range(candidates[0].span.start, candidates[-1].span.stop))
         proposal = Proposal(values[0], words, "answer" if asked else "cue", sure=pick.probability >= SURE)
+        likely = likely and not _loses_items(said, field, values[0])
         if likely or said.same(field, values[0], said.situation.checking.get(field.name)):
             reading.values[field.name] = proposal
         else:
@@ -150,6 +151,14 @@ def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
         return True  # "vaccines" alone doesn't undo a no to "Vaccinated?"
     story = any(each.kind == "text" for each in (field, *others)) and len(message.all) >= 20
     return replaces and (story or field.kind == "text" or not is_correction(said, field, first.span.start))
+
+
+def _loses_items(said: Utterance, field: Field, value: Any) -> bool:
+    """Whether a list would lose items, with nothing to show that it is meant to be replaced."""
+    if not field.many or field is said.asked or said.corrects or _is_named(said, field):
+        return False
+    lost = [item for item in said.current(field) or () if item not in (*value, *ruled_out(said, field))]
+    return bool(lost) and not any(map(said.message.has, ("only", "change_verb")))
 
 
 def _is_odd_name(said: Utterance, field: Field, name: Candidate) -> bool:

@@ -109,3 +109,25 @@ def test_a_corrected_day_keeps_its_month(message, day):
 def test_options_that_are_taken_back_with_a_reason_are_left_out():
     extras = heard(Quote, "cleaning and painting, actually no just the cleaning we can paint", "extras")
     assert extras == {"extras": ["Cleaning"]}
+
+
+@pytest.mark.parametrize(
+    ("locale", "message"),
+    [
+        ("en", "forget it. i dont want to do this"),
+        ("en", "this is taking too long, cancel"),
+        ("en", "i changed my mind, cancel it"),
+        ("en", "ugh i give up"),
+        ("en", "stop stop stop"),
+        ("es", "no tengo tiempo, déjalo"),
+        ("fr", "j'ai changé d'avis, annuler"),
+        ("de", "das dauert zu lange, abbrechen"),
+    ],
+)
+def test_giving_up_in_several_words_is_no_answer(locale, message):
+    assert heard(Claim, message, "insurer", locale=locale) == {"CANCEL": None}
+
+
+@pytest.mark.parametrize("message", ["i changed my mind, cancel it", "i was charged twice, cancel it"])
+def test_a_story_may_ask_for_something_else_to_be_cancelled(message):
+    assert heard(Claim, message, "description") == {"description": message}

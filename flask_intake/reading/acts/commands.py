@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from ..fields import NUMERIC, WORDED, Field
-from ..result import Act, Reading
+from ..result import Act, Awaiting, Reading
 from ..utterance import Utterance
 
 Command = tuple[Act, Field | None]
 LONGEST = 24  # tokens; anything longer is not a plain command
 _HANDOFF: Command = Act.HANDOFF, None
+_CANCEL: Command = Act.CANCEL, None
 _NAMING_A_SLOT = (Act.CHANGE, Act.CLEAR, Act.SKIP, Act.OPTIONS, Act.WHY)
 
 
@@ -17,8 +18,8 @@ def read_command(said: Utterance) -> Reading | None:
     message = said.message
     if len(message.all) > LONGEST or _is_an_option(said):
         return None
-    command = _kept(said) or _command(said, message.all) or _declined(said)
-    command = command or _bare_label(said) or _evaded(said)
+    command = _kept(said) or _command(said, message.all) or _gives_up(said)
+    command = command or _declined(said) or _bare_label(said) or _evaded(said)
     return command and Reading(acts={command[0]: command[1].name if command[1] else None}, complete=True)
 
 
@@ -59,6 +60,16 @@ def _command(said: Utterance, span: range) -> Command | None:
             if fields:  # "change the time", where there are two
                 return Act(name) if name in (Act.OPTIONS, Act.WHY) else Act.CHANGE, None
     return None
+
+
+def _gives_up(said: Utterance) -> Command | None:
+    """As in "this takes too long, forget it". In a story, "I changed my mind, cancel it" is an answer."""
+    message = said.message
+    if len(message.clauses) < 2:
+        return None
+    telling = said.awaiting == Awaiting.OPENING or (said.asked and said.asked.kind == "text")
+    rest = [each for each in message.clauses if telling or not message.fullmatch("fed_up", each)]
+    return _CANCEL if rest and all(_command(said, each) == _CANCEL for each in rest) else None
 
 
 def _is_an_option(said: Utterance) -> bool:

@@ -29,7 +29,9 @@ def edited_list(said: Utterance, field: Field, items: list[Any]) -> list[Any]:
 def _replaced(said: Utterance, field: Field) -> list[Any]:
     """The Monday of "swap Monday for Wednesday", which leaves the other days as they are."""
     rejected = (each for each in said.candidates_for(field) if each.rejected and each.kind == "option")
-    values = (field.options[each.values[0]].value for each in rejected)
+    values = (
+        field.options[each.values[0]].value for each in rejected if not _spared(said.message, each.span)
+    )
     return [value for value in values if value in (said.current(field) or ())]
 
 
@@ -53,7 +55,14 @@ def ruled_out(said: Utterance, field: Field) -> list[Any]:
         held = [(message.text.lower().find(str(item).lower()), item) for item in said.current(field) or ()]
         places = [(message.span_at(at, at + len(str(item))), item) for at, item in held if at >= 0]
     marked = (message.before(at.start, "dropping") or message.after(at.stop, "removed") for at, _ in places)
-    return [item for (_, item), mark in zip(places, marked, strict=True) if mark]
+    return [
+        item for (at, item), mark in zip(places, marked, strict=True) if mark and not _spared(message, at)
+    ]
+
+
+def _spared(message: Message, item: range) -> bool:
+    """As in "don't drop the painting"."""
+    return message.has("sparing", message.clause(item.start))
 
 
 def whole_list(said: Utterance, field: Field) -> list[Any] | None:

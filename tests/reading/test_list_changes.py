@@ -1,0 +1,79 @@
+"""A later word about a list never costs it items that the visitor meant to keep."""
+
+import pytest
+
+from flask_intake import slots
+from flask_intake.reading import Awaiting
+from tests.reading.forms import Base, reading_of
+
+
+class Design(Base):
+    """Ask for a design quote."""
+
+    name = slots.Name()
+    services = slots.MultiChoice(["Logo", "Branding", "Web"])
+
+
+def at_summary(message, locale=None):
+    known = {"name": "Mina Park", "services": ["Logo", "Web"]}
+    return reading_of(Design, message, Awaiting.SUMMARY, known=known, locale=locale)
+
+
+@pytest.mark.parametrize(
+    ("locale", "message"),
+    [
+        ("en", "you missed branding"),
+        ("en", "you left out the branding"),
+        ("en", "branding is missing"),
+        ("en", "actually i forgot to mention branding"),
+        ("es", "falta el branding"),
+        ("fr", "vous avez oublié le branding"),
+        ("fr", "il manque le branding"),
+        ("de", "da fehlt das branding"),
+    ],
+)
+def test_what_was_left_out_is_added(locale, message):
+    reading = at_summary(message, locale)
+    assert (reading.values | reading.checks)["services"].value == ["Logo", "Web", "Branding"]
+
+
+@pytest.mark.parametrize(
+    ("locale", "message"),
+    [
+        ("en", "dont forget the logo"),
+        ("en", "please dont remove the logo"),
+        ("en", "why did you drop the logo"),
+        ("en", "you left the logo out"),
+        ("es", "no olvides el logo"),
+        ("es", "no quite el logo"),
+        ("fr", "ne supprimez pas le logo"),
+        ("de", "das logo bitte nicht streichen"),
+        ("fr", "vous avez oublié le logo"),
+        ("fr", "n'oubliez pas le logo"),
+        ("de", "vergiss das logo nicht"),
+    ],
+)
+def test_a_reminder_removes_nothing(locale, message):
+    proposal = at_summary(message, locale).values.get("services")
+    assert proposal is None or sorted(proposal.value) == ["Logo", "Web"]
+
+
+@pytest.mark.parametrize("message", ["branding", "branding please", "what about branding"])
+def test_an_item_that_may_be_an_addition_replaces_the_list_only_after_a_check(message):
+    reading = at_summary(message)
+    assert (reading.values, reading.checks["services"].value) == ({}, ["Branding"])
+
+
+@pytest.mark.parametrize(
+    ("message", "services"),
+    [
+        ("just branding", ["Branding"]),
+        ("change it to branding", ["Branding"]),
+        ("services: branding", ["Branding"]),
+        ("you forgot to remove the logo", ["Web"]),
+        ("dont remove the logo, remove web", ["Logo"]),
+        ("add branding but dont drop the logo", ["Logo", "Web", "Branding"]),
+    ],
+)
+def test_a_plain_change_needs_no_check(message, services):
+    assert at_summary(message).values["services"].value == services
