@@ -1,4 +1,4 @@
-"""Throwaway databases, Redis and S3, from their own packages, in temporary folders on loopback ports."""
+"""Throwaway servers on loopback ports: databases, Redis and S3 from their own packages, and plain HTTP."""
 
 import glob
 import itertools
@@ -10,8 +10,10 @@ import socket
 import sqlite3
 import subprocess
 import tempfile
+import threading
 import time
 from contextlib import closing, contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import boto3
@@ -33,6 +35,23 @@ class NotInstalled(Exception):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+@contextmanager
+def http_server(receive):
+    """Yields a server that has `receive(handler, body)` answer each POST."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            receive(self, self.rfile.read(int(self.headers["Content-Length"])))
+
+        def log_message(self, *args):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
 
 
 class Server:

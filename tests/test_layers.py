@@ -88,7 +88,7 @@ def test_imports_form_no_circle():
         own: {name if name in modules else name.rpartition(".")[0] for name in imports(path)} - {own}
         for own, path in modules.items()
     }
-    assert len(list(graphlib.TopologicalSorter(graph).static_order())) >= len(modules)
+    graphlib.TopologicalSorter(graph).prepare()  # raises CycleError, which names the circle
 
 
 def sets_the_phase(node):

@@ -15,13 +15,8 @@ from .test_docs import PUBLIC_MODULES
 
 ENTRIES = {name: thing for page in reference.pages() for name, thing, _ in reference.entries(page)}
 MADE_BY_THE_PACKAGE = {"Upload", "Engine"}  # so their constructors are not public
-NOT_ENTRIES = {
-    "slots",
-    "NOW",
-    "Message",
-    "Model",
-    "as_model",
-}  # a module, a constant, and what `LLM` is built on
+# A module, a constant, and what `LLM` is built on.
+NOT_ENTRIES = {"slots", "NOW", "Message", "Model", "as_model"}
 
 
 @pytest.mark.parametrize("page", reference.pages(), ids=lambda page: page.name)

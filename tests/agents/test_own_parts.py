@@ -7,11 +7,7 @@ import pytest
 
 from flask_intake.agents import Agent, Engine, Session
 from flask_intake.llm import LLM, as_model
-
-
-class Echo:
-    def invoke(self, messages):
-        return "hello"
+from tests.llm.scripted import Scripted
 
 
 def weekday(day: dt.date) -> str:
@@ -26,14 +22,16 @@ def test_an_engines_own_spans_and_python_arguments_replay(tmp_path):
                     "weekday", {"day": dt.date(2027, 3, 10)}
                 )
 
-    agent = Agent(model=Echo(), tools=[weekday], engine=Mine)
+    agent = Agent(model=Scripted("hello"), tools=[weekday], engine=Mine)
     assert agent.run("Hi") == "helloWednesday"
     agent.session.save(tmp_path / "run.json")
     assert agent.replay(Session.load(tmp_path / "run.json")) == "helloWednesday"
 
 
 def test_an_engine_that_raises_leaves_an_error_span():
-    agent = Agent(model=Echo(), engine=type("Broken", (Engine,), {"reason": lambda self, task: 1 / 0}))
+    agent = Agent(
+        model=Scripted("hello"), engine=type("Broken", (Engine,), {"reason": lambda self, task: 1 / 0})
+    )
     with pytest.raises(ZeroDivisionError):
         agent.run("Hi")
     assert agent.session.spans[-1].status == "error"
@@ -43,7 +41,7 @@ def test_what_a_partial_has_bound_is_hidden_from_the_model():
     def search(query: str, key: str) -> str:
         """Search the pages."""
 
-    spec = Agent(model=Echo(), tools=[partial(search, key="secret")]).tools["search"].spec
+    spec = Agent(model=Scripted("hello"), tools=[partial(search, key="secret")]).tools["search"].spec
     assert (spec["description"], list(spec["parameters"]["properties"])) == ("Search the pages.", ["query"])
 
 
@@ -70,4 +68,4 @@ def test_a_wrapper_around_llm_is_still_given_the_schema():
 
 def test_a_schema_that_is_no_dict_is_the_callers_mistake():
     with pytest.raises(TypeError, match="model_json_schema"):
-        as_model(Echo()).invoke("Hi", schema=dt.date)
+        as_model(Scripted("hello")).invoke("Hi", schema=dt.date)

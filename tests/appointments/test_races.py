@@ -11,7 +11,7 @@ from benchmarks.faults.trial import at_once
 from benchmarks.hosting import Host, Visitor
 from flask_intake import Invalid, slots
 from tests.appointments import race_app
-from tests.web.conftest import LEAD, Site
+from tests.web.conftest import LEAD
 
 FIRST, SECOND, THIRD = TIMES = [dt.datetime(2090, 5, 2, hour, tzinfo=dt.UTC) for hour in (9, 10, 11)]
 
@@ -51,14 +51,12 @@ def test_twenty_visitors_on_four_workers_give_one_booking_and_nineteen_offers(da
 
 
 @pytest.fixture
-def site(tmp_path):
+def site(make_sqlite_site):
     free = list(TIMES)
-    site = Site(f"sqlite:///{tmp_path}/site.db", visit=slots.Appointment(lambda: free))
+    site = make_sqlite_site(visit=slots.Appointment(lambda: free))
     site.free = free
     assert site.step(values=LEAD | {"visit": FIRST.isoformat()})["ready_to_confirm"]
-    yield site
-    site.store.outbox.close()
-    site.engine.dispose()
+    return site
 
 
 def offered(reply):

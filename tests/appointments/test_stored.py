@@ -1,4 +1,4 @@
-"""The calendar file, plain text, the plain form and the console."""
+"""An Appointment in emails and their calendar file, in plain text and in the plain form."""
 
 import datetime as dt
 import html
@@ -10,7 +10,7 @@ from icalendar import Calendar
 
 from flask_intake import slots
 from tests.smtp import text_of
-from tests.web.conftest import LEAD, Site
+from tests.web.conftest import LEAD
 
 LONDON = ZoneInfo("Europe/London")
 # The clocks go forward on the Sunday between.
@@ -19,9 +19,7 @@ NIGHT = dt.datetime(2036, 3, 30, 0, 30, tzinfo=LONDON)
 
 
 @pytest.fixture
-def clinic(tmp_path):
-    made = []
-
+def clinic(make_sqlite_site):
     def make(**options):
         sent = []
         config = {
@@ -31,14 +29,11 @@ def clinic(tmp_path):
         }
         visit = slots.Appointment(lambda: [SATURDAY, NIGHT, MONDAY], **options)
         meta = {"receipt_to": "email", "notify": ["staff@example.com"]}
-        made.append(site := Site(f"sqlite:///{tmp_path}/site.db", config, meta=meta, visit=visit))
+        site = make_sqlite_site(config, meta=meta, visit=visit)
         site.sent, site.submit = sent, lambda values: site.add(LEAD)
         return site
 
-    yield make
-    for site in made:
-        site.store.outbox.close()
-        site.engine.dispose()
+    return make
 
 
 def book(site, start, **body):

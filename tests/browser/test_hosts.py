@@ -81,7 +81,7 @@ def test_the_hosts_styles_do_not_reach_in(host, page):
         [each.offsetWidth, each.offsetHeight, getComputedStyle(each).color])"""
     before = chat.element.evaluate(measure)
     page.add_style_tag(
-        content="""button, p, textarea { display: none !important } html { font-size: 10px }
+        content="""button, p, textarea { display: none !important }
         * { color: red !important; font: 30px/3 serif; letter-spacing: 4px; text-transform: uppercase }
         html { font-size: 10px }"""
     )

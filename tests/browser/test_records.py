@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.axe import violations
 from tests.browser.chat import MINA, Chat
 from tests.pages.apps import contact
+from tests.smtp import text_of
 
 
 @pytest.fixture
@@ -96,7 +97,7 @@ def test_the_button_mails_a_link_that_goes_on_in_another_browser(site, visit):
     assert violations(chat.page) == []
     chat.say("home@example.com")
     site.app.extensions["intake"]["intake"].store.outbox.close()
-    link = re.search(r"http\S+", site.sent[0].get_body(["plain"]).get_content())[0]
+    link = re.search(r"http\S+", text_of(site.sent[0]))[0]
 
     other = follow(visit(), site.here(link))
     expect(other.said.first).to_have_text("Mina Park")

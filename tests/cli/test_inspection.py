@@ -6,15 +6,7 @@ import pytest
 from flask import Flask
 
 from flask_intake.cli import intake
-
-
-class Model:
-    def __init__(self, reply):
-        self.reply, self.calls = reply, 0
-
-    def invoke(self, messages):
-        self.calls += 1
-        return self.reply
+from tests.llm.scripted import Scripted
 
 
 def test_list_shows_addresses_and_slots(site):
@@ -67,10 +59,10 @@ def test_a_missing_key_fails_and_a_present_one_is_not_shown(make_site, monkeypat
 
 @pytest.mark.parametrize(("reply", "code", "finding"), [("OK", 0, "model answered"), ("", 1, "call failed")])
 def test_the_model_is_called_only_when_asked(make_site, reply, code, finding):
-    site = make_site(INTAKE_MODEL=(model := Model(reply)))
-    assert (site.run("doctor").exit_code, model.calls) == (0, 0)
+    site = make_site(INTAKE_MODEL=(model := Scripted(reply)))
+    assert (site.run("doctor").exit_code, len(model.prompts)) == (0, 0)
     result = site.run("doctor", "--call-model")
-    assert (result.exit_code, model.calls) == (code, 1)
+    assert (result.exit_code, len(model.prompts)) == (code, 1)
     assert finding in result.output
 
 

@@ -17,7 +17,7 @@ MINA = {"name": "Mina Park", "email": "mina@example.com"}
 
 
 class Killed(BaseException):
-    pass
+    """Not an Exception, so nothing gets to tidy up."""
 
 
 class Office:

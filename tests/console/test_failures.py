@@ -25,13 +25,10 @@ def test_retrying_submits_once(office):
     assert office.given["submit"] == office.given["after_submit"] == MINA | {"pin": "zebra42"}
 
 
-@pytest.mark.parametrize(
-    "afterwards", [["thanks, bye"], ["change my name to Odile Marsh"], ["start over"], ["undo"]]
-)
-def test_nothing_that_the_visitor_says_next_hides_or_alters_it(office, afterwards):
+@pytest.mark.parametrize("message", ["thanks, bye", "change my name to Odile Marsh", "start over", "undo"])
+def test_nothing_that_the_visitor_says_next_hides_or_alters_it(office, message):
     office.fail("submit", "a")
-    for message in afterwards:
-        office.step("a", message=message)
+    office.step("a", message=message)
     office.age("a", days=400)
     assert "Kept 1 thread: waiting under Failed" in office.run("purge", "--older-than", "1y").stdout
     assert office.listed(status="failed", q="mina park") == ["a"]
@@ -136,7 +133,7 @@ def test_an_answer_that_has_lapsed_is_kept_for_staff_to_correct(make_office, by)
     )
     assert office.given["submit"] == MINA | {"call": dt.date(2031, 7, 2), "pin": "zebra42"}
     assert "ana ·" in page and "Changed Notes from Knock twice to no answer." in page
-    assert "June 20, 2031 to " in page or "20 June 2031 to " in page
+    assert "Changed Call from Friday 20 June 2031 to Wednesday 2 July 2031." in page
     assert "zebra" not in page + str([office.rows(), office.rows("turns")])
 
 

@@ -5,6 +5,7 @@ from flask_intake import Conversation, Intake, Invalid, Proposal, Reading, slots
 
 NOW = dt.datetime(2027, 3, 10, 9, tzinfo=ZoneInfo("Europe/London"))  # a Wednesday
 
+UNREADABLE = "das wäre uns dann doch etwas lieber gewesen"
 BOOKING = {
     "name": "Mina Park",
     "email": "mina@example.com",

@@ -259,7 +259,7 @@ def test_words_that_end_like_a_state_are_not_stored():
     assert address_in(at_address().say("its near me")) == {"country": "US"}
 
 
-def test_in_parts_a_street_from_its_town():
+def test_the_word_in_may_stand_between_a_street_and_its_town():
     assert address_in(at_address().say("12 elm st in springfield il 62704")) == ELM
 
 

@@ -278,12 +278,11 @@ def test_the_plain_form_goes_on_from_an_open_check(guessing, tmp_path):
         ("branding", ["Branding"]),
     ],
 )
-def test_a_reply_can_add_to_the_list_that_is_being_checked(hear, monkeypatch, message, stored):
+def test_a_reply_can_add_to_the_list_that_is_being_checked(hear, message, stored):
     class Quote(Intake):
         services = slots.MultiChoice(["Branding", "Web design", "Photography"])
         email = slots.Email()
 
     talk = talk_to(form(Quote))
     hear(talk, checks={"services": ["Web design"]})
-    monkeypatch.undo()  # the real reader gets the reply
     assert talk.step(message).slots == {"services": stored}

@@ -9,9 +9,7 @@ from flask_intake import Conversation, Invalid, Proposal, Reading
 from flask_intake.reading import Act
 from flask_intake.testing import ScriptedAdapter
 
-from .forms import BOOKING, NOW, BookingSlots, form, talk_to
-
-UNREADABLE = "das wäre uns dann doch etwas lieber gewesen"
+from .forms import BOOKING, NOW, UNREADABLE, BookingSlots, form, talk_to
 
 
 @pytest.fixture
@@ -57,7 +55,7 @@ def test_an_old_card_stays_stale_even_if_the_values_come_back(intake):
 
 
 def test_confirm_must_be_a_boolean(intake):
-    with pytest.raises(TypeError):
+    with pytest.raises(TypeError, match="confirm"):
         talk_to(intake, values=BOOKING).step(confirm="no")
 
 

@@ -97,7 +97,7 @@ def test_an_ended_form_cannot_be_confirmed():
     assert chat.submitted is None
 
 
-def test_nor_does_it_submit_by_itself():
+def test_with_confirmation_off_an_ended_form_is_not_submitted():
     class Quick(Patient):
         class Meta:
             confirm_before_submit = False

@@ -5,14 +5,13 @@ import json
 import os
 import random
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from flask_intake import Conversation, Invalid, Proposal, Reading, cli, slots
 from flask_intake.dialogue import Phase
 from flask_intake.runtime import readers
+from tests.servers import http_server
 from tests.web.conftest import Site
 
 from .forms import NOW, form
@@ -115,20 +114,14 @@ def careless(read, dice):
 
 @pytest.fixture(scope="module")
 def receiver():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            server.received.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
-            self.send_response(204)
-            self.end_headers()
+    def receive(handler, body):
+        server.received.append(body.decode())
+        handler.send_response(204)
+        handler.end_headers()
 
-        def log_message(self, *args):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+    with http_server(receive) as server:
         server.received = []
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
-        server.shutdown()
 
 
 class Plant:

@@ -72,7 +72,7 @@ def test_200_mb_in_the_plain_form_is_refused_early_and_what_was_typed_is_kept(si
 
 
 @pytest.mark.parametrize("way", ["folder", "bucket", "plain form"])
-def test_a_permitted_one_passes_with_flat_memory(make_site, request, way):
+def test_a_large_file_within_the_limit_passes_with_flat_memory(make_site, request, way):
     config, size = {}, 200 * MB if way == "folder" else 40 * MB
     if way == "bucket":
         s3 = request.getfixturevalue("server")("s3")

@@ -32,9 +32,6 @@ def provider(request, monkeypatch):
     with Server(MODELS[name]()) as server:
         for key, known in PROVIDERS.items():
             monkeypatch.setitem(PROVIDERS, key, replace(known, url=known.url and server.url))
-        for variable in list(os.environ):
-            if variable.startswith(("OPENAI_", "ANTHROPIC_")):
-                monkeypatch.delenv(variable)
         for variable, key in KEYS.items():
             monkeypatch.setenv(variable, key)
         monkeypatch.setattr(transport, "PAUSES", (0.01, 0.01))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pytest
 
 from flask_intake import Intake, Invalid, slots
+from tests.console.office import Killed
 from tests.production.apps import deploy
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite-wal"], indirect=True)
@@ -54,10 +55,6 @@ CHANGES = {
 }
 
 
-class Crash(BaseException):
-    """Not an Exception, so nothing gets to tidy up."""
-
-
 class Release:
     """One version of the app, and a visitor who comes back to the same thread."""
 
@@ -66,7 +63,7 @@ class Release:
 
         def submit(intake, values, context):
             if crashes:
-                raise Crash
+                raise Killed
             self.submitted.append(dict(values))
 
         intake = type("Booking", (Before,), {"submit": submit, **(declared or {})})
@@ -117,7 +114,7 @@ def test_a_summary_from_before_is_not_submitted(database_url, change, by):
 def test_a_submit_that_the_deploy_cut_short_is_checked_again(database_url, change):
     old = Release(database_url, crashes=True)
     card = old.step(values=GIVEN)
-    with pytest.raises(Crash):
+    with pytest.raises(Killed):
         old.step(confirm=True, revision=card["revision"])
     new = Release(database_url, change.declared)
     new.finish(new.step(confirm=True, revision=card["revision"]), change)
@@ -130,8 +127,7 @@ def test_a_page_reloaded_after_the_deploy_can_be_confirmed(database_url):
     card = new.step()
     assert card["slots"]["deposit"] == 75
     reply = new.step(confirm=True, revision=card["revision"])
-    if not reply["executed"]:  # looking stores nothing, so the summary may be put once more
-        new.finish(reply, change)
+    new.finish(reply, change)  # looking stores nothing, so the summary is put once more
     assert new.submitted == [card["slots"]]
 
 

@@ -76,7 +76,7 @@ class Opened:
             def handoff(self, values, context):
                 pass
 
-        self.intake, self.app = Booking, deploy(url, Booking, INTAKE_API_KEYS=["key"], **config)
+        self.app = deploy(url, Booking, INTAKE_API_KEYS=["key"], **config)
         self.app.blueprints["intake"].identify(lambda: request.headers.get("X-User"))
         self.app.blueprints["intake"].staff(lambda: True)
         self.store = self.app.extensions["intake"]["intake"].store

@@ -9,6 +9,7 @@ import pytest
 from flask_intake import Intake, Stop, slots
 from tests.production.apps import deploy
 from tests.production.dumps import migrate, restore
+from tests.smtp import text_of
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite", "postgresql", "mariadb"], indirect=True)
 
@@ -51,7 +52,6 @@ class Opened:
                 pass
 
         config = {"INTAKE_API_KEYS": ["key"], "INTAKE_MAILER": mail.append, "INTAKE_UPLOADS": uploads}
-        self.intake = Patient
         self.app = deploy(url, Patient, MAIL_DEFAULT_SENDER="clinic@example.com", **config)
         self.app.blueprints["intake"].staff(lambda: True)
         self.store, self.client = self.app.extensions["intake"]["intake"].store, self.app.test_client()
@@ -124,5 +124,5 @@ def test_a_submitted_thread_keeps_its_receipt_and_file_and_owed_emails_are_sent(
     with site.app.app_context():
         site.store.outbox.close()
         list(site.store.outbox.deliver_due())
-    texts = [mail.get_body(["plain"]).get_content() for mail in site.mail if mail["To"] == "zoe@example.com"]
+    texts = [text_of(mail) for mail in site.mail if mail["To"] == "zoe@example.com"]
     assert sorted(("aspirin" in text, "Is nine" in text) for text in texts) == [(False, True), (True, False)]

@@ -3,13 +3,13 @@ import threading
 import time
 import uuid
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from standardwebhooks import Webhook
 from werkzeug.http import http_date
 
 from flask_intake import slots
+from tests.servers import http_server
 
 from .conftest import LEAD
 
@@ -18,26 +18,17 @@ SECRET = "whsec_YSBzZWNyZXQgdGhhdCBpcyBmb3IgdGVzdHM="
 
 @pytest.fixture
 def receiver():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            server.received.append(
-                (self.headers["webhook-id"], Webhook(SECRET).verify(body, dict(self.headers)))
-            )
-            server.signed = body, dict(self.headers)
-            self.send_response(server.statuses.pop(0))
-            self.send_header("Location", "/elsewhere")
-            self.send_header("Retry-After", server.retry_after)
-            self.end_headers()
+    def receive(handler, body):
+        server.signed = body, dict(handler.headers)
+        server.received.append((handler.headers["webhook-id"], Webhook(SECRET).verify(*server.signed)))
+        handler.send_response(server.statuses.pop(0))
+        handler.send_header("Location", "/elsewhere")
+        handler.send_header("Retry-After", server.retry_after)
+        handler.end_headers()
 
-        def log_message(self, *args):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+    with http_server(receive) as server:
         server.received, server.statuses, server.retry_after = [], [], ""
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
-        server.shutdown()
 
 
 def test_after_submit_runs_after_the_commit_without_delaying_the_visitor(make_site):

@@ -6,10 +6,9 @@ import pytest
 import sqlalchemy as sa
 
 from flask_intake import Invalid
+from tests.core.forms import UNREADABLE
 
 from .conftest import LEAD
-
-UNREADABLE = "das wäre uns dann doch etwas lieber gewesen"
 
 
 @pytest.mark.parametrize("flushes", [False, True])
@@ -56,5 +55,5 @@ def test_an_adapters_failed_statement_does_not_cost_the_turn(make_site):
             site.db.session.execute(sa.text("SELECT * FROM missing"))
 
     site = make_site(adapter=Broken())
-    assert site.step(message=UNREADABLE)["status"] != "error"
+    assert site.step(message=UNREADABLE)["status"] == "needs_clarification"
     assert len(site.rows("intake_turns")) == 1

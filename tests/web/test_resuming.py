@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from tests.smtp import text_of
+
 from .conftest import KEY, LEAD
 from .test_signed_links import CONFIG, EDIT, action, by, call, editable, link_to, open_link
 
@@ -28,7 +30,7 @@ def site(make_sqlite_site):
 
 def mailed_link(site):
     site.store.outbox.close()
-    return re.search(r"http\S+#\S+", site.sent[-1].get_body(["plain"]).get_content())[0]
+    return re.search(r"http\S+#\S+", text_of(site.sent[-1]))[0]
 
 
 def elsewhere(site, headers, **body):
@@ -111,7 +113,9 @@ def test_a_name_that_two_owners_have_is_not_guessed_at(site):
     for name in ("t", "unknown"):
         with pytest.raises(LookupError):
             call(site, "resume_link", name)
-    assert call(site, "resume_link", "t", actor_id="ann")
+    link = call(site, "resume_link", "t", actor_id="ann")
+    assert elsewhere(site, by(link))["error"] == "link_sign_in"
+    assert elsewhere(site, by(link) | ANN)["slots"] == NAME
 
 
 def test_the_visitor_is_told_when_the_cap_is_reached(make_sqlite_site):

@@ -10,6 +10,7 @@ from flask import render_template_string
 
 from flask_intake import Refusal, SetupError, slots
 from flask_intake.derive import from_model
+from tests.smtp import text_of
 
 from .conftest import KEY, LEAD
 
@@ -169,7 +170,7 @@ def test_a_widgets_token_works_only_for_its_user_and_tenant(site):
 def test_keys_can_be_rotated_and_are_needed(site):
     link = link_to(site)
     site.app.config.update(SECRET_KEY="new", SECRET_KEY_FALLBACKS=["test"])
-    assert site.post(by(link), path=EDIT).status_code == 200
+    assert site.post(by(link), path=EDIT).json["slots"] == LEAD
     site.app.config.update(SECRET_KEY=None, SECRET_KEY_FALLBACKS=None)
     assert site.post(by(link), path=EDIT).status_code == 403
     with pytest.raises(SetupError, match="SECRET_KEY"):
@@ -194,7 +195,7 @@ def test_the_receipt_carries_a_link_to_the_new_row(make_sqlite_site):
     site.step(values={"name": "Al Ray", "email": "al@example.com"})
     site.step(confirm=True)
     site.store.outbox.close()
-    link = re.search(r"Change it:\s+(\S+)", sent[0].get_body(["plain"]).get_content())[1]
+    link = re.search(r"Change it:\s+(\S+)", text_of(sent[0]))[1]
     assert "Al Ray" in open_link(site.client, link).text
     assert link[-32:] not in str(site.everything())
 

@@ -1,8 +1,6 @@
 """The manual's own code, between Twilio's signature validator and a stand-in for its API."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import count
 from types import SimpleNamespace
 from urllib.parse import parse_qsl
@@ -11,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from twilio.request_validator import RequestValidator
 
+from tests.servers import http_server
 from tests.test_docs import ROOT, blocks
 
 MINA = "+14155550132"
@@ -19,23 +18,16 @@ SIDS = (f"SM{number}" for number in count())
 
 @pytest.fixture
 def api():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            form = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
-            status, code = server.errors.pop(0) if server.errors else (201, None)
-            server.sent += [] if code else [(self.path, form)]
-            self.send_response(status)
-            self.end_headers()
-            self.wfile.write(json.dumps({"sid": "SM1", "code": code, "message": ""}).encode())
+    def receive(handler, body):
+        status, code = server.errors.pop(0) if server.errors else (201, None)
+        server.sent += [] if code else [(handler.path, dict(parse_qsl(body.decode())))]
+        handler.send_response(status)
+        handler.end_headers()
+        handler.wfile.write(json.dumps({"sid": "SM1", "code": code, "message": ""}).encode())
 
-        def log_message(self, *args):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+    with http_server(receive) as server:
         server.sent, server.errors = [], []
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
-        server.shutdown()
 
 
 @pytest.fixture

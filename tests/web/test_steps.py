@@ -3,11 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from flask_intake import slots
 from flask_intake.testing import ScriptedAdapter
-from tests.core.forms import form
+from tests.core.forms import UNREADABLE, form
 
 from .conftest import KEY, LEAD
-
-UNREADABLE = "das wäre uns dann doch etwas lieber gewesen"
 
 
 def test_a_step_with_no_input_returns_the_transcript(site):
@@ -40,7 +38,8 @@ def test_a_thread_stays_with_its_intake(make_sqlite_site):
     site = make_sqlite_site()
     site.intakes.add(form(x=slots.String()))
     site.step(message="Mina")
-    assert site.post(KEY, path="/llm/intakes/form/step").status_code == 409
+    refused = site.post(KEY, path="/llm/intakes/form/step")
+    assert (refused.status_code, refused.json["error"]) == (409, "other_intake")
 
 
 def test_the_shared_chat_speaks_in_types_and_takes_a_list_of_messages(site):

@@ -9,6 +9,7 @@ from flask_sqlalchemy import SQLAlchemy
 
 from flask_intake import signals
 from flask_intake.storage import submitting, transaction
+from tests.console.office import Killed
 
 from .conftest import LEAD
 
@@ -213,15 +214,12 @@ def test_a_slow_submit_holds_no_connection_and_stalls_nobody_else(make_site):
     assert site.step(confirm=True, request_id="r") == slow.result()
 
 
-class Killed(BaseException):
-    pass
+def die(values):
+    raise Killed
 
 
 def test_a_confirmed_submit_that_was_cut_short_is_finished_with_its_context(make_site):
     site = make_site({"INTAKE_SUBMIT_LEASE": NO_LEASE})
-
-    def die(values):
-        raise Killed
 
     site.submit = die
     about = {"context": {"tenant_id": 7, "actor_id": "ana"}}
@@ -238,9 +236,6 @@ def test_a_confirmed_submit_that_was_cut_short_is_finished_with_its_context(make
 
 @pytest.mark.parametrize("transcripts", [True, False])
 def test_a_confirmation_that_comes_again_after_a_crash_gets_one_reply(make_sqlite_site, transcripts):
-    def die(values):
-        raise Killed
-
     site = make_sqlite_site({"INTAKE_SUBMIT_LEASE": NO_LEASE, "INTAKE_STORE_TRANSCRIPTS": transcripts})
     site.submit = die
     site.step(values=LEAD)
@@ -307,13 +302,13 @@ def test_signals_are_sent_once_each_and_a_broken_receiver_harms_nothing(make_sql
 
 
 def test_a_confirmed_submit_whose_recheck_fails_can_still_be_retried(make_sqlite_site):
-    def die(values):
+    def break_the_validator_and_die(values):
         divisors.append(0)
         raise Killed
 
     divisors = [1]
     site = make_sqlite_site({"INTAKE_SUBMIT_LEASE": NO_LEASE}, validate=lambda *_: 1 / divisors[-1])
-    site.submit = die
+    site.submit = break_the_validator_and_die
     site.step(values=LEAD)
     with pytest.raises(Killed):
         site.step(confirm=True)
