@@ -67,7 +67,7 @@ def test_an_hour_is_not_moved_to_the_other_half_of_the_day_because_it_is_taken()
     assert outcome(chat(free).step("tuesday at 8")) == ["12 08:00", "12 20:00"]
     free = [time for time in free if time not in (at(12, "08:00"), at(12, "14:00"))]
     assert outcome(chat(free).step("tuesday at 8")) == ["12 20:00"]
-    assert isinstance(outcome(chat(free).step("tuesday at 2")), list)
+    assert outcome(chat(free).step("tuesday at 2")) == ["12 02:00"]
 
 
 def test_a_time_that_goes_costs_no_other_answer():
@@ -84,7 +84,7 @@ def test_a_time_that_goes_is_offered_with_someone_else():
     talk = chat(free := with_dentists())
     talk.step("tuesday at 3 with dr lee")
     free.remove((at(12, "15:00"), "Dr Lee"))
-    assert "12 15:00 Patel" in outcome(talk.step("yes"))
+    assert outcome(talk.step("yes")) == ["12 14:00 Lee", "12 15:00 Patel", "12 15:30 Lee"]
 
 
 def test_a_pick_among_offers_is_of_those_that_were_shown():
@@ -240,16 +240,16 @@ def test_the_test_helper_and_the_schema():
 
 
 @pytest.mark.parametrize(
-    "declare",
+    ("declare", "fix"),
     [
-        lambda: slots.Appointment(weekdays()),
-        lambda: slots.Appointment(weekdays, minutes=0),
-        lambda: slots.Appointment(weekdays, sensitive=True),
-        lambda: slots.List(slots.Appointment(weekdays)),
+        (lambda: slots.Appointment(weekdays()), "without calling it"),
+        (lambda: slots.Appointment(weekdays, minutes=0), "such as minutes=45"),
+        (lambda: slots.Appointment(weekdays, sensitive=True), "can't be sensitive"),
+        (lambda: slots.List(slots.Appointment(weekdays)), "can't be in a List"),
     ],
 )
-def test_a_mistaken_declaration_is_named(declare):
-    with pytest.raises(SetupError):
+def test_a_mistaken_declaration_is_named(declare, fix):
+    with pytest.raises(SetupError, match=fix):
         declare()
 
 

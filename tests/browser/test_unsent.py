@@ -75,5 +75,5 @@ def test_each_tab_keeps_its_own_conversation(host, page):
         expect(tab.said).to_have_text([name])
     first.then_wait(lambda: first.element.evaluate("chat => chat.reset()"))
     first.reload()
-    expect(first.said).not_to_have_text(["Mina Park"])
+    expect(first.said).to_have_text(["Ava Smith"])
     expect(Chat(page.context.new_page(), site.url).said).to_have_text(["Ava Smith"])

@@ -47,5 +47,5 @@ def test_a_models_text_cannot_drive_the_terminal(make_site):
     spec.facts, spec.greeting = "Parking is free.", "Hi\x1b[2J"
     output = site.run("chat", "visit", input="zebra \x1b[2J crossing aside\nis there parking?\n").output
     replies = "".join(line for line in output.splitlines()[1:-1] if not line.startswith(">"))
-    assert r"Hi\x1b[2J" in replies
+    assert r"Hi\x1b[2J" in replies and "Free]0;title2J parking" in replies
     assert not set(replies) & set("\x1b\x07\x9b")

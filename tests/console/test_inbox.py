@@ -99,9 +99,9 @@ def test_a_bad_address_gets_a_reason(office):
     assert office.listed(after=f"2026-01-01T00:00:00_{10**30}") == office.listed(intake="\x00é") == []
 
 
-@pytest.mark.parametrize("path", ["", "reports"])
-def test_an_empty_console_says_so(office, path):
-    assert re.search("No threads yet|Nothing to report", office.get(path))
+def test_an_empty_console_says_so(office):
+    assert "No threads yet" in office.get()
+    assert "Nothing to report" in office.get("reports")
 
 
 def test_no_query_sorts_rows_that_hold_json(office):

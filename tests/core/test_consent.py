@@ -98,13 +98,11 @@ def test_the_schema_takes_the_answer_and_its_record():
         jsonschema.validate({"name": "Mina", "terms": False}, schema)
 
 
-@pytest.mark.parametrize(
-    "declare",
-    [lambda: slots.Consent(WORDING, default=True), lambda: slots.List(slots.Consent(WORDING))],
-)
-def test_it_cannot_be_declared_as_given(declare):
-    with pytest.raises(SetupError):
-        declare()
+def test_it_can_have_no_default_and_be_in_no_list():
+    with pytest.raises(SetupError, match="Remove `default`"):
+        slots.Consent(WORDING, default=True)
+    with pytest.raises(SetupError, match="can't be in a List"):
+        slots.List(slots.Consent(WORDING))
 
 
 @pytest.mark.parametrize("said", ["i dont agree", "I do not consent", "no thanks"])

@@ -159,7 +159,7 @@ def test_a_storys_items_fill_no_other_list():
     chat = Chat(type("Visit", (Intake,), body | {"submit": lambda *_: None}))
     chat.say("my tooth hurts. i take lisinopril 10mg and im allergic to penicillin", "yes", "yes")
     assert items(chat) == [LISINOPRIL]
-    assert chat.reply.slots.get("allergies") in (None, ["penicillin"])
+    assert chat.reply.slots.get("allergies") == ["penicillin"]
 
 
 # A part's own options
@@ -355,8 +355,9 @@ def test_what_is_submitted_fits_the_schema():
 
 def test_a_hundred_items_in_one_message():
     chat = Chat(form()).say(", ".join(f"drug{n}x {n + 1}mg" for n in range(100))).expect(asks="email")
-    assert items(chat) == [{"name": f"drug{n}x", "dose": f"{n + 1}mg"} for n in range(100)]
-    assert len(items(chat.say("remove number 57"))) == 99
+    drugs = [{"name": f"drug{n}x", "dose": f"{n + 1}mg"} for n in range(100)]
+    assert items(chat) == drugs
+    assert items(chat.say("remove number 57")) == drugs[:56] + drugs[57:]
     assert "drug56x" not in chat.reply.assistant_message.split(".")[1]
 
 

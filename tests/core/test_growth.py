@@ -28,7 +28,7 @@ def test_cycling_through_locales_keeps_few_of_them_in_memory():
 def test_a_pattern_that_backtracks_refuses_and_does_not_hang(pattern, text):
     slot = slots.String(pattern=pattern)
     assert (slot.matches(text), slot.matches("aaa")) == (False, True)
-    assert talk_to(form(firm=slot)).step(text).slots.get("firm") != text
+    assert talk_to(form(firm=slot)).step(text).slots == {}
 
 
 def test_many_versions_of_a_long_secret_are_all_masked():

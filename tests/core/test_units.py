@@ -88,7 +88,8 @@ def test_the_question_and_the_limits_name_the_unit():
     chat = Chat(Checkup).say("Mina Park").expect(says="What is the height? (in cm)")
     chat.say("1.8").expect(asks="height", values={"height": None})
     chat.say("9 ft").expect(asks="height", says="between 40 cm and 250 cm")
-    assert asking_for(slots.Number(unit="kg", question="How many kilos?")).reply.prompt["question"][-1] == "?"
+    named = asking_for(slots.Number(unit="kg", question="How many kilos?"))
+    assert named.reply.prompt["question"] == "How many kilos?"
 
 
 def test_a_whole_number_is_not_rounded_far():

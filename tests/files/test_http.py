@@ -34,8 +34,8 @@ def test_a_yes_to_an_earlier_card_does_not_cover_another_file_of_the_same_name(s
 def test_only_the_owner_can_fetch_or_attach_a_file(site):
     id = site.attach()
     assert site.fetch(id).data == RED
-    for headers, thread_id in [(OTHER, "t"), (OTHER, "u"), (MINA, "u"), (KEY, "t"), ({}, "t")]:
-        assert site.fetch(id, headers, thread_id).status_code in (403, 404)
+    others = [(OTHER, "t"), (OTHER, "u"), (MINA, "u"), (KEY, "t"), ({}, "t")]
+    assert [site.fetch(id, *other).status_code for other in others] == [403, 404, 404, 404, 403]
     assert site.upload(headers=OTHER).status_code == 403
     described = site.step(MINA)["slots"]["photos"]
     for given in ([id], described):

@@ -116,7 +116,7 @@ def test_the_console_opens_after_the_demo_sign_in(app):
     client = app.test_client()
     refused = client.get("/llm/console/")
     assert refused.status_code == 403 and '<a href="/staff">Sign in as staff</a>' in refused.text
-    assert client.post("/staff", follow_redirects=True).status_code == 200
+    assert "No threads yet" in client.post("/staff", follow_redirects=True).text
 
 
 def test_with_no_mail_server_the_emails_are_on_a_page(app):

@@ -54,7 +54,7 @@ def test_a_large_body_with_no_length_is_refused(make_sqlite_site):
         "CONTENT_LENGTH": "",
     }
     response = make_sqlite_site().client.post(STEP, content_type="application/json", environ_overrides=stream)
-    assert response.status_code == 413
+    assert (response.status_code, response.json["error"]) == (413, "body_too_large")
 
 
 def test_what_is_not_json_or_not_an_intake(make_sqlite_site):

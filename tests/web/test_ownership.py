@@ -1,5 +1,6 @@
 import html
 import re
+from http import HTTPStatus
 
 import pytest
 from flask import Response
@@ -148,7 +149,7 @@ def test_a_proxy_that_changes_the_host_is_named_and_its_fix_works(make_sqlite_si
     assert "ProxyFix" in site.post(proxied, path=path).text
     assert "ProxyFix" not in site.post(proxied | {"Sec-Fetch-Site": "cross-site"}, path=path).text
     site.app.wsgi_app = ProxyFix(site.app.wsgi_app, x_host=1)
-    assert site.post(proxied, path=path).status_code != 403
+    assert site.post(proxied, path=path).status_code == 200
 
 
 CHALLENGES = [WWWAuthenticate("basic", {"realm": "shop"}), WWWAuthenticate("bearer")]
@@ -170,6 +171,6 @@ def test_the_apps_own_refusal_keeps_its_headers(make_sqlite_site, error, status,
         raise error
 
     step, page = site.post(message="Mina"), site.client.get("/llm/intakes/lead?plain")
-    assert step.json["error"]
+    assert step.json["error"] == HTTPStatus(status).name.lower()
     for response in (step, page):
         assert (response.status_code, response.headers.getlist(header)) == (status, values)

@@ -136,7 +136,8 @@ def test_discover_adds_what_a_package_defines(db, tmp_path, monkeypatch):
 
 
 def test_the_commands_run_in_flasks_test_runner(create_app, intakes):
-    assert "form" in create_app(intakes).test_cli_runner().invoke(args=["intake", "list"]).output
+    listed = create_app(intakes).test_cli_runner().invoke(args=["intake", "list"])
+    assert "POST /llm/intakes/form/step" in listed.output
 
 
 def test_discover_refuses_a_module_that_is_half_imported(tmp_path, monkeypatch):
