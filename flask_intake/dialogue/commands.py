@@ -11,6 +11,7 @@ from .phases import Phase
 from .replies import guidance
 
 _JUST_SAID = {
+    Act.ACKNOWLEDGE: Note.NEEDS_A_YES,
     Act.HELP: Note.HELP,
     Act.OPTIONS: Note.OPTIONS,
     Act.REVIEW: Note.ANSWERS_SO_FAR,

@@ -28,6 +28,7 @@ class Note(Enum):
     ANSWERS_SO_FAR = auto()
     WAITING = auto()
     HELD_BACK = auto()
+    NEEDS_A_YES = auto()
     NOT_UNDERSTOOD = auto()
     NOTHING_CHANGED = auto()
     OUT_OF_DATE = auto()

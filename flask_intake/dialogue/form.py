@@ -258,6 +258,7 @@ class Form:
             offered=self.candidates(asked) if asked else (),
             checking=self.likely(self.state.checking),
             misses=self.state.misses,
+            remarked=self.state.remarked,
             halves={name: half for name in self.state.halves if (half := self.half(name)) is not None},
             recent=recent,
             purpose=f"{self.spec.title}. {self.spec.description}",

@@ -59,6 +59,7 @@ class State:
     shown: str | None = None  # a digest of the summary that the visitor has seen
     asked: str | None = None  # the slot that the open question is about
     misses: int = 0  # replies in a row that got nowhere
+    remarked: bool = False  # the summary came with a remark, which an "ok" may only acknowledge
     revisit: list[str] = field(default_factory=list)  # slots to ask for before any other
     checks: dict[str, Any] = field(default_factory=dict)  # likely values that await a yes
     checking: list[str] = field(default_factory=list)  # those of them that the open question is about

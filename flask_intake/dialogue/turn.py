@@ -21,6 +21,7 @@ from .state import Step
 
 _HARMLESS_BESIDE_A_YES = {Act.AGREE, Act.CHAT}
 _LEAVE_A_CHECK_OPEN = {Act.WAIT, Act.REPEAT, Act.HELP, Act.WHY}
+_DRAW_A_REMARK = {Act.ACKNOWLEDGE, Act.UNSURE, Act.WAIT, Act.LATER, Act.FINISH_LATER, Act.HELP, Act.WHY}
 _PATIENCE = 2  # misses at one question
 
 
@@ -238,7 +239,7 @@ class Turn:
             state.values, state.shown, state.undo = form.dumped(), form.digest(), []
             state.clear_questions()
             state.clear("open_groups")
-        state.clear("checks", "checking", "misses", "wary")
+        state.clear("checks", "checking", "misses", "remarked", "wary")
         state.labels = form.labels(form.context.words)
         state.move(move)
 
@@ -275,6 +276,8 @@ class Turn:
         quiet = same_card and all(isinstance(event, Missed) for event in self.events())
         if quiet and step.message and Act.REPEAT not in acts:
             self.note(Note.NOTHING_CHANGED)
+        aside = reading.question or acts.keys() & _DRAW_A_REMARK or (same_card and state.misses)
+        state.remarked = state.phase == Phase.REVIEWING and bool(aside)
         if Act.UNDO not in acts:
             changes.remember()
 

@@ -69,7 +69,8 @@ class Upload:
         again makes no second copy.
 
         Args:
-            folder: Where to put it. The folder is made if it doesn't exist.
+            folder: Where to put it. A relative path starts at the working directory. The folder is made if
+                it doesn't exist.
         """
         Path(folder).mkdir(parents=True, exist_ok=True)
         path = Path(folder, self.id + self.extension)

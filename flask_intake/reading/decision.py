@@ -84,7 +84,10 @@ def settle(said: Utterance, pick: Pick, reading: Reading, others: Others = (), b
     elif values and (asked or not said.same(field, values[0], said.current(field))):
         words = said.message.quote(range(candidates[0].span.start, candidates[-1].span.stop))
         proposal = Proposal(values[0], words, "answer" if asked else "cue", sure=pick.probability >= SURE)
-        likely = likely and not _loses_items(said, field, values[0])
+        if _loses_items(said, field, values[0]):
+            if all(item in said.current(field) for item in values[0]):
+                return  # "the laptop was a work one" only speaks of an item
+            likely = False
         if likely or said.same(field, values[0], said.situation.checking.get(field.name)):
             reading.values[field.name] = proposal
         else:

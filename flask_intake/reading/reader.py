@@ -13,6 +13,7 @@ from .acts.agreement import (
     chance_of_yes,
     is_listed_yes,
     is_plain_yes,
+    only_acknowledges,
 )
 from .acts.commands import read_command, read_passing_commands
 from .acts.remarks import note_question, remark
@@ -82,6 +83,8 @@ def _short_reply(said: Utterance) -> Act | None:
         return answer_to_cancel(said)
     if said.awaiting == Awaiting.CHANGE and message.fullmatch("nothing", message.core):
         return Act.AGREE
+    if said.at_summary and said.situation.remarked and only_acknowledges(message):
+        return Act.ACKNOWLEDGE
     if said.at_summary and is_plain_yes(message):
         return Act.AGREE
     wordless = all(message.kind(at) == "mark" for at in message.core)  # "ok 👍"

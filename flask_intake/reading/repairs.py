@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..text import has_digit
 from .fields import WORDED
 from .meaning import is_held
-from .meaning.lists import list_items, whole_list
+from .meaning.lists import list_items, plain_items, whole_list
 from .message import Message
 from .plain import as_typed
 from .result import Act, Proposal, Reading
@@ -74,6 +74,23 @@ def take_from_lists(said: Utterance, reading: Reading) -> bool:
     return False
 
 
+def keep_counts(said: Utterance, reading: Reading) -> bool:
+    """The scorer takes the "4" of "a rug and 4 chairs" for another answer, and drops it or the chairs."""
+    field, message = said.asked, said.message
+    if not (field and field.many and field.kind == "string" and said.is_open(field)) or reading.acts:
+        return False
+    numbers = [each.span for each in said.candidates if each.kind == "number" and not each.loose]
+    others = [each.words for name, each in reading.values.items() if name != field.name]
+    items = plain_items(said, field) if numbers and not others else []
+    texts = list(map(message.quote, items))
+    proposal = reading.values.get(field.name)
+    if not items or any(item in numbers for item in items) or (proposal and proposal.value == texts):
+        return False
+    reading.drop(reading.answered)
+    reading.checks[field.name] = Proposal(texts, message.text, "answer", sure=False)
+    return True
+
+
 def add_to_story(said: Utterance, reading: Reading) -> bool:
     """As in "also the box was soaked". Long after the story, that may be about anything, so it is checked."""
     stories = [field for field in said.of_kind("text") if not (said.is_open(field) or field.slot.sensitive)]
@@ -132,4 +149,12 @@ def reopen_rejected(said: Utterance, reading: Reading) -> bool:
 
 
 # In the order in which they are tried.
-REPAIRS = (lengthen_name, take_from_lists, add_to_story, amend_check, reverse_reply, reopen_rejected)
+REPAIRS = (
+    lengthen_name,
+    take_from_lists,
+    keep_counts,
+    add_to_story,
+    amend_check,
+    reverse_reply,
+    reopen_rejected,
+)

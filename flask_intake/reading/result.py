@@ -17,6 +17,7 @@ class Act(StrEnum):
     """Something a person does to the conversation, as opposed to a value they give."""
 
     AGREE = "agree"  # a clear yes to the summary, a check or "are you sure?": no doubt, condition or change
+    ACKNOWLEDGE = "acknowledge"  # an "ok" that may be to our last remark, and not to the summary
     REFUSE = "refuse"  # a no to the same
     UNSURE = "unsure"  # a doubt or a condition: "not sure", "ok, as long as..."
     WAIT = "wait"  # "hang on, let me find it"
@@ -60,6 +61,7 @@ class Situation:
     offered: Sequence[Any] = ()  # the candidates of the open doubt about `context.asked`
     checking: Mapping[str, Any] = field(default_factory=dict)  # slot -> the value that awaits a yes
     misses: int = 0  # replies in a row that got nowhere, so that a second try is given more credit
+    remarked: bool = False  # the summary came with an answer, an apology or a promise to wait
     halves: Mapping[str, dt.date | dt.time] = field(default_factory=dict)  # from an earlier Reading
     recent: Sequence[str] = ()  # the slots that changed last: what "no, make it 6" refers to
     purpose: str = ""  # the intake's title and description

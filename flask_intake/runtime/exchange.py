@@ -185,7 +185,8 @@ class Exchange(Player):
             return False
         if not step.message:
             return step.confirm is True
-        reading = read(step.message, Situation({}, self.context, awaiting=Awaiting.SUMMARY))
+        situation = Situation({}, self.context, awaiting=Awaiting.SUMMARY, remarked=state.remarked)
+        reading = read(step.message, situation)
         return says_yes(step, reading) and reading.complete and not reading.question
 
     def _finish(self, outcome: Outcome) -> Outcome:

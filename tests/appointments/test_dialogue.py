@@ -80,6 +80,16 @@ def test_a_time_that_goes_costs_no_other_answer():
     assert outcome(talk.step("3:30")) == "12 15:30"
 
 
+@pytest.mark.parametrize("told", [False, True])
+def test_that_day_is_the_day_of_the_time_that_went(told):
+    talk = chat(free := weekdays(hours=("09:00", "11:00", "14:00")))
+    talk.step("wednesday the 13th at 11")
+    free.remove(at(13, "11:00"))
+    if told:
+        assert outcome(talk.step("yes"))[0] == "12 11:00"
+    assert outcome(talk.step("the 2pm that day then")) == "13 14:00"
+
+
 def test_a_time_that_goes_is_offered_with_someone_else():
     talk = chat(free := with_dentists())
     talk.step("tuesday at 3 with dr lee")

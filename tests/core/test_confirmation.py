@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from flask_intake import Conversation, Invalid, Proposal, Reading
 from flask_intake.reading import Act
-from flask_intake.testing import ScriptedAdapter
+from flask_intake.testing import Chat, ScriptedAdapter
 
 from .forms import BOOKING, NOW, UNREADABLE, BookingSlots, form, talk_to
 
@@ -212,3 +212,21 @@ def test_no_conversation_stores_an_invalid_value_or_submits_an_unseen_one(prefil
         else:
             shown = reply.slots if reply.ready_to_confirm else None
             assert intake.sent == []
+
+
+@pytest.mark.parametrize("reply", ["ok", "ok thanks", "great, thank you", "👍"])
+@pytest.mark.parametrize("aside", ["hold on, i need to check with my wife", "is there parking?", UNREADABLE])
+def test_an_ok_to_a_remark_at_the_summary_is_no_yes(intake, aside, reply):
+    chat = Chat(intake, now=NOW).fill(**BOOKING).say(aside, reply, reply)
+    chat.expect("needs_confirmation", says="I haven't sent it yet")
+    chat.say("yes").expect("executed")
+
+
+@pytest.mark.parametrize("messages", [["ok"], ["hold on", "ok, send it"], ["hold on", "guests: 4", "ok"]])
+def test_an_ok_to_the_summary_itself_is_a_yes(intake, messages):
+    Chat(intake, now=NOW).fill(**BOOKING).say(*messages).expect("executed")
+
+
+def test_a_message_after_the_submit_is_not_thanked_for(intake):
+    chat = Chat(intake, now=NOW).fill(**BOOKING).say("yes", "oh no i forgot the cake")
+    assert chat.reply.short_message.startswith("Your answers were sent earlier, and nothing has been added")

@@ -56,6 +56,12 @@ def test_adding_and_removing_at_the_summary():
     assert chat.confirm().submitted["medications"] == [LISINOPRIL, ASPIRIN]
 
 
+@pytest.mark.parametrize("when", ["last month", "last week", "2 weeks ago"])
+def test_a_time_after_an_item_is_not_another_item(when):
+    chat = at_card().say(f"i stopped the lisinopril {when}", "yes")
+    assert items(chat) == [METFORMIN]
+
+
 def test_each_item_is_a_row_of_the_card():
     chat = at_card()
     rows = [(row["slot"], row["label"], row.get("text")) for row in chat.reply.summary[:3]]

@@ -4,7 +4,7 @@ import pytest
 
 from flask_intake import slots
 from flask_intake.reading import Awaiting
-from tests.reading.forms import Base, reading_of
+from tests.reading.forms import Base, heard, reading_of
 
 
 class Design(Base):
@@ -77,3 +77,27 @@ def test_an_item_that_may_be_an_addition_replaces_the_list_only_after_a_check(me
 )
 def test_a_plain_change_needs_no_check(message, services):
     assert at_summary(message).values["services"].value == services
+
+
+def test_a_remark_about_one_item_drops_no_other():
+    assert not at_summary("yes. please note the logo is for a bakery").has_answers
+
+
+class Contents(Base):
+    """Make a home contents claim."""
+
+    items = slots.List(slots.String(), question="Which items were lost or damaged?")
+    room = slots.String(question="Which room was it in?")
+
+
+@pytest.mark.parametrize(
+    ("message", "items"),
+    [
+        ("rug, laptop, dining table, 4 chairs", ["rug", "laptop", "dining table", "4 chairs"]),
+        ("my bike, a drill and two ladders", ["bike", "drill", "two ladders"]),
+        ("55 inch tv and the ps5 controler", ["55 inch tv", "ps5 controler"]),
+        ("tv, 3 rings", ["tv", "3 rings"]),
+    ],
+)
+def test_an_item_keeps_its_count(message, items):
+    assert heard(Contents, message, "items") == {"items": items}

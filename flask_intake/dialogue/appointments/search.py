@@ -31,14 +31,15 @@ def search_for(form: Form, slot: Appointment) -> Search:
     kept = form.state.searches.get(name, {})
     held = slot.seen(form.values[name]) if name in form.values else None
     wish = Wish.from_json(kept["wish"]) if "wish" in kept else None
-    if name in form.lapsed and (lost := _seen(form, slot, form.state.values[name])):
+    lost = _seen(form, slot, form.state.values[name]) if name in form.lapsed else None
+    if lost:
         wish, kept = _instead_of(lost), {}
     if "offered" in kept:
         return Search(
             slot, wish, [slot.seen(slot.unpack(raw, context)) for raw in kept["offered"]], True, held
         )
     around = Wish((Window(held.day),), (Window.at(held),)) if held else Wish()
-    return Search(slot, wish, offers(slot.free, wish or around), False, held)
+    return Search(slot, wish, offers(slot.free, wish or around), False, held, lost)
 
 
 def note_offers(form: Form, slot: Appointment, anew: bool) -> None:

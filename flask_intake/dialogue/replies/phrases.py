@@ -32,6 +32,7 @@ NOTES = {
     Note.GAVE_UP: N_("Let's leave that for now."),
     Note.WAITING: N_("No rush. Take your time."),
     Note.HELD_BACK: N_("I won't send it until you're sure."),
+    Note.NEEDS_A_YES: N_("I haven't sent it yet. Say “yes” when you want me to."),
     Note.NOT_UNDERSTOOD: N_("Sorry, I didn't catch that."),
     Note.NOTHING_CHANGED: N_("I haven't changed or sent anything."),
     Note.OUT_OF_DATE: N_("That summary is out of date, so nothing was sent."),

@@ -128,6 +128,9 @@ def closed_result(
     rows = stored_answers.rows(spec, state, context)
     kept = again and phase == Phase.HANDED_OFF and not state.erased
     match phase:
+        case Phase.SUBMITTED if again:  # thanks would pass for a receipt for this message
+            earlier = words("Your answers were sent earlier, and nothing has been added since.")
+            text = f"{earlier} {_success_message(spec, state, context, rows)}".strip()
         case Phase.SUBMITTED:
             text = _success_message(spec, state, context, rows) or words("Thank you, that's been sent.")
         case Phase.CANCELLED if cancelled and state.record is None:

@@ -27,6 +27,13 @@ def is_plain_yes(message: Message) -> bool:
     return bool(plain) and not message.text.endswith(_TRAILING_OFF)
 
 
+def only_acknowledges(message: Message) -> bool:
+    """As in "ok, thanks", which people say to anything."""
+    found = message.covered_by("acknowledging")
+    idle = found | message.covered_by("pleasantry", "small_talk")
+    return bool(found) and all(at in idle or message.kind(at) == "mark" for at in message.all)
+
+
 def chance_of_yes(said: Utterance) -> float:
     message = said.message
     if len(message.all) > LONGEST or message.text.endswith(_TRAILING_OFF):

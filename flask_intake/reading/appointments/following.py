@@ -20,13 +20,17 @@ def relative_terms(orders: Mapping[str, Term], others: Sequence[Term], search: S
     if not (times := _spoken_of(search)):
         return
     first, last = times[0], times[-1]
-    days = {"same_day": first.day, "next_day": last.day + DAY, "day_before": first.day - DAY}
+    days = {
+        "same_day": _that_day(times, search),
+        "next_day": [last.day + DAY],
+        "day_before": [first.day - DAY],
+    }
     spans = {term.name for term in others if term.aspect == "day"} | (orders.keys() & {"week_later"})
     if search.held and "same_time" in orders and spans and spans <= _WEEKS:  # "same time next week"
         yield Term(orders["same_time"].span, "day", (Window(weekdays=(search.held.day.weekday(),)),))
     for name, term in sorted(orders.items(), key=lambda order: order[0] == "same_time"):  # days come first
         if name in days:
-            yield Term(term.span, "day", (Window(days[name], days[name]),))
+            yield Term(term.span, "day", tuple(Window(day, day) for day in days[name]))
         elif name == "week_later":
             yield Term(term.span, "day", (Window.week_of(first.day + WEEK),))
         elif name == "same_time":
@@ -95,6 +99,15 @@ def moved(wish: Wish, orders: Mapping[str, Term], search: Search) -> Wish:
     return replace(wish, unwanted=distinct([*wish.unwanted, Window.at(first)]), after=midnight - 1)
 
 
+def _that_day(times: Sequence[FreeTime], search: Search) -> list[dt.date]:
+    """Among offers on several days, it is the one that was asked for. Failing that, it may be any of them."""
+    days = sorted({time.day for time in times})
+    wanted = [window.first for window in search.wish.wanted if window.is_one_day] if search.wish else []
+    return wanted if len(days) > 1 and wanted else days
+
+
 def _spoken_of(search: Search) -> Sequence[FreeTime]:
     """What "that" stands for."""
+    if search.lost:
+        return [search.lost]
     return [search.held] if search.held and not (search.wish and search.offered) else search.offered

@@ -200,3 +200,4 @@ class Search:
     offered: Sequence[FreeTime] = ()
     certain: bool = False  # whether `offered` is known to be what the visitor saw
     held: FreeTime | None = None  # the answer that a new one would replace
+    lost: FreeTime | None = None  # an answer that is no longer free, which the visitor has yet to hear

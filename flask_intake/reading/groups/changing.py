@@ -31,8 +31,9 @@ def removal(said: Speech, span: range) -> Request | None:
         return Request([remove(listing.position)], sure=plain) if listing.question else None
     request = Request()
     while rest:
-        positions, after, _ = said.references.at_start(rest) or Reference([], rest)
-        if not positions and request.edits and not line.match_end("and", range(span.start, rest.start)):
+        positions, after, by_place = said.references.at_start(rest) or Reference([], rest)
+        joined = line.match_end("and", range(span.start, rest.start))
+        if (not positions or (by_place and _is_no_place(said, after))) and request.edits and not joined:
             request.sure &= _restates(said, request.edits[-1].position, rest)  # "remove aspirin 81mg"
             break
         if not positions:
@@ -46,6 +47,12 @@ def removal(said: Speech, span: range) -> Request | None:
         request.edits.append(remove(positions[0]))
         request.sure &= len(positions) == 1
     return request
+
+
+def _is_no_place(said: Speech, after: range) -> bool:
+    """Whether the words after a "last" or a "2" give it another meaning: "last month", "2 weeks ago"."""
+    explains = said.line.match("asides", after)  # "the last one, because..."
+    return said.has_content(after) and not (explains or said.references.at_start(said.to_reference(after)))
 
 
 def _restates(said: Speech, position: int, span: range) -> bool:

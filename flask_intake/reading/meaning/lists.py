@@ -8,10 +8,13 @@ from typing import Any
 
 from ..candidates import Candidate
 from ..candidates.relations import is_range
-from ..fields import Field
+from ..fields import Cue, Field
 from ..message import Message
 from ..result import Act
 from ..utterance import Utterance
+
+_CHATTER = ("hesitation", "yes", "no", "thanks", "closer", "stalling", "doubt", "correction")
+_LONGEST_ITEM = 6  # tokens
 
 
 def edited_list(said: Utterance, field: Field, items: list[Any]) -> list[Any]:
@@ -91,20 +94,41 @@ def _is_bare_list(said: Utterance, field: Field) -> bool:
     words, commas = message.all[::2], message.all[1::2]
     if field.kind != "string" or len(words) < 3 or any(message.keys[at] != "," for at in commas):
         return False
-    chatter = message.covered_by(
-        "hesitation", "yes", "no", "thanks", "closer", "stalling", "doubt", "correction"
-    )
+    chatter = message.covered_by(*_CHATTER)
     plain = all(message.kind(at) == "word" and not message.is_glue(at) and at not in chatter for at in words)
     return plain and not any(map(said.candidates_for, said.fields))
+
+
+def plain_items(said: Utterance, field: Field) -> list[range]:
+    """The items of a reply that is only a list of things, with their counts: "a rug and 4 chairs"."""
+    message = said.message
+    items = _item_spans(message, message.core)
+    others = {
+        at
+        for other in said.fields
+        if other is not field
+        for at, cue in said.cues[other].items()
+        if cue is Cue.LABEL
+    }
+    others.update(*(each.span for each in said.candidates if each.kind != "number" and not each.loose))
+    prose = message.covered_by(*_CHATTER, "sentence_words", "negations") | others | said.used
+    plain = all(len(item) <= _LONGEST_ITEM and prose.isdisjoint(item) for item in items)
+    return (
+        [message.trim(item, "item_lead_in", None) for item in items] if plain and not said.questions else []
+    )
 
 
 def list_items(said: Utterance, text: str) -> list[str]:
     """As in "salt and pepper, eggs and bread": only the last "and" parts two items."""
     message = Message(text, said.language)
-    span = message.trim(message.all, "list_lead_in", "closer")
+    return [message.quote(item) for item in _item_spans(message, message.all)]
+
+
+def _item_spans(message: Message, span: range) -> list[range]:
+    span = message.trim(span, "list_lead_in", "closer")
     items = list(message.split(span, frozenset(";" if ";" in message.keys else ",")))
     joints = [at for item in items[-1:] for at in item if message.is_in("list_and", at)]
     if joints and ";" not in message.keys:
         last = items.pop()
         items += [range(last.start, joints[-1]), range(joints[-1] + 1, last.stop)]
-    return [message.quote(item) for item in items if item]
+    return list(filter(None, items))
