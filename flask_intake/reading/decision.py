@@ -13,6 +13,7 @@ from .candidates import Candidate
 from .fields import CLOSE, CONTACTS, Cue, Field
 from .lexicon import likeness
 from .meaning import values_of
+from .meaning.items import is_spoken_of
 from .meaning.lists import edited_list, options_between, ruled_out
 from .meaning.parts import split_name, split_object
 from .meaning.timing import moments_for
@@ -158,10 +159,12 @@ def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
 
 def _loses_items(said: Utterance, field: Field, value: Any) -> bool:
     """Whether a list would lose items, with nothing to show that it is meant to be replaced."""
-    if not field.many or field is said.asked or said.corrects or _is_named(said, field):
+    if not field.many or field is said.asked or _is_named(said, field) or said.message.has("only"):
         return False
-    lost = [item for item in said.current(field) or () if item not in (*value, *ruled_out(said, field))]
-    return bool(lost) and not any(map(said.message.has, ("only", "change_verb")))
+    held, accounted_for = said.current(field) or (), (*value, *ruled_out(said, field))
+    lost = [item for item in held if item not in accounted_for]
+    about_an_item = not field.options and any(is_spoken_of(said, item) for item in held)
+    return bool(lost) and (about_an_item or not (said.corrects or said.message.has("change_verb")))
 
 
 def _is_odd_name(said: Utterance, field: Field, name: Candidate) -> bool:

@@ -81,6 +81,10 @@ class Lexicon:
         """Whether it has this very spelling."""
         return word in english_words()
 
+    def is_real(self, word: str) -> bool:
+        """Whether it is no slip. `look_up` also finds what only could be a word, as "biling" from "bile"."""
+        return bool(self.look_up(word)) and (self.lists(word) or not word.endswith(("ing", "ed")))
+
     def parts(self, word: str) -> list[str]:
         return [word]
 

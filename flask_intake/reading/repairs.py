@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..text import has_digit
 from .fields import WORDED
 from .meaning import is_held
+from .meaning.items import is_only_about_items, with_one_changed
 from .meaning.lists import list_items, plain_items, whole_list
 from .message import Message
 from .plain import as_typed
@@ -69,7 +70,20 @@ def take_from_lists(said: Utterance, reading: Reading) -> bool:
     for field in said.fields:
         items = whole_list(said, field) if field.many and field.name not in reading.answered else None
         if items is not None:
-            reading.values[field.name] = Proposal(items, said.message.text, "cue", sure=False)
+            plain = field.options or field is said.asked or is_only_about_items(said, field)
+            among = reading.values if plain else reading.checks
+            among[field.name] = Proposal(items, said.message.text, "cue", sure=False)
+            return True
+    return False
+
+
+def change_one_item(said: Utterance, reading: Reading) -> bool:
+    """As in "swap the drill for a hammer", where the scorer sees only a new list."""
+    for field in said.of_kind("string"):
+        free = field.many and field is not said.asked and reading.values.keys() <= {field.name}
+        if free and not said.questions and (items := with_one_changed(said, field)):
+            reading.drop(reading.answered)
+            reading.checks[field.name] = Proposal(items, said.message.text, "cue", sure=False)
             return True
     return False
 
@@ -152,6 +166,7 @@ def reopen_rejected(said: Utterance, reading: Reading) -> bool:
 REPAIRS = (
     lengthen_name,
     take_from_lists,
+    change_one_item,
     keep_counts,
     add_to_story,
     amend_check,

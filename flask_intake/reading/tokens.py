@@ -36,6 +36,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _BEFORE_DIGITS = re.compile(r"[a-z]+(?=\d)", re.IGNORECASE)
+_LOOK_AHEAD = 20  # characters
 
 
 @dataclass(slots=True)
@@ -88,6 +89,8 @@ def _scan(text: str, language: Language) -> Iterator[Token]:
                 continue
             if key == "t" and last.kind == "number" and text[end : end + 1].isdigit():  # 2026-06-20T18:00
                 continue
+        if key in language.data["lost_apostrophes"]:
+            key = _with_apostrophe(language, key, text[end : end + _LOOK_AHEAD])
         letter = len(typed) == 1 and typed.isupper() and start > 0 and not text.isupper()  # "bâtiment C"
         for part in (_respelled(language, key) if kind == "word" and not letter else key).split():
             last = Token(kind, part, start, end, typed)
@@ -99,6 +102,12 @@ def _elided(typed: str, language: Language) -> str:
     head, mark, rest = typed.partition("'")
     name = head.isupper() and rest.istitle() and head != "L"
     return head + mark if mark and not name and head.lower() in language.words["elisions"] else ""
+
+
+def _with_apostrophe(language: Language, key: str, following: str) -> str:
+    """The "id" of "id rather not", but not that of "my id is"."""
+    contraction, verbs = language.data["lost_apostrophes"][key]
+    return str(contraction) if re.match(rf"(?i) +(?:{verbs})\b", following) else key
 
 
 def _join_ordinal_stops(tokens: list[Token], language: Language) -> list[Token]:

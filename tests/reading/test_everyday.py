@@ -46,6 +46,8 @@ def test_a_run_of_options_is_spelled_out_and_checked(slot, message, meant):
         ("allergies", slots.List(slots.String(), min=0), "nka", []),
         ("allergies", slots.List(slots.String()), "nuts, eggs, etc", ["nuts", "eggs"]),
         ("day", slots.Date(), "2moro", "2027-03-11"),
+        ("topic", choice("Billing", "Shipping"), "biling", "Billing"),
+        ("topic", choice("Billing", "Shipping"), "its about shiping", "Shipping"),
     ],
 )
 def test_other_ways_to_say_it(name, slot, message, meant):
@@ -124,3 +126,18 @@ def test_a_ticked_list_leaves_out_its_noes():
 def test_a_correction_is_no_story():
     form = {"phone": slots.Phone(), "problem": slots.Text()}
     assert "problem" not in after(form, "415 555 2671", "oops my number ends 457")
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["i'd rather not give my phone", "I'll pass", "we'd prefer not to say", "i'd like to skip this"],
+)
+def test_a_lost_apostrophe_changes_nothing(message):
+    form = {"phone": slots.Phone(required=False, ask=True), "email": slots.Email()}
+    for typed in (message, message.replace("'", "")):
+        assert talk_to(form).step(typed).prompt["slot"] == "email"
+
+
+def test_a_word_that_only_looks_like_a_contraction_keeps_its_meaning():
+    assert answer("member_id", slots.String(), "my id is AB1234") == "AB1234"
+    assert answer("day", slots.Date(), "next wed like we said", agreeing=True) == "2027-03-17"

@@ -101,3 +101,59 @@ class Contents(Base):
 )
 def test_an_item_keeps_its_count(message, items):
     assert heard(Contents, message, "items") == {"items": items}
+
+
+def about_contents(message, items=("a ladder", "a drill", "4 chairs")):
+    return reading_of(Contents, message, Awaiting.SUMMARY, known={"items": list(items), "room": "Garage"})
+
+
+@pytest.mark.parametrize(
+    ("message", "items"),
+    [
+        ("remove the drill", ["a ladder", "4 chairs"]),
+        ("my ladder can go", ["a drill", "4 chairs"]),
+        ("sorry, not the chairs", ["a ladder", "a drill"]),
+        ("drop the 4 chairs", ["a ladder", "a drill"]),
+    ],
+)
+def test_an_item_is_removed_by_its_name(message, items):
+    assert about_contents(message).values["items"].value == items
+
+
+@pytest.mark.parametrize(
+    ("message", "items"),
+    [
+        ("swap the drill for a hammer", ["a ladder", "hammer", "4 chairs"]),
+        ("replace my ladder with a step stool please", ["step stool", "a drill", "4 chairs"]),
+        ("change the ladder to 2 ladders", ["2 ladders", "a drill", "4 chairs"]),
+        ("it was 6 chairs not 4", ["a ladder", "a drill", "6 chairs"]),
+        ("actually two drills", ["a ladder", "two drills", "4 chairs"]),
+        ("remove the ladder and the drill", ["4 chairs"]),
+        ("take my ladder off please", ["a drill", "4 chairs"]),
+    ],
+)
+def test_a_change_to_some_items_leaves_the_others(message, items):
+    reading = about_contents(message)
+    assert (reading.values | reading.checks)["items"].value == items
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "i cant work without the drill",
+        "they took the ladder out of the shed",
+        "the 4 chairs were oak",
+        "dont remove the ladder and the drill",
+        "actually the drill was a makita",
+    ],
+)
+def test_talk_of_an_item_changes_nothing_unasked(message):
+    assert about_contents(message).values == {}
+
+
+def test_an_item_that_is_named_in_part_costs_no_other():
+    assert about_contents("swap the drill for a hammer", ["ladder", "cordless drill"]).values == {}
+
+
+def test_an_item_is_not_found_inside_another_word():
+    assert about_contents("no carpet", ["car", "bike"]).values == {}

@@ -69,7 +69,7 @@ def _hinted(message: Message, names: OptionNames, covered: set[int]) -> Iterator
                 places[hit].append(at)
         elif hits := names.spellings.get(key) or (names.begun(key) if terse or len(key) > 2 else []):
             yield from _options(range(at, at + 1), hits, f"short{len(hits) > 1:d}")
-        elif guesses < MOST_GUESSES and not message.entry(at):  # a real word is no slip: "Iraq" is not "Iran"
+        elif guesses < MOST_GUESSES and not message.language.lexicon.is_real(key):  # "Iraq" is not "Iran"
             guesses += 1
             yield from _options(range(at, at + 1), names.near(key), "slip")
     most = max(map(len, places.values()), default=0)

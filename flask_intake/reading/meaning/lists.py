@@ -12,9 +12,9 @@ from ..fields import Cue, Field
 from ..message import Message
 from ..result import Act
 from ..utterance import Utterance
+from .items import LONGEST_ITEM, held_as, named_items
 
 _CHATTER = ("hesitation", "yes", "no", "thanks", "closer", "stalling", "doubt", "correction")
-_LONGEST_ITEM = 6  # tokens
 
 
 def edited_list(said: Utterance, field: Field, items: list[Any]) -> list[Any]:
@@ -25,6 +25,8 @@ def edited_list(said: Utterance, field: Field, items: list[Any]) -> list[Any]:
     accepts = checked and (said.check_answer is Act.AGREE or (adds and said.check_answer is None))
     edits = (unwanted or adds or accepts) and not said.message.has("only")
     present = checked if accepts else said.current(field)
+    if edits and not field.options:  # the "drill" of "and the drill" is "a drill", and no second one
+        items = [held_as(said, field, item) for item in items]
     kept = [item for item in present or () if edits and item not in items]
     return [item for item in (*kept, *items) if item not in unwanted]
 
@@ -55,12 +57,22 @@ def ruled_out(said: Utterance, field: Field) -> list[Any]:
         firm = (each for each in said.candidates_for(field) if not each.loose)
         places = [(each.span, field.options[each.values[0]].value) for each in firm]
     else:
-        held = [(message.text.lower().find(str(item).lower()), item) for item in said.current(field) or ()]
-        places = [(message.span_at(at, at + len(str(item))), item) for at, item in held if at >= 0]
-    marked = (message.before(at.start, "dropping") or message.after(at.stop, "removed") for at, _ in places)
-    return [
-        item for (at, item), mark in zip(places, marked, strict=True) if mark and not _spared(message, at)
-    ]
+        places = list(named_items(said, field))
+    unwanted, last = [], range(0)
+    for at, item in sorted(places, key=lambda place: place[0].start):
+        marked = message.before(at.start, "dropping") or message.after(at.stop, "removed")
+        # Not an option, which may be a new one: "drop the logo and branding".
+        joined = last and not field.options and _only_and_between(message, last, at)
+        if (marked or joined) and not _spared(message, at):
+            unwanted.append(item)
+            last = at
+    return unwanted
+
+
+def _only_and_between(message: Message, first: range, second: range) -> bool:
+    between = message.trim(range(first.stop, second.start), None, "articles")
+    closes = second.stop >= min(message.clause(second.start).stop, message.core.stop)
+    return len(between) == 1 and message.is_in("list_and", between.start) and closes
 
 
 def _spared(message: Message, item: range) -> bool:
@@ -112,7 +124,7 @@ def plain_items(said: Utterance, field: Field) -> list[range]:
     }
     others.update(*(each.span for each in said.candidates if each.kind != "number" and not each.loose))
     prose = message.covered_by(*_CHATTER, "sentence_words", "negations") | others | said.used
-    plain = all(len(item) <= _LONGEST_ITEM and prose.isdisjoint(item) for item in items)
+    plain = all(len(item) <= LONGEST_ITEM and prose.isdisjoint(item) for item in items)
     return (
         [message.trim(item, "item_lead_in", None) for item in items] if plain and not said.questions else []
     )
