@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import Invalid, Stop
 from ..intake import hook, validator_name
-from ..reading import Proposal, Reading, read_value
+from ..reading import Act, Proposal, Reading, read_value
 from ..slots import Appointment, Slot
 from ..text import MASK, MAX_MESSAGE
 from .answers import flatten
@@ -205,15 +205,18 @@ class Changes:
     def answer_check(self, reading: Reading, agreed: bool, refused: bool) -> None:
         """After a no to several values, they stay, to be asked about one at a time.
 
-        So does a change to an answer, if the reply is about another slot: nothing else would ask for it.
+        A change to an answer stays too, if the reply is about another slot or can't be read, as nothing else
+        would ask for it. So does a list, which is long to type again, until a second reply can't be read.
         """
         state, form = self.state, self.form
         asked, state.checking = state.checking, []
         if refused and len(asked) > 1:
             return
         for name in asked if agreed or refused else list(filter(form.applies, state.checks)):
-            passed_over = not (agreed or refused) and reading.answered and name not in reading.answered
-            if passed_over and name in form.answers:
+            heeded = agreed or refused or name in reading.answered
+            passed_over = not heeded and (reading.answered or reading.acts.keys() <= {Act.CHAT})
+            is_list = isinstance(state.checks.get(name), list) and (reading.answered or not state.misses)
+            if passed_over and (name in form.answers or is_list):
                 continue
             raw = state.checks.pop(name, None)
             if agreed and raw is not None and name not in reading.answered:

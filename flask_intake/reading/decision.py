@@ -86,8 +86,8 @@ def settle(said: Utterance, pick: Pick, reading: Reading, others: Others = (), b
         words = said.message.quote(range(candidates[0].span.start, candidates[-1].span.stop))
         proposal = Proposal(values[0], words, "answer" if asked else "cue", sure=pick.probability >= SURE)
         if _loses_items(said, field, values[0]):
-            if all(item in said.current(field) for item in values[0]):
-                return  # "the laptop was a work one" only speaks of an item
+            if _is_only_a_remark(said, field, values[0]):
+                return
             likely = False
         if likely or said.same(field, values[0], said.situation.checking.get(field.name)):
             reading.values[field.name] = proposal
@@ -159,12 +159,24 @@ def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
 
 def _loses_items(said: Utterance, field: Field, value: Any) -> bool:
     """Whether a list would lose items, with nothing to show that it is meant to be replaced."""
-    if not field.many or field is said.asked or _is_named(said, field) or said.message.has("only"):
+    asked_anew = field is said.asked and field.name not in said.situation.checking
+    if not field.many or asked_anew or _is_named(said, field) or said.message.has("only"):
         return False
     held, accounted_for = said.current(field) or (), (*value, *ruled_out(said, field))
     lost = [item for item in held if item not in accounted_for]
-    about_an_item = not field.options and any(is_spoken_of(said, item) for item in held)
-    return bool(lost) and (about_an_item or not (said.corrects or said.message.has("change_verb")))
+    replaces = said.corrects or said.message.has("change_verb")
+    return bool(lost) and (_is_about_an_item(said, field) or not replaces)
+
+
+def _is_only_a_remark(said: Utterance, field: Field, items: list[Any]) -> bool:
+    """As "the laptop was a work one" is no new list, and nor is a stray word in reply to a check."""
+    kept = [item in said.current(field) for item in items]
+    stray = field is said.asked and not field.options
+    return all(kept) or (not any(kept) and (stray or _is_about_an_item(said, field)))
+
+
+def _is_about_an_item(said: Utterance, field: Field) -> bool:
+    return not field.options and any(is_spoken_of(said, item) for item in said.items(field))
 
 
 def _is_odd_name(said: Utterance, field: Field, name: Candidate) -> bool:

@@ -70,8 +70,9 @@ def take_from_lists(said: Utterance, reading: Reading) -> bool:
     for field in said.fields:
         items = whole_list(said, field) if field.many and field.name not in reading.answered else None
         if items is not None:
-            plain = field.options or field is said.asked or is_only_about_items(said, field)
-            among = reading.values if plain else reading.checks
+            if alone := is_only_about_items(said, field):
+                reading.drop(reading.answered)  # it is no answer to "What happened?"
+            among = reading.values if alone or field.options or field is said.asked else reading.checks
             among[field.name] = Proposal(items, said.message.text, "cue", sure=False)
             return True
     return False
@@ -80,7 +81,11 @@ def take_from_lists(said: Utterance, reading: Reading) -> bool:
 def change_one_item(said: Utterance, reading: Reading) -> bool:
     """As in "swap the drill for a hammer", where the scorer sees only a new list."""
     for field in said.of_kind("string"):
-        free = field.many and field is not said.asked and reading.values.keys() <= {field.name}
+        free = (
+            field.many
+            and (field is not said.asked or said.is_open(field))
+            and reading.values.keys() <= {field.name}
+        )
         if free and not said.questions and (items := with_one_changed(said, field)):
             reading.drop(reading.answered)
             reading.checks[field.name] = Proposal(items, said.message.text, "cue", sure=False)
@@ -88,17 +93,19 @@ def change_one_item(said: Utterance, reading: Reading) -> bool:
     return False
 
 
-def keep_counts(said: Utterance, reading: Reading) -> bool:
-    """The scorer takes the "4" of "a rug and 4 chairs" for another answer, and drops it or the chairs."""
+def keep_every_item(said: Utterance, reading: Reading) -> bool:
+    """The scorer may miss an item of a plain list, or take the "4" of "4 chairs" for another answer."""
     field, message = said.asked, said.message
     if not (field and field.many and field.kind == "string" and said.is_open(field)) or reading.acts:
         return False
     numbers = [each.span for each in said.candidates if each.kind == "number" and not each.loose]
     others = [each.words for name, each in reading.values.items() if name != field.name]
-    items = plain_items(said, field) if numbers and not others else []
+    items = [] if others or with_one_changed(said, field) else plain_items(said, field)
     texts = list(map(message.quote, items))
-    proposal = reading.values.get(field.name)
-    if not items or any(item in numbers for item in items) or (proposal and proposal.value == texts):
+    proposal = (reading.values | reading.checks).get(field.name)
+    found = proposal.value if proposal else []
+    short = numbers or (len(found) < len(items) and len(items) > 1)
+    if not (items and short) or any(item in numbers for item in items) or found == texts:
         return False
     reading.drop(reading.answered)
     reading.checks[field.name] = Proposal(texts, message.text, "answer", sure=False)
@@ -135,6 +142,8 @@ def amend_check(said: Utterance, reading: Reading) -> bool:
     if adds and said.check_answer is Act.AGREE:
         value = [*said.situation.checking[field.name], *list_items(said, text)]
         reading.checks[field.name] = Proposal(value, text, "added", sure=False)
+    elif field.many and not said.is_open(field):
+        return False  # "no, the drill" may name an item to add or to remove, and is seldom the whole list
     elif said.check_answer is Act.REFUSE and not adds and len(rest) <= LONGEST_AMENDMENT:
         reading.checks[field.name] = Proposal(text, text, "answer", sure=False)
     return reading.has_answers
@@ -167,7 +176,7 @@ REPAIRS = (
     lengthen_name,
     take_from_lists,
     change_one_item,
-    keep_counts,
+    keep_every_item,
     add_to_story,
     amend_check,
     reverse_reply,

@@ -22,7 +22,8 @@ def has_reservation(said: Utterance, pick: Pick, others: Sequence[Field]) -> boo
     alone = field is said.asked and not others
     return (
         any(_is_hedged(said.message, each) for each in pick.candidates)
-        or (alone and _has_a_rival(said, pick))
+        or (alone and (_has_a_rival(said, pick) or _is_taken_back(said, pick)))
+        or (first.form.startswith("word") and _is_scattered(said, field, first))
         or (field.kind in NUMERIC and _is_another_rate(said, field, first))
         or (field.kind in NUMERIC and _is_a_year_for_a_length(field, first))
         or (field.kind == "text" and _goes_back(said))
@@ -54,6 +55,22 @@ def _has_a_rival(said: Utterance, pick: Pick) -> bool:
     free = (each for each in said.candidates_for(field) if taken.isdisjoint(each.span) and not each.rejected)
     firm = (each for each in free if not each.loose and each.form != "one")
     return any(each.unit == pick.candidates[0].unit for each in firm)
+
+
+def _is_taken_back(said: Utterance, pick: Pick) -> bool:
+    """As in "Monday, after the match, no wait, Tuesday"."""
+    message, end = said.message, pick.candidates[-1].span.stop
+    later = (each for each in said.candidates_for(pick.field) if each.span.start > end and not each.rejected)
+    leads = (message.before(each.span.start, "self_correction") for each in later if not each.is_hint)
+    return not pick.field.many and any(lead and message.has("retraction", lead) for lead in leads)
+
+
+def _is_scattered(said: Utterance, field: Field, option: Candidate) -> bool:
+    """As "Back door" is in "when I got back the door was open", where "door" fits "Front door" too."""
+    words, message = said.option_names(field).words, said.message
+    apart = (at for at in message.all if at not in message.beside(option.span))
+    fitting = (words.get(message.tokens[at].stem, ()) for at in apart)
+    return any(len(options) > 1 and option.values[0] in options for options in fitting)
 
 
 def _is_another_rate(said: Utterance, field: Field, amount: Candidate) -> bool:

@@ -129,6 +129,10 @@ class Utterance:
     def current(self, field: Field) -> Any:
         return self.situation.values.get(field.name)
 
+    def items(self, field: Field) -> list[Any]:
+        """Those of a list: its answer, or else the ones that are being checked."""
+        return self.situation.values.get(field.name, self.situation.checking.get(field.name)) or []
+
     def is_open(self, field: Field) -> bool:
         return field.name not in self.situation.values
 

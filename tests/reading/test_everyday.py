@@ -141,3 +141,38 @@ def test_a_lost_apostrophe_changes_nothing(message):
 def test_a_word_that_only_looks_like_a_contraction_keeps_its_meaning():
     assert answer("member_id", slots.String(), "my id is AB1234") == "AB1234"
     assert answer("day", slots.Date(), "next wed like we said", agreeing=True) == "2027-03-17"
+
+
+@pytest.mark.parametrize(
+    ("slot", "message"),
+    [
+        (choice("Front door", "Back door", "Window"), "when i got back the door was open"),
+        (choice("Front door", "Back door", "Window"), "we came back to a mess"),
+        (choice("Small van", "Large van", "Car"), "its a large sofa so some sort of van"),
+    ],
+)
+def test_an_option_is_not_pieced_together_from_other_phrases(slot, message):
+    assert answer("wanted", slot, message) is None
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "march 20 i think, no wait the 21st",
+        "march 20 maybe, sorry march 21",
+        "march 20 after the match, no wait march 21",
+    ],
+)
+def test_a_hedge_does_not_hide_a_second_thought(message):
+    assert answer("day", slots.Date(), message, agreeing=True) == "2027-03-21"
+
+
+@pytest.mark.parametrize("message", ["ill give it later", "dont have it with me"])
+def test_an_optional_question_can_be_put_off(message):
+    form = {"phone": slots.Phone(required=False, ask=True), "email": slots.Email()}
+    assert talk_to(form).step(message).prompt["slot"] == "email"
+
+
+def test_a_phone_gives_an_example_from_its_region():
+    reply = talk_to({"phone": slots.Phone(region="GB")}).step("123")
+    assert "For example: +44 " in reply.assistant_message

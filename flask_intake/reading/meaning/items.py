@@ -26,7 +26,7 @@ def _stems(language: Language, item: str) -> tuple[list[str], list[str]]:
 def named_items(said: Utterance, field: Field) -> Iterator[tuple[range, Any]]:
     """Where each is first named. "The drill" names "a drill", and "chairs" names "4 chairs"."""
     stems = [token.stem for token in said.message.tokens]
-    for item in said.current(field) or ():
+    for item in said.items(field):
         for words in _stems(said.language, str(item)):
             starts = (at for at, stem in enumerate(stems) if words[:1] == [stem])
             start = next((at for at in starts if stems[at : at + len(words)] == words), None)
@@ -38,15 +38,15 @@ def named_items(said: Utterance, field: Field) -> Iterator[tuple[range, Any]]:
 def held_as(said: Utterance, field: Field, words: str) -> Any:
     """The item that these words are the name of, or else the words."""
     stems = _stems(said.language, str(words))[0]
-    return next(
-        (item for item in said.current(field) or () if stems == _stems(said.language, str(item))[1]), words
-    )
+    return next((item for item in said.items(field) if stems == _stems(said.language, str(item))[1]), words)
 
 
 def is_only_about_items(said: Utterance, field: Field) -> bool:
     """Unlike "I can't work without the drill", which may not ask for any change."""
     message = said.message
-    explained = message.covered_by("dropping", "removed", "correction", "command_tail", "item_lead_in")
+    explained = message.covered_by(
+        "dropping", "removed", "taking_off", "correction", "command_tail", "item_lead_in"
+    )
     explained.update(*(span for span, _ in named_items(said, field)))
     return all(at in explained or message.is_glue(at) or message.kind(at) == "mark" for at in message.core)
 
@@ -64,7 +64,7 @@ def with_one_changed(said: Utterance, field: Field) -> list[Any] | None:
         return None
     span, old = named[0]
     new = said.message.quote(_successor(said.message, span) or _recounted(said, span))
-    return [new if item == old else item for item in said.current(field)] if new else None
+    return [new if item == old else item for item in said.items(field)] if new else None
 
 
 def _successor(message: Message, old: range) -> range:

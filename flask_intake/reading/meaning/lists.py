@@ -12,7 +12,7 @@ from ..fields import Cue, Field
 from ..message import Message
 from ..result import Act
 from ..utterance import Utterance
-from .items import LONGEST_ITEM, held_as, named_items
+from .items import LONGEST_ITEM, held_as, is_only_about_items, named_items
 
 _CHATTER = ("hesitation", "yes", "no", "thanks", "closer", "stalling", "doubt", "correction")
 
@@ -24,7 +24,7 @@ def edited_list(said: Utterance, field: Field, items: list[Any]) -> list[Any]:
     # "yes, and branding" and "branding too" both accept the list that is being checked, and add to it.
     accepts = checked and (said.check_answer is Act.AGREE or (adds and said.check_answer is None))
     edits = (unwanted or adds or accepts) and not said.message.has("only")
-    present = checked if accepts else said.current(field)
+    present = checked if accepts else said.items(field) if unwanted else said.current(field)
     if edits and not field.options:  # the "drill" of "and the drill" is "a drill", and no second one
         items = [held_as(said, field, item) for item in items]
     kept = [item for item in present or () if edits and item not in items]
@@ -95,9 +95,11 @@ def whole_list(said: Utterance, field: Field) -> list[Any] | None:
     alone = every and every.stop >= message.clause(every.start).stop
     if every and (alone or unwanted) and bool(unwanted) == message.has("excepting"):
         return [option.value for option in field.options if option.value not in unwanted]
-    remaining = [item for item in held or () if item not in unwanted]
+    remaining = [item for item in said.items(field) if item not in unwanted]
+    if remaining == said.items(field):
+        return None
     meant = said.at_summary or said.corrects or message.has("removing")
-    return remaining if held and remaining != held and meant else None
+    return remaining if meant or is_only_about_items(said, field) else None
 
 
 def _is_bare_list(said: Utterance, field: Field) -> bool:
