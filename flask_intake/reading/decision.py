@@ -13,8 +13,7 @@ from .candidates import Candidate
 from .fields import CLOSE, CONTACTS, Cue, Field
 from .lexicon import likeness
 from .meaning import values_of
-from .meaning.items import is_spoken_of
-from .meaning.lists import edited_list, options_between, ruled_out
+from .meaning.lists import edited_list, is_only_a_remark, loses_items, options_between
 from .meaning.parts import split_name, split_object
 from .meaning.timing import moments_for
 from .reservations import has_reservation
@@ -62,7 +61,7 @@ def settle(said: Utterance, pick: Pick, reading: Reading, others: Others = (), b
     candidates = [each for each in pick.candidates if _is_meant(said, field, each)]
     candidates.sort(key=lambda each: each.span.start)
     partial = not all(each.whole for each in candidates) and not (asked and said.situation.misses)
-    dormant = field.name in said.situation.dormant and not (others or _is_named(said, field))
+    dormant = field.name in said.situation.dormant and not (others or said.names(field))
     elsewhere = field.kind == "text" and any(map(said.is_open, _only_a_contact_for(said, field)))
     unlikely = pick.probability < (CHECK_ANSWER if asked else CHECK)
     if not candidates or partial or dormant or elsewhere or unlikely:
@@ -85,8 +84,8 @@ def settle(said: Utterance, pick: Pick, reading: Reading, others: Others = (), b
     elif values and (asked or not said.same(field, values[0], said.current(field))):
         words = said.message.quote(range(candidates[0].span.start, candidates[-1].span.stop))
         proposal = Proposal(values[0], words, "answer" if asked else "cue", sure=pick.probability >= SURE)
-        if _loses_items(said, field, values[0]):
-            if _is_only_a_remark(said, field, values[0]):
+        if loses_items(said, field, values[0]):
+            if is_only_a_remark(said, field, values[0]):
                 return
             likely = False
         if likely or said.same(field, values[0], said.situation.checking.get(field.name)):
@@ -157,28 +156,6 @@ def _needs_a_check(said: Utterance, pick: Pick, others: Others) -> bool:
     return replaces and (story or field.kind == "text" or not is_correction(said, field, first.span.start))
 
 
-def _loses_items(said: Utterance, field: Field, value: Any) -> bool:
-    """Whether a list would lose items, with nothing to show that it is meant to be replaced."""
-    asked_anew = field is said.asked and field.name not in said.situation.checking
-    if not field.many or asked_anew or _is_named(said, field) or said.message.has("only"):
-        return False
-    held, accounted_for = said.current(field) or (), (*value, *ruled_out(said, field))
-    lost = [item for item in held if item not in accounted_for]
-    replaces = said.corrects or said.message.has("change_verb")
-    return bool(lost) and (_is_about_an_item(said, field) or not replaces)
-
-
-def _is_only_a_remark(said: Utterance, field: Field, items: list[Any]) -> bool:
-    """As "the laptop was a work one" is no new list, and nor is a stray word in reply to a check."""
-    kept = [item in said.current(field) for item in items]
-    stray = field is said.asked and not field.options
-    return all(kept) or (not any(kept) and (stray or _is_about_an_item(said, field)))
-
-
-def _is_about_an_item(said: Utterance, field: Field) -> bool:
-    return not field.options and any(is_spoken_of(said, item) for item in said.items(field))
-
-
 def _is_odd_name(said: Utterance, field: Field, name: Candidate) -> bool:
     """Everyday words ("emergency"), a name with another word stuck to it, or someone else's."""
     message, span = said.message, name.span
@@ -222,9 +199,9 @@ def _is_unclaimed(said: Utterance, pick: Pick, others: Others) -> bool:
     if getattr(field.item, "prefer", "") == "future" and message.has("past", message.lead_up(first.span[0])):
         return True  # "no hot water since Monday"
     if field.kind == "money" and any(each.kind == "text" for each in others):  # a price in a story
-        return not _is_named(said, field)
+        return not said.names(field)
     if first.kind == "option" and message.before(first.span.stop, "means_of_contact"):
-        return not _is_named(said, field)  # "I lost the email" says nothing of how to reach them
+        return not said.names(field)  # "I lost the email" says nothing of how to reach them
     bare = first.kind == "number" and not (first.unit or first.currencies) and field.kind == "integer"
     if said.cues[field].keys() - first.span:
         return False
@@ -243,11 +220,7 @@ def is_correction(said: Utterance, field: Field, at: int) -> bool:
     if said.at_summary or said.corrects or (field.many and message.has("adding")):
         return True
     anothers = message.has("third_persons", message.lead_up(at))
-    return _is_named(said, field) and not (anothers or message.after(0, "yes_word"))
-
-
-def _is_named(said: Utterance, field: Field) -> bool:
-    return Cue.LABEL in said.cues[field].values()
+    return said.names(field) and not (anothers or message.after(0, "yes_word"))
 
 
 def _values(said: Utterance, pick: Pick) -> list[Any]:

@@ -98,9 +98,10 @@ def keep_every_item(said: Utterance, reading: Reading) -> bool:
     field, message = said.asked, said.message
     if not (field and field.many and field.kind == "string" and said.is_open(field)) or reading.acts:
         return False
+    if reading.values.keys() - {field.name} or with_one_changed(said, field):
+        return False
     numbers = [each.span for each in said.candidates if each.kind == "number" and not each.loose]
-    others = [each.words for name, each in reading.values.items() if name != field.name]
-    items = [] if others or with_one_changed(said, field) else plain_items(said, field)
+    items = plain_items(said, field)
     texts = list(map(message.quote, items))
     proposal = (reading.values | reading.checks).get(field.name)
     found = proposal.value if proposal else []

@@ -68,8 +68,8 @@ def _is_taken_back(said: Utterance, pick: Pick) -> bool:
 def _is_scattered(said: Utterance, field: Field, option: Candidate) -> bool:
     """As "Back door" is in "when I got back the door was open", where "door" fits "Front door" too."""
     words, message = said.option_names(field).words, said.message
-    apart = (at for at in message.all if at not in message.beside(option.span))
-    fitting = (words.get(message.tokens[at].stem, ()) for at in apart)
+    near = message.beside(option.span)
+    fitting = (words.get(message.tokens[at].stem, ()) for at in message.all if at not in near)
     return any(len(options) > 1 and option.values[0] in options for options in fitting)
 
 

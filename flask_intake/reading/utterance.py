@@ -126,6 +126,10 @@ class Utterance:
         words = tuple(self.message.stems[at] for at in span if self.message.kind(at) != "mark")
         return fields_called(tuple(filter(None, words)), self.fields, self.language.label_filler)
 
+    def names(self, field: Field) -> bool:
+        """Whether the message has a word of its label."""
+        return Cue.LABEL in self.cues[field].values()
+
     def current(self, field: Field) -> Any:
         return self.situation.values.get(field.name)
 

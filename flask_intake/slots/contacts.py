@@ -71,9 +71,7 @@ class Phone(Personal):
             if self.region not in phonenumbers.SUPPORTED_REGIONS:
                 raise SetupError(f"region={region!r} is unknown. Use a country code such as 'US' or 'GB'.")
             if self.example is Phone.example and (local := phonenumbers.example_number(self.region)):
-                self.example = _spaced(
-                    f"+{local.country_code}{phonenumbers.national_significant_number(local)}"
-                )
+                self.example = phonenumbers.format_number(local, phonenumbers.PhoneNumberFormat.INTERNATIONAL)
 
     def normalize(self, text: str, context: Context) -> str:
         text, territory = unicodedata.normalize("NFKC", text), context.locale and context.locale.territory

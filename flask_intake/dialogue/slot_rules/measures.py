@@ -23,7 +23,8 @@ def reread_measures(situation: Situation, message: str, reading: Reading) -> Rea
         if not (isinstance(slot, Number) and slot.unit):
             continue
         bare, old = _bare_number(reading.values.get(name)), situation.values.get(name)
-        meant = _other_unit(situation, slot.unit, message)
+        fresh = name in situation.checking or name in situation.recent
+        meant = _other_unit(situation, slot.unit, message) if fresh else None
         if bare and slot.unit.symbol == "cm" and 1 < bare < 2:  # likely someone's height in metres
             del reading.values[name]
             reading.doubts[name] = [bare, bare * 100] if _allows(slot, bare, situation) else [bare * 100]

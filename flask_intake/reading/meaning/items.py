@@ -51,10 +51,13 @@ def is_only_about_items(said: Utterance, field: Field) -> bool:
     return all(at in explained or message.is_glue(at) or message.kind(at) == "mark" for at in message.core)
 
 
-def is_spoken_of(said: Utterance, item: Any) -> bool:
-    """Whether the message has any telling word of it, as "the drill" has of "cordless drill"."""
-    message, name = said.message, _stems(said.language, str(item))[1]
-    return any(message.tokens[at].stem in name and not message.is_glue(at) for at in message.all)
+def speaks_of_an_item(said: Utterance, field: Field) -> bool:
+    """Whether the message has any telling word of one, as "the drill" has of "cordless drill"."""
+    if field.options:
+        return False
+    message = said.message
+    names = {stem for item in said.items(field) for stem in _stems(said.language, str(item))[1]}
+    return any(message.tokens[at].stem in names and not message.is_glue(at) for at in message.all)
 
 
 def with_one_changed(said: Utterance, field: Field) -> list[Any] | None:

@@ -12,7 +12,7 @@ from ..fields import Cue, Field
 from ..message import Message
 from ..result import Act
 from ..utterance import Utterance
-from .items import LONGEST_ITEM, held_as, is_only_about_items, named_items
+from .items import LONGEST_ITEM, held_as, is_only_about_items, named_items, speaks_of_an_item
 
 _CHATTER = ("hesitation", "yes", "no", "thanks", "closer", "stalling", "doubt", "correction")
 
@@ -38,6 +38,25 @@ def _replaced(said: Utterance, field: Field) -> list[Any]:
         field.options[each.values[0]].value for each in rejected if not _spared(said.message, each.span)
     )
     return [value for value in values if value in (said.current(field) or ())]
+
+
+def loses_items(said: Utterance, field: Field, value: Any) -> bool:
+    """Whether a list would lose items, with nothing to show that it is meant to be replaced."""
+    held = said.current(field) if field.many else None
+    asked_anew = field is said.asked and field.name not in said.situation.checking
+    if not held or asked_anew or said.names(field) or said.message.has("only"):
+        return False
+    accounted_for = (*value, *ruled_out(said, field))
+    lost = any(item not in accounted_for for item in held)
+    replaces = said.corrects or said.message.has("change_verb")
+    return lost and (not replaces or speaks_of_an_item(said, field))
+
+
+def is_only_a_remark(said: Utterance, field: Field, items: list[Any]) -> bool:
+    """As "the laptop was a work one" is no new list, and nor is a stray word in reply to a check."""
+    kept = [item in said.current(field) for item in items]
+    stray = field is said.asked and not field.options
+    return all(kept) or (not any(kept) and (stray or speaks_of_an_item(said, field)))
 
 
 def options_between(message: Message, named: list[Candidate]) -> Iterator[Candidate]:
@@ -95,8 +114,9 @@ def whole_list(said: Utterance, field: Field) -> list[Any] | None:
     alone = every and every.stop >= message.clause(every.start).stop
     if every and (alone or unwanted) and bool(unwanted) == message.has("excepting"):
         return [option.value for option in field.options if option.value not in unwanted]
-    remaining = [item for item in said.items(field) if item not in unwanted]
-    if remaining == said.items(field):
+    present = said.items(field)
+    remaining = [item for item in present if item not in unwanted]
+    if remaining == present:
         return None
     meant = said.at_summary or said.corrects or message.has("removing")
     return remaining if meant or is_only_about_items(said, field) else None
