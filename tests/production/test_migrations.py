@@ -2,9 +2,14 @@
 
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import sqlalchemy as sa
+
+from flask_intake import Intake, slots
+from tests.production.apps import deploy
 
 CONVENTION = {
     "ix": "ix_%(column_0_label)s",
@@ -85,3 +90,45 @@ def test_the_tables_go_in_the_apps_schema(database_url, tmp_path):
     migrate(tmp_path, database_url, {"schema": "shop"}, include_schemas=True)
     assert sa.inspect(engine).get_table_names() == ["alembic_version"]
     assert "intake_threads" in sa.inspect(engine).get_table_names("shop")
+
+
+@pytest.mark.parametrize("database_url", ["mariadb"], indirect=True)
+def test_a_migration_and_a_delivery_do_not_wait_for_each_other(database_url):
+    """MariaDB locks a table, then those that refer to it, and finds no deadlock between the two."""
+    delivered, migrations, engine = [], [], sa.create_engine(database_url)
+
+    class Note(Intake):
+        text = slots.Text()
+
+        def submit(self, values, context):
+            pass
+
+        def after_submit(self, values, context):
+            delivered.append(values["text"])
+
+    def add_column():
+        with engine.connect() as connection:
+            connection.exec_driver_sql("SET innodb_lock_wait_timeout = 3")
+            connection.exec_driver_sql("ALTER TABLE intake_threads ADD COLUMN later INTEGER")
+
+    def is_held_up():
+        with engine.connect() as connection:
+            status = connection.exec_driver_sql("SHOW ENGINE INNODB STATUS").one().Status
+        return "LOCK WAIT" in status
+
+    def migrate_after_the_claim(connection, cursor, statement, *_):
+        if statement.startswith("UPDATE intake_deliveries") and not migrations:
+            migrations.append(pool.submit(add_column))
+            while not (migrations[0].done() or is_held_up()):
+                time.sleep(0.01)
+
+    app = deploy(database_url, Note)
+    store, client = app.extensions["intake"]["intake"].store, app.test_client()
+    with app.app_context():
+        sa.event.listen(store.db.engine, "after_cursor_execute", migrate_after_the_claim)
+    with ThreadPoolExecutor() as pool:
+        for body in ({"values": {"text": "Ring me"}}, {"confirm": True}):
+            client.post("/llm/intakes/note/step", json={"thread_id": "t", **body})
+        store.outbox.close()
+    assert [migration.exception() for migration in migrations] == [None]
+    assert delivered == ["Ring me"]

@@ -93,8 +93,10 @@ class Outbox:
             if (in_order := row.target.startswith(STAFF_REPLIED)) and row.thread_id in held_up:
                 continue
             session.rollback()
-            claimed = self.deliveries.claim(row, time.time() + self.settings.submit_lease)
+            # Read first: a migration locks threads and then deliveries, and the other order would deadlock.
             thread, event = self.threads.get(row.thread_id), self.deliveries.event(row)
+            session.rollback()
+            claimed = self.deliveries.claim(row, time.time() + self.settings.submit_lease)
             session.commit()
             if claimed and thread:
                 error, retry_at = self._try(thread, row, event)
