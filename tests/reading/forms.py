@@ -1,14 +1,20 @@
-"""Forms of the kinds that the product is for, and a short way to read one message against them."""
+"""Forms of the kinds that the product is for, and short ways to put messages to them.
+
+`value_of` and `heard` ask the reader alone. `talk_to`, `reply_to`, `after` and `answer` hold a conversation.
+"""
 
 import datetime as dt
+from zoneinfo import ZoneInfo
 
-from flask_intake import Intake, slots
+from flask_intake import Conversation, Intake, slots
 from flask_intake.context import Context
 from flask_intake.intake import spec_of
-from flask_intake.reading import Awaiting, Situation, read
+from flask_intake.reading import Awaiting, Situation, read, read_value
 from flask_intake.wording import parse_locale, words_for
 
 NOW = dt.datetime(2027, 3, 10, 9, tzinfo=dt.UTC)  # a Wednesday
+NEW_YORK = ZoneInfo("America/New_York")
+NEW_YORK_NOW = NOW.replace(tzinfo=NEW_YORK)
 REFUSED = "(refused)"
 
 
@@ -141,6 +147,47 @@ class Toy(Base):
     color = slots.Choice(["red", "blue", "green", "yellow"])
 
 
+class Payment(Base):
+    """Transfer money."""
+
+    source_account = slots.Choice(["Current", "Savings"])
+    recipient_account = slots.Choice(["Current", "Savings"])
+    amount = slots.Money()
+
+
+class Claim(Base):
+    """File an insurance claim."""
+
+    incident_date = slots.Date(require="past")
+    description = slots.Text(question="What happened?")
+    amount = slots.Money(question="How much are you claiming?")
+    injured = slots.Boolean(question="Was anyone injured?")
+    pain = slots.Integer(min=0, max=10)
+    insurer = slots.String()
+    phone = slots.Phone()
+    visit = slots.Date(require="future")
+    pin = slots.String(sensitive=True)
+
+
+class Contents(Base):
+    """Make a home contents claim."""
+
+    items = slots.List(slots.String(), question="Which items were lost or damaged?")
+    room = slots.String(question="Which room was it in?")
+
+
+class Burglary(Base):
+    """Report a burglary."""
+
+    stolen_items = slots.List(slots.String(), question="What was taken?")
+    phone = slots.Phone(region="GB")
+    description = slots.Text(question="Please describe what happened.")
+
+
+def choice(*options):
+    return slots.Choice(list(options))
+
+
 def context_for(locale=None, asked=None):
     parsed = parse_locale(locale)
     return Context(NOW, locale=parsed, words=words_for(parsed), asked=asked)
@@ -180,3 +227,45 @@ def outcome(reading, fields, locale=None):
 def heard(form, message, asked=None, **situation):
     reading = reading_of(form, message, asked, **situation)
     return outcome(reading, spec_of(form).fields, situation.get("locale"))
+
+
+def value_of(slot, text, locale=None):
+    """The outcome of text that was typed into the slot's own control."""
+    slot = slot.named("answer").resolved(context_for())
+    return outcome(read_value(slot, text, context_for(locale)), {"answer": slot}).get("answer")
+
+
+def talk_to(form, known=None, *, now=NEW_YORK_NOW, locale="en-US", **options):
+    """A conversation that has asked its first question. `form` is an intake, or the body of one as a dict."""
+    intake = type("Form", (Base,), form) if isinstance(form, dict) else form
+    talk = Conversation(intake, values=known, now=now, locale=locale, **options)
+    talk.step()
+    return talk
+
+
+def say(talk, *messages):
+    """The reply to the last message."""
+    return [talk.step(message) for message in messages][-1]
+
+
+def reply_to(slot, *messages, **options):
+    """The last reply, when `slot` is asked for as "answer" and another question is still to come."""
+    return say(talk_to({"answer": slot, "email": slots.Email()}, **options), *messages)
+
+
+def after(form, *messages, known=None, **options):
+    """What the messages stored or changed, starting at the first question that `known` leaves.
+
+    A dict of slots is put in the middle of a form, so that the messages meet neither opening nor summary.
+    """
+    known = known or {}
+    if isinstance(form, dict):
+        form = {"contact": slots.Url()} | form | {"copy_to": slots.Url()}
+        known = {"contact": "https://example.com"} | known
+    stored = say(talk_to(form, known, **options), *messages).slots
+    return {name: value for name, value in stored.items() if value != known.get(name)}
+
+
+def answer(name, slot, *messages, **options):
+    """What the messages stored in one slot, or None."""
+    return after({name: slot}, *messages, **options).get(name)
