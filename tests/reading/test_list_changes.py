@@ -4,7 +4,7 @@ import pytest
 
 from flask_intake import slots
 from flask_intake.reading import Awaiting
-from tests.reading.forms import Base, heard, reading_of
+from tests.reading.forms import Base, Burglary, Contents, Quote, heard, reading_of, say, talk_to
 
 
 class Design(Base):
@@ -17,6 +17,19 @@ class Design(Base):
 def at_summary(message, locale=None):
     known = {"name": "Mina Park", "services": ["Logo", "Web"]}
     return reading_of(Design, message, Awaiting.SUMMARY, known=known, locale=locale)
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("add painting", ["Cleaning", "Painting", "Waste removal"]),
+        ("remove cleaning", ["Waste removal"]),
+        ("just painting", ["Painting"]),
+    ],
+)
+def test_editing_several_choices(message, expected):
+    known = {"extras": ["Cleaning", "Waste removal"]}
+    assert heard(Quote, message, Awaiting.SUMMARY, known=known) == {"extras": expected}
 
 
 @pytest.mark.parametrize(
@@ -33,8 +46,7 @@ def at_summary(message, locale=None):
     ],
 )
 def test_what_was_left_out_is_added(locale, message):
-    reading = at_summary(message, locale)
-    assert (reading.values | reading.checks)["services"].value == ["Logo", "Web", "Branding"]
+    assert at_summary(message, locale).values["services"].value == ["Logo", "Web", "Branding"]
 
 
 @pytest.mark.parametrize(
@@ -54,8 +66,7 @@ def test_what_was_left_out_is_added(locale, message):
     ],
 )
 def test_a_reminder_removes_nothing(locale, message):
-    proposal = at_summary(message, locale).values.get("services")
-    assert proposal is None or sorted(proposal.value) == ["Logo", "Web"]
+    assert not at_summary(message, locale).has_answers
 
 
 @pytest.mark.parametrize("message", ["branding", "branding please", "what about branding"])
@@ -83,26 +94,6 @@ def test_a_remark_about_one_item_drops_no_other():
     assert not at_summary("yes. please note the logo is for a bakery").has_answers
 
 
-class Contents(Base):
-    """Make a home contents claim."""
-
-    items = slots.List(slots.String(), question="Which items were lost or damaged?")
-    room = slots.String(question="Which room was it in?")
-
-
-@pytest.mark.parametrize(
-    ("message", "items"),
-    [
-        ("rug, laptop, dining table, 4 chairs", ["rug", "laptop", "dining table", "4 chairs"]),
-        ("my bike, a drill and two ladders", ["bike", "drill", "two ladders"]),
-        ("55 inch tv and the ps5 controler", ["55 inch tv", "ps5 controler"]),
-        ("tv, 3 rings", ["tv", "3 rings"]),
-    ],
-)
-def test_an_item_keeps_its_count(message, items):
-    assert heard(Contents, message, "items") == {"items": items}
-
-
 def about_contents(message, items=("a ladder", "a drill", "4 chairs")):
     return reading_of(Contents, message, Awaiting.SUMMARY, known={"items": list(items), "room": "Garage"})
 
@@ -112,6 +103,7 @@ def about_contents(message, items=("a ladder", "a drill", "4 chairs")):
     [
         ("remove the drill", ["a ladder", "4 chairs"]),
         ("my ladder can go", ["a drill", "4 chairs"]),
+        ("take my ladder off please", ["a drill", "4 chairs"]),
         ("sorry, not the chairs", ["a ladder", "a drill"]),
         ("drop the 4 chairs", ["a ladder", "a drill"]),
     ],
@@ -129,12 +121,11 @@ def test_an_item_is_removed_by_its_name(message, items):
         ("it was 6 chairs not 4", ["a ladder", "a drill", "6 chairs"]),
         ("actually two drills", ["a ladder", "two drills", "4 chairs"]),
         ("remove the ladder and the drill", ["4 chairs"]),
-        ("take my ladder off please", ["a drill", "4 chairs"]),
     ],
 )
-def test_a_change_to_some_items_leaves_the_others(message, items):
+def test_a_change_to_some_items_is_checked_and_leaves_the_others(message, items):
     reading = about_contents(message)
-    assert (reading.values | reading.checks)["items"].value == items
+    assert (reading.values, reading.checks["items"].value) == ({}, items)
 
 
 @pytest.mark.parametrize(
@@ -157,3 +148,52 @@ def test_an_item_that_is_named_in_part_costs_no_other():
 
 def test_an_item_is_not_found_inside_another_word():
     assert about_contents("no carpet", ["car", "bike"]).values == {}
+
+
+HELD = ["tv", "xbox", "2 bikes"]
+
+
+def items_after_the_summary(*messages):
+    known = {"stolen_items": HELD, "phone": "07700 900123", "description": "They broke in at night."}
+    return say(talk_to(Burglary, known), *messages).slots["stolen_items"]
+
+
+@pytest.mark.parametrize("replies", [["ok send it"], ["yes submit it"], ["blah", "erm what", "yes"]])
+def test_a_change_stays_on_offer_until_it_is_answered(replies):
+    assert items_after_the_summary("its 3 bikes not 2", *replies) == ["tv", "xbox", "3 bikes"]
+
+
+@pytest.mark.parametrize("reply", ["no", "never mind", "no sorry the xbox"])
+def test_a_change_can_be_turned_down(reply):
+    assert items_after_the_summary("its 3 bikes not 2", reply, "yes") == HELD
+
+
+def test_a_remark_about_an_item_is_not_offered_as_the_list():
+    assert items_after_the_summary("the tv is a sony bravia", "yes") == HELD
+
+
+@pytest.mark.parametrize(
+    ("message", "items", "description"),
+    [
+        ("take the xbox off", ["tv", "2 bikes"], None),
+        ("i think so", HELD, None),
+        ("they took the tv off the wall", HELD, "they took the tv off the wall"),
+    ],
+)
+def test_a_change_to_a_list_is_told_from_a_story(message, items, description):
+    answers = talk_to(Burglary, {"stolen_items": HELD, "phone": "07700 900123"}).step(message).slots
+    assert (answers["stolen_items"], answers.get("description")) == (items, description)
+
+
+@pytest.mark.parametrize(
+    ("replies", "stored"),
+    [
+        (["yes and bee stings", "yes"], ["nuts", "latex", "bee stings"]),
+        (["yes, and contrast dye and iodine too", "yes"], ["nuts", "latex", "contrast dye", "iodine"]),
+        (["yes and thanks"], ["nuts", "latex"]),
+    ],
+)
+def test_what_is_added_to_a_yes_is_not_lost(replies, stored):
+    talk = talk_to({"allergies": slots.List(min=0), "insured": slots.Boolean()}, {"allergies": ["nuts"]})
+    assert "nuts, latex?" in talk.step("also latex allergy").short_message
+    assert say(talk, *replies).slots == {"allergies": stored}
