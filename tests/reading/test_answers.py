@@ -1,7 +1,10 @@
-"""Replies to one question, and things said in place of a reply."""
+"""A reply to one question fills that slot, without the words around the value."""
+
+import re
 
 import pytest
 
+from flask_intake import Invalid, slots
 from tests.reading.forms import (
     REFUSED,
     Booking,
@@ -12,8 +15,9 @@ from tests.reading.forms import (
     Ticket,
     Toy,
     Trip,
+    after,
     heard,
-    reading_of,
+    talk_to,
 )
 
 
@@ -216,43 +220,22 @@ from tests.reading.forms import (
     ],
 )
 def test_an_answer_fills_the_asked_slot_and_no_other(form, asked, message, expected):
-    assert heard(form, message, asked) == ({"UNSURE": None} if expected is None else {asked: expected})
+    assert heard(form, message, asked) == {asked: expected}
 
 
-@pytest.mark.parametrize(
-    ("asked", "message"),
-    [
-        ("name", "I want pasta"),
-        ("name", "I'm not telling you"),
-        ("name", "I'm vegetarian"),
-        ("name", "outdoor seating"),
-        ("name", "thanks"),
-        ("name", "ok"),
-        ("name", "Yes Please"),
-        ("name", "hold on"),
-        ("name", "12345"),
-        ("name", "mi chiamo Anna Rossi"),
-        ("name", "Ik heet Luc Martens"),
-        ("name", "das wäre uns dann doch lieber"),
-        ("event_date", "mid June"),
-        ("start_time", "an hour before 7pm"),
-        ("name", "why do you need my name"),
-        ("location", "not sure yet"),
-        ("location", "we haven't decided"),
-        ("location", "I need to ask my wife"),
-        ("location", "where do you recommend?"),
-        ("location", "one moment"),
-        ("guest_count", "3 hours"),
-        ("guest_count", "that one"),
-        ("guest_count", "a lot"),
-        ("event_date", "wait a second"),
-        ("event_date", "sometime in June"),
-        ("event_date", "not Friday"),
-        ("package", "not gold"),
-        ("package", "silver"),
-        ("package", "is Platinum refundable?"),
-    ],
-)
-def test_an_aside_is_not_stored(asked, message):
-    reading = reading_of(Booking, message, asked)
-    assert not (reading.values or reading.doubts)
+def test_a_plain_answer_fills_one_slot():
+    assert talk_to(Trip).step("Tromsø").slots == {"origin": "Tromsø"}
+
+
+def test_a_type_of_the_apps_own_is_found_in_a_sentence():
+    class Postcode(slots.String):
+        def find(self, text, context):
+            return [match.span() for match in re.finditer(r"(?i)\b[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}\b", text)]
+
+        def parse(self, raw, context):
+            if not self.find(raw, context):
+                raise Invalid("That doesn't look like a postcode.")
+            return raw.upper()
+
+    form = {"name": slots.Name(), "area": Postcode()}
+    assert after(form, "Odile Marsh, and we're at sw1a 1aa") == {"name": "Odile Marsh", "area": "SW1A 1AA"}

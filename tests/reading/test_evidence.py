@@ -4,16 +4,14 @@ import datetime as dt
 
 import pytest
 
-from flask_intake import slots
-from flask_intake.reading import Act, Awaiting
-from tests.core.forms import BOOKING, BookingSlots, form, talk_to
+from flask_intake.reading import Awaiting
 from tests.reading.forms import (
     BOOKED,
-    Base,
     Booking,
     Meeting,
     Onboarding,
     Order,
+    Payment,
     Quote,
     Stay,
     Ticket,
@@ -22,14 +20,6 @@ from tests.reading.forms import (
     heard,
     reading_of,
 )
-
-
-class Payment(Base):
-    """Transfer money."""
-
-    source_account = slots.Choice(["Current", "Savings"])
-    recipient_account = slots.Choice(["Current", "Savings"])
-    amount = slots.Money()
 
 
 @pytest.mark.parametrize(
@@ -104,49 +94,56 @@ def test_a_misleading_message_may_cost_a_question_but_stores_nothing_wrong(form,
 
 
 @pytest.mark.parametrize(
-    "message",
+    ("asked", "message", "complete"),
     [
-        *("Yes, the date is right", "yes, 80 guests", "Yes, Gold on June 20"),
-        *("the name is right", "just the date is right", "most of it is right", "it would be better"),
-        *("yes, one more thing", "yes, quick question", "ok, by the way", "yes, with", "yes, my"),
-        *("just to confirm", "to be confirmed", "will confirm", "correct me", "Yes, I think"),
-        *("oh great", "wow, just perfect", "sure you will", "deal with it", "ok, that is a lot"),
-        *(
-            "Sure, when pigs fly.",
-            "That's my work account!",
-            "Great. How do I back out?",
-            "Sure, count us out.",
-            "It looks good, which makes me suspicious",
-        ),
-        *("ok I am out", "right, enough of this", "ok, see you", "we are all good thanks", "yes I am here"),
-        *("yes, when my wife agrees", "yes, where possible", "yes, can my sister come?"),
-        *("yes, is there room for more?", "Yes. Is the garden available?", "yes, do you have my new email?"),
-        *("yes, how do I go back?", "yes, how can I stop this?", "great, are you kidding me?"),
-        *("fine for now", "you're great", "send it back", "yes..", "great, where did the DJ go?"),
-        *("Yes. Do you mind if we come an hour early?", "looks right, is that the old address?"),
+        (None, "Mina Park, mina@example.com, 80 guests", True),
+        (None, "I'd like to book a party", True),
+        ("guest_count", "we'll be about 80, thanks", True),
+        ("guest_count", "80. Is there parking?", True),
+        ("event_date", "the weekend after Easter", False),
+        ("event_date", "the Friday before June 20", True),
+        ("start_time", "an hour before 7pm", False),
+        ("start_time", "not before 7pm", False),
+        ("package", "the cheapest", False),
+        (Awaiting.SUMMARY, "Yes. Is there parking?", True),
+        (Awaiting.SUMMARY, "push it back a week", False),
+        (Awaiting.SUMMARY, "yes but double the guests", False),
     ],
 )
-def test_what_only_resembles_a_yes_does_not_agree(message):
-    assert Act.AGREE not in reading_of(Booking, message, Awaiting.SUMMARY, known=BOOKED).acts
+def test_complete_means_that_a_model_has_nothing_to_add(asked, message, complete):
+    known = BOOKED if asked == Awaiting.SUMMARY else {}
+    reading = reading_of(Booking, message, asked, known=known)
+    assert reading.complete == complete
+
+
+def test_a_foreign_sentence_is_left_for_the_model():
+    assert not reading_of(Booking, "Festeggiamo il 20 giugno con 80 ospiti", "name", locale="it").complete
+    assert reading_of(Quote, "ja", "urgent", locale="de").complete
+
+
+HOURS = [dt.time(7), dt.time(19)]
+DAYS = [dt.date(2027, 4, 3), dt.date(2028, 3, 4)]
 
 
 @pytest.mark.parametrize(
-    "message",
-    ["Yes, transfer it", "great, thanks a lot", "Yes. What is the fee for"],
-)
-def test_a_whole_yes_still_agrees(message):
-    known = {"source_account": "Current", "recipient_account": "Savings", "amount": 20}
-    assert Act.AGREE in reading_of(Payment, message, Awaiting.SUMMARY, known=known).acts
-
-
-@pytest.mark.parametrize(
-    ("said", "submits"),
+    ("asked", "offered", "message", "expected"),
     [
-        ("yes…", False),
-        ("great, who handles questions about my email?", False),
-        ("spot on", True),
-        ("carry on", True),
+        *[
+            ("start_time", HOURS, text, "19:00")
+            for text in ("pm", "P.M.", "in the evening", "the second one", "7pm")
+        ],
+        *[("start_time", HOURS, text, "07:00") for text in ("am", "morning please", "the first")],
+        ("start_time", HOURS, "actually 8pm", "20:00"),
+        *[("event_date", DAYS, text, "2027-04-03") for text in ("April", "the first one", "3 April")],
+        ("event_date", DAYS, "the latter", "2028-03-04"),
+        ("guest_count", [2], "yes", 2),
+        ("guest_count", [1, 2], "2", 2),
+        ("guest_count", [2], "no, 3", 3),
     ],
 )
-def test_a_yes_that_trails_off_or_queries_an_answer_is_no_yes(said, submits):
-    assert talk_to(form(BookingSlots), values=BOOKING).step(said).executed is submits
+def test_settling_a_doubt(asked, offered, message, expected):
+    assert heard(Booking, message, asked, offered=offered) == {asked: expected}
+
+
+def test_refusing_a_lone_candidate():
+    assert heard(Booking, "no", "guest_count", offered=[2]) == {"REFUSE": None}

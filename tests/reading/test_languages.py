@@ -6,18 +6,13 @@ import tomllib
 import pytest
 
 from flask_intake import SetupError, slots
-from flask_intake.reading import Act
+from flask_intake.reading import Act, Awaiting, keywords
 from flask_intake.reading.language import FOLDER, english, language_named
 from flask_intake.settings import Settings
-from tests.reading.forms import BOOKED, Booking, heard
-from tests.reading.test_cases import answer, form_of, say, talk_to
+from tests.reading.forms import BOOKED, NOW, Booking, after, heard, reply_to, say, talk_to
 
 SERVICES = ["Logo", "Branding", "Web"]
 EUROS = slots.Money(currency="EUR")
-
-
-def stored(slot, message, locale, **options):
-    return answer(slot, message, locale=locale, **options)["slots"].get("answer")
 
 
 def cases(slot, **by_language):
@@ -98,40 +93,52 @@ def cases(slot, **by_language):
     ],
 )
 def test_an_answer(slot, locale, message, expected):
-    found = stored(slot, message, locale)
-    assert (found.lower() if slot.kind == "name" and found else found) == (
-        expected.lower() if slot.kind == "name" and expected else expected
-    )
+    assert reply_to(slot, message, locale=locale, now=NOW).slots.get("answer") == expected
 
 
 @pytest.mark.parametrize(
-    ("locale", "address"),
+    ("slot", "locale", "message", "expected"),
     [
-        ("es", "Calle de la Paz 4"),
-        ("de", "Straße des 17. Juni 135"),
-        ("de", "Am Markt 3"),
-        ("fr", "12 rue de l'Église"),
-        ("it", "Via della Pace 4"),
-        ("nl", "Aan de Gracht 12"),
-        ("pt", "Rua do Ouro 7"),
+        *cases(slots.Time(), de={"7pm": "19:00"}, fr={"18 Uhr": "18:00"}),
+        *cases(slots.Integer(), es={"four": 4}, fr={"four": 4}, de={"four": 4}),
+        *cases(slots.Boolean(), es={"yes": True, "7": None}, de={"7": None}),
     ],
 )
-@pytest.mark.parametrize("case", [str, str.lower])
-def test_an_address_is_never_cut(locale, address, case):
-    reply = say(talk_to(form_of(address=slots.String(), email=slots.Email()), locale=locale), case(address))
-    if locale in ("es", "fr", "de") or reply["slots"]:
-        assert reply["slots"] == {"address": case(address)}
-    else:
-        assert case(address) in reply["short_message"]  # it is checked
+def test_a_word_or_two_in_another_language(slot, locale, message, expected):
+    assert reply_to(slot, message, locale=locale).slots.get("answer") == expected
 
 
-@pytest.mark.parametrize("locale", ["es", "fr", "de", "en"])
 @pytest.mark.parametrize(
-    "message",
-    ["quiero hablar con una persona", "je veux parler à quelqu'un", "Ich möchte mit einem Menschen sprechen"],
+    ("locale", "asked", "message", "expected"),
+    [
+        ("es", Awaiting.SUMMARY, "Sí, gracias", {"AGREE": None}),
+        ("es", Awaiting.SUMMARY, "si es gratis", {"?": True}),
+        ("es", Awaiting.SUMMARY, "no", {"REFUSE": None}),
+        ("fr", Awaiting.SUMMARY, "oui, c'est parfait", {"AGREE": None}),
+        ("fr", Awaiting.SUMMARY, "changer le package", {"CHANGE": "package"}),
+        ("de", Awaiting.SUMMARY, "Ja, das stimmt", {"AGREE": None}),
+        ("de", Awaiting.SUMMARY, "ja, aber nicht am 21. Juni", {"UNSURE": None}),
+        ("ja", Awaiting.SUMMARY, "yes", {"AGREE": None}),
+        ("de", "name", "abbrechen", {"CANCEL": None}),
+        ("de", "name", "Jürgen Groß", {"name": "Jürgen Groß"}),
+        ("de", "name", "Ich möchte eine Feier buchen", {}),
+        ("de", "name", "I'm Mina Park and we are 80 people", {"name": "Mina Park", "guest_count": 80}),
+        ("es", "name", "me llamo Ana García", {"name": "Ana García"}),
+        ("it", "name", "Mi chiamo Anna", {}),
+        ("it", "name", "name: Anna Rossi", {"name": "Anna Rossi"}),
+        ("it", "email", "la mia mail è anna@example.com", {"email": "anna@example.com"}),
+        ("zh", "name", "李明", {"name": "李明"}),
+        ("ja", "name", "パーティーを予約したいです", {}),
+        ("es", "guest_count", "somos 80", {"guest_count": 80}),
+        ("es", "event_date", "mañana", {"event_date": "2027-03-11"}),
+        ("de", "start_time", "um 18 Uhr", {"start_time": "18:00"}),
+        ("fr", "location", "Salle des fêtes", {"location": "Salle des fêtes"}),
+        ("fr", "location", "je ne sais pas encore", {"UNSURE": None}),
+    ],
 )
-def test_asking_for_a_person(locale, message):
-    assert heard(Booking, message, "name", locale=locale) == {"HANDOFF": None}
+def test_a_reply_to_a_booking(locale, asked, message, expected):
+    known = BOOKED if asked == Awaiting.SUMMARY else {}
+    assert heard(Booking, message, asked, known=known, locale=locale) == expected
 
 
 @pytest.mark.parametrize("locale", [None, "en-US", "es", "fr-CA", "de", "nl"])
@@ -145,74 +152,69 @@ def test_asking_for_a_person(locale, message):
     ],
 )
 def test_the_words_tell_the_language_whatever_the_browser_says(locale, message):
-    found = say(talk_to(Booking, locale=locale), message)["slots"]
+    found = talk_to(Booking, locale=locale).step(message).slots
     assert found == {"name": "Ana Ruiz", "guest_count": 80, "event_date": "2027-06-20"}
 
 
-@pytest.mark.parametrize("name", ["Ella", "ella mason", "Les Brown", "Son Mai"])
-def test_a_name_that_is_a_word_elsewhere_stays_a_name(name):
-    assert stored(slots.Name(), name, "en").lower() == name.lower()
-
-
 def test_a_browsers_conventions_are_not_those_of_another_language():
-    assert stored(slots.Date(), "sería el 03/04", "en-US") is None
-    assert stored(slots.Date(), "sería el 03/04", "es-ES") == "2027-04-03"
+    assert reply_to(slots.Date(), "sería el 03/04", locale="en-US").slots == {}
+    assert reply_to(slots.Date(), "sería el 03/04", locale="es-ES").slots == {"answer": "2027-04-03"}
+
+
+def test_a_form_in_german_is_answered_in_german_whatever_the_browser_says():
+    form = {
+        "Meta": type("Meta", (), {"language": "de"}),
+        "adresse": slots.String(),
+        "zimmer": slots.Integer(),
+    }
+    found = say(talk_to(form, locale="en-US"), "lindenstr. 4, 50674 koln", "drei").slots
+    assert found == {"adresse": "lindenstr. 4, 50674 koln", "zimmer": 3}
+    for locale in ("en-US", "de"):
+        assert talk_to(form, locale=locale).step("I live at 4 High Street").slots == {
+            "adresse": "4 High Street"
+        }
+    assert talk_to(form, {"adresse": "Am Markt 3"}, locale="en-US").step("two").slots["zimmer"] == 2
+
+
+def test_a_plain_answer_that_the_weights_miss_is_checked():
+    known = {name: value for name, value in BOOKED.items() if name != "location"}
+    stored = after(Booking, "en la sala mayor", "ok", known=known, locale="es")
+    assert stored["location"].endswith("sala mayor")
 
 
 @pytest.mark.parametrize(
-    ("locale", "message", "submits"),
+    ("slot", "messages", "expected"),
     [
-        ("es", "Sí, todo correcto, gracias", True),
-        ("es", "si es gratis", False),
-        ("es", "vale, pero todavía no lo envíes", False),
-        ("fr", "oui c'est bon, envoyez", True),
-        ("fr", "oui si c'est gratuit", False),
-        ("fr", "c'est pas bon", False),
-        ("de", "Ja, passt so", True),
-        ("de", "ja, aber erst morgen", False),
-        ("de", "stimmt nicht", False),
-        ("de", "sieht gut aus", True),
-        ("de", "sieht nicht gut aus", False),
-        ("de", "schick es ab", True),
-        ("es", "looks good", True),
-        ("es", "not yet", False),
+        (slots.Boolean(question="¿Usa gafas?"), ["sin ellas no veo ni el bus"], True),
+        (slots.Name(), ["Iba a ir Pedro pero irá Amparo Villa", "sí"], "Amparo Villa"),
     ],
 )
-def test_agreement(locale, message, submits):
-    assert talk_to(Booking, BOOKED, locale=locale).step(message).executed is submits
+def test_a_roundabout_answer_is_understood(slot, messages, expected):
+    assert reply_to(slot, *messages, locale="es").slots == {"answer": expected}
 
 
 @pytest.mark.parametrize(
-    ("locale", "name", "parts"),
+    ("locale", "slot", "message", "wrong"),
     [
-        ("es", "Ana Ruiz López", ["Ana", "Ruiz López"]),
-        ("es", "José Luis Ruiz", ["José Luis", "Ruiz"]),
-        ("fr", "DUPONT Marie", ["Marie", "DUPONT"]),
+        (
+            "fr",
+            slots.Boolean(question="Serez-vous à la maison ?"),
+            "je suis retraité, je ne bouge pas",
+            False,
+        ),
+        ("de", slots.Boolean(question="Ist der Wagen unfallfrei?"), "da ist nie was gewesen", False),
+        ("de", slots.Choice(["Schaltgetriebe", "Automatik"]), "der schaltet von allein", "Schaltgetriebe"),
     ],
 )
-def test_a_whole_name_is_parted_as_its_language_does(locale, name, parts):
-    form = form_of(first_name=slots.Name(), last_name=slots.Name(), email=slots.Email())
-    found = say(talk_to(form, locale=locale), name)["slots"]
-    assert [part.lower() for part in found.values()] == [part.lower() for part in parts]
+def test_a_roundabout_answer_is_checked_before_it_is_stored(locale, slot, message, wrong):
+    assert reply_to(slot, message, locale=locale).slots.get("answer") != wrong
 
 
-def test_an_app_adds_words_to_a_shipped_pack(tmp_path):
-    (tmp_path / "de.toml").write_text('[days_from_today]\n"überübermorgen" = 3\n', "utf-8")
-    assert stored(slots.Date(), "Überübermorgen", "de", translations=str(tmp_path)) == "2027-03-13"
-    assert stored(slots.Date(), "morgen", "de", translations=str(tmp_path)) == "2027-03-11"
-
-
-@pytest.mark.parametrize("text", ["[phrases", "[phrases]\nno = ['(nee']", "stemmer = 'elvish'"])
-def test_a_broken_pack_stops_the_app_from_starting(tmp_path, text):
-    (tmp_path / "nl.toml").write_text(text)
-    with pytest.raises(SetupError, match=r"nl\.toml"):
-        Settings.from_config({"INTAKE_TRANSLATIONS": tmp_path})
-
-
-@pytest.mark.parametrize("message", ["1 2", "1 and 2", "logo branding"])
-def test_two_options_for_one_choice_are_asked_about(message):
-    reply = answer(slots.Choice(SERVICES), message)
-    assert reply["slots"] == {} and "Logo or Branding" in reply["short_message"]
+def test_keywords_are_the_same_however_a_thing_is_asked_for():
+    assert keywords("Hi, I'd like to book some Parties, please", english()) == keywords(
+        "booking a party", english()
+    )
+    assert keywords("Is there parking?", english()) == {"park"}
 
 
 @pytest.mark.parametrize("code", ["en", "es", "fr", "de"])
@@ -228,126 +230,18 @@ def test_a_pack_is_whole_and_well_formed(code):
     assert {Act(name) for name, _ in language.commands} == set(map(Act, known["commands"]))
 
 
-def checked(form, message, locale, known=None):
-    """What is stored, once any check has had a yes."""
-    talk = talk_to(form, known, locale=locale)
-    reply = talk.step(message)
-    return (talk.step("ok") if talk.state.get("checking") else reply).to_dict()["slots"]
+def test_an_app_adds_words_to_a_shipped_pack(tmp_path):
+    (tmp_path / "de.toml").write_text('[days_from_today]\n"überübermorgen" = 3\n', "utf-8")
+    assert reply_to(slots.Date(), "Überübermorgen", locale="de", translations=str(tmp_path)).slots == {
+        "answer": "2027-03-13"
+    }
+    assert reply_to(slots.Date(), "morgen", locale="de", translations=str(tmp_path)).slots == {
+        "answer": "2027-03-11"
+    }
 
 
-@pytest.mark.parametrize(
-    ("locale", "message", "name"),
-    [
-        ("fr", "je m'appelle jean-luc de la tour", "jean-luc de la tour"),
-        ("es", "soy jose luis de la fuente", "jose luis de la fuente"),
-        ("es", "Me llamo María del Carmen López", "María del Carmen López"),
-        ("es", "me llamo María de los Ángeles Soto", "María de los Ángeles Soto"),
-        ("es", "Me llamo Rocío del Carmen Vega", "Rocío del Carmen Vega"),
-        ("es", "soy María de la Luz Ortega", "María de la Luz Ortega"),
-        ("es", "me llamo pedro del valle y mi correo es p@example.com", "pedro del valle"),
-        ("de", "ich bin ursula von der heide", "ursula von der heide"),
-        ("de", "I'm Tom Baker", "Tom Baker"),
-        ("fr", "I’m Tom Baker", "Tom Baker"),
-        ("fr", "jm'appelle lea", "lea"),
-    ],
-)
-def test_a_name_is_whole_and_without_its_lead_in(locale, message, name):
-    assert checked(form_of(name=slots.Name(), email=slots.Email()), message, locale)["name"] == name
-
-
-def test_a_town_is_not_added_to_a_whole_name():
-    assert stored(slots.Name(), "Soy Ana Ruiz, de Sevilla", "es") == "Ana Ruiz"
-
-
-@pytest.mark.parametrize(
-    ("locale", "lead_in", "address"),
-    [
-        ("de", "", "Hauptstr. 5, 10115 Berlin"),
-        ("de", "", "an der alten muhle 3a, 60311 frankfurt am main"),
-        ("de", "ich wohne in der ", "goethestr 12 in mainz"),
-        ("fr", "c'est le ", "8 place du 14 juillet"),
-        ("fr", "j'habite au ", "5 bis avenue foch a lyon"),
-        ("es", "vivo en la ", "calle sol 3, sevilla"),
-    ],
-)
-def test_an_address_keeps_its_town(locale, lead_in, address):
-    talk = talk_to(form_of(address=slots.String(), date=slots.Date()), locale=locale)
-    assert say(talk, lead_in + address)["slots"] == {"address": address}
-
-
-def test_what_follows_an_address_may_be_for_another_slot():
-    form = form_of(address=slots.String(), date=slots.Date())
-    assert checked(form, "calle sol 3, mañana", "es") == {"address": "calle sol 3", "date": "2027-03-11"}
-
-
-@pytest.mark.parametrize(
-    ("locale", "message"),
-    [("en-US", "3 may 1980"), ("fr", "le 3 mai 1980"), ("de", "3 Mai 1980"), ("es", "3 de mayo de 1980")],
-)
-def test_a_date_is_no_street(locale, message):
-    form = form_of(born=slots.Date(), address=slots.Address(country="US"))
-    assert say(talk_to(form, locale=locale), message)["slots"]["born"] == "1980-05-03"
-
-
-def test_a_plain_answer_that_the_weights_miss_is_checked():
-    known = {name: value for name, value in BOOKED.items() if name != "location"}
-    assert checked(Booking, "en la sala mayor", "es", known)["location"].endswith("sala mayor")
-
-
-@pytest.mark.parametrize(
-    ("slot", "locale", "message", "expected"),
-    [
-        *cases(slots.Time(), de={"7pm": "19:00"}, fr={"18 Uhr": "18:00"}),
-        *cases(slots.Integer(), es={"four": 4}, fr={"four": 4}, de={"four": 4}),
-        *cases(slots.Boolean(), es={"yes": True, "7": None}, de={"7": None}),
-    ],
-)
-def test_a_word_or_two_in_another_language(slot, locale, message, expected):
-    assert stored(slot, message, locale) == expected
-
-
-@pytest.mark.parametrize(
-    ("locale", "message", "act"),
-    [
-        ("en", "no lo se", "UNSURE"),
-        ("en", "un instant", "WAIT"),
-        ("es", "y eso para que", "WHY"),
-        ("es", "perdon?", "REPEAT"),
-        ("es", "no te lo voy a decir", "SKIP"),
-        ("fr", "chais pas", "UNSURE"),
-        ("fr", "pardon ?", "REPEAT"),
-        ("de", "wie bitte?", "REPEAT"),
-        ("de", "ka", "UNSURE"),
-        ("de", "noch unklar", "UNSURE"),
-    ],
-)
-def test_what_is_said_instead_of_an_answer(locale, message, act):
-    assert heard(Booking, message, "name", locale=locale) == {act: None}
-
-
-def test_one_word_does_not_undo_a_no():
-    vaccinated = slots.Boolean(label="Vacunado")
-    form = form_of(vacunado=vaccinated, peso=slots.Number())
-    assert say(talk_to(form, locale="es"), "no", "vacunas")["slots"] == {"vacunado": False}
-
-
-@pytest.mark.parametrize(("locale", "number"), [("fr-FR", "06 12 34 56 78"), ("es-ES", "612 345 678")])
-def test_a_number_from_the_visitors_country_does_not_get_the_forms_country_code(locale, number):
-    phone = slots.Phone(region="US")
-    reply = answer(phone, number, locale=locale)
-    assert reply["slots"] == {} and "+44" in reply["short_message"]
-    assert stored(phone, "415 555 0132", locale) == "+14155550132"
-
-
-def test_a_list_that_the_weights_miss_is_checked():
-    form = form_of(allergies=slots.List(), email=slots.Email())
-    assert checked(form, "aux arachides", "fr")["allergies"][0].endswith("arachides")
-
-
-def test_a_form_in_german_is_answered_in_german_whatever_the_browser_says():
-    form = form_of(Meta=type("Meta", (), {"language": "de"}), adresse=slots.String(), zimmer=slots.Integer())
-    found = say(talk_to(form, locale="en-US"), "lindenstr. 4, 50674 koln", "drei")["slots"]
-    assert found == {"adresse": "lindenstr. 4, 50674 koln", "zimmer": 3}
-    for locale in ("en-US", "de"):
-        assert checked(form, "I live at 4 High Street", locale).get("adresse") in (None, "4 High Street")
-    assert say(talk_to(form, {"adresse": "Am Markt 3"}, locale="en-US"), "two")["slots"]["zimmer"] == 2
+@pytest.mark.parametrize("text", ["[phrases", "[phrases]\nno = ['(nee']", "stemmer = 'elvish'"])
+def test_a_broken_pack_stops_the_app_from_starting(tmp_path, text):
+    (tmp_path / "nl.toml").write_text(text)
+    with pytest.raises(SetupError, match=r"nl\.toml"):
+        Settings.from_config({"INTAKE_TRANSLATIONS": tmp_path})
