@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from flask_intake import Invalid, slots
@@ -37,7 +39,8 @@ def test_a_sensitive_value_reaches_submit_and_nothing_else(caplog):
         shown += [reply.to_dict(), talk.trace.to_dict()]
     assert (seen, reply.executed) == ([SECRET, SECRET], True)
     assert adapter.calls[-1].message == "nou •••• klopte toch echt al niet slecht"
-    assert "471" not in f"{shown} {adapter.calls} {caplog.text}".replace(reply.idempotency_key, "")
+    everything = f"{shown} {adapter.calls} {caplog.text}".replace(reply.idempotency_key, "")
+    assert "471" not in re.sub(r"\d+\.\d+", "", everything)  # a trace's timings may have any digits
     assert "RuntimeError" in caplog.text
 
 
