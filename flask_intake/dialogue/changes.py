@@ -202,21 +202,24 @@ class Changes:
             self.unclear.add(name)
         return None
 
-    def answer_check(self, reading: Reading, agreed: bool, refused: bool) -> None:
+    def answer_check(self, reading: Reading, agreed: bool, refused: bool, unread: bool) -> None:
         """After a no to several values, they stay, to be asked about one at a time.
 
         A change to an answer stays too, if the reply is about another slot or can't be read, as nothing else
-        would ask for it. So does a list, which is long to type again, until a second reply can't be read.
+        would ask for it. So does a list or a story, being long to type again, until a second unread reply.
         """
         state, form = self.state, self.form
         asked, state.checking = state.checking, []
         if refused and len(asked) > 1:
             return
+        if unread and len(asked) > 1 and not state.misses:
+            state.checking = asked  # they are a lot to give again, so they get a second chance
+            return
         for name in asked if agreed or refused else list(filter(form.applies, state.checks)):
             heeded = agreed or refused or name in reading.answered
             passed_over = not heeded and (reading.answered or reading.acts.keys() <= {Act.CHAT})
-            is_list = isinstance(state.checks.get(name), list) and (reading.answered or not state.misses)
-            if passed_over and (name in form.answers or is_list):
+            long = isinstance(state.checks.get(name), list) or (name in form.slots and form.slots[name].long)
+            if passed_over and (name in form.answers or (long and (reading.answered or not state.misses))):
                 continue
             raw = state.checks.pop(name, None)
             if agreed and raw is not None and name not in reading.answered:

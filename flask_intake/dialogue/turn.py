@@ -195,7 +195,8 @@ class Turn:
         if (agreed or refused) and not current:
             return  # it was said to an earlier question
         if agreed or refused or step.values or reading.answered or not aside:
-            self.changes.answer_check(reading, agreed, refused)
+            unread = not (refused or acts or step.values or reading.answered or step.confirm)
+            self.changes.answer_check(reading, agreed, refused, unread)
 
     # When to submit
 

@@ -99,11 +99,21 @@ class Assignment:
         return sum(1 - each.guesses[0].probability for each in self.contests if each not in self.winners)
 
     def _is_certain(self, field: Field, candidate: Candidate) -> bool:
-        """Whatever the scores: a long answer to a long question, and what an empty slot recognises itself."""
+        """Whatever the scores: a long answer for long text, a labelled day or time, a slot's own code."""
         said, message = self.said, self.said.message
         if candidate.kind == "text":
             return field is said.asked and (len(message.all) > 30 or "\n" in message.text)
+        if candidate.kind in ("date", "time"):
+            return len(self.clues.alike(field)) > 1 and self._is_labelled(field, candidate)
         return candidate.kind == "code" and not candidate.loose and said.is_open(field) and not said.corrects
+
+    def _is_labelled(self, field: Field, candidate: Candidate) -> bool:
+        """Whether its clause is the slot's name and then the value: "..., and the return is on the 15th"."""
+        said, message, span = self.said, self.said.message, candidate.span
+        clause = message.clause(span.start)
+        lead = message.trim(range(clause.start, span.start), "articles", "leads_to_value")
+        alone = lead and span.stop >= min(clause.stop, message.core.stop) and "?" not in message.keys
+        return bool(alone) and not candidate.rejected and said.called(lead) == [field]
 
     def _is_bare_answer(self, pick: Pick) -> bool:
         """Whether a few telling words are all of the message, and look like nothing but the answer."""

@@ -63,6 +63,7 @@ def settle(said: Utterance, pick: Pick, reading: Reading, others: Others = (), b
     partial = not all(each.whole for each in candidates) and not (asked and said.situation.misses)
     dormant = field.name in said.situation.dormant and not (others or said.names(field))
     elsewhere = field.kind == "text" and any(map(said.is_open, _only_a_contact_for(said, field)))
+    elsewhere |= field.kind == "text" and field.name in said.situation.checking and bool(others)
     unlikely = pick.probability < (CHECK_ANSWER if asked else CHECK)
     if not candidates or partial or dormant or elsewhere or unlikely:
         return
@@ -161,6 +162,8 @@ def _is_odd_name(said: Utterance, field: Field, name: Candidate) -> bool:
     message, span = said.message, name.span
     if _is_anothers_name(said, field, name):
         return True
+    if field.about("title") and said.names(field) and message.is_in("indefinite", span.start - 1):
+        return True  # the breed in "his name is Max, he's a beagle"
     if field.kind != "name":
         return False
     ordinary = all(word and not word.case for word in map(message.entry, span))

@@ -113,17 +113,6 @@ def fields_called(words: tuple[str, ...], fields: Sequence[Field], filler: froze
 _NAMING = {Cue.LABEL: 3, Cue.ROOT: 2, Cue.TOPIC: 2, Cue.QUESTION: 1}
 
 
-def ends_of_range(fields: Sequence[Field]) -> tuple[Field | None, Field | None]:
-    """The slots that say they are a start and an end."""
-    start = next((field for field in fields if field.side == "start"), None)
-    end = next((field for field in fields if field.side == "end"), None)
-    # A flight departs and then arrives, and a guest arrives and then departs: only their order tells.
-    travels = start and end and start.about("departure") and end.about("arrival")
-    if start and end and travels and fields.index(end) < fields.index(start):
-        return end, start
-    return start, end
-
-
 # These caches hold an app's own text only, by content: dynamic slots are new objects on every turn.
 
 

@@ -136,6 +136,11 @@ class Message:
         first = bisect_right(self.tokens, start, key=lambda token: token.end)
         return range(first, bisect_left(self.tokens, end, key=lambda token: token.start))
 
+    def span_of_text(self, words: str) -> range:
+        """Where these words were first typed. It is empty if they weren't."""
+        start = self.text.find(words)
+        return self.span_at(start, start + len(words)) if start >= 0 else range(0)
+
     def find(self, phrase: str | re.Pattern[str]) -> list[tuple[re.Match[str], range]]:
         return [(match, self.span_of(match)) for match in self._pattern(phrase).finditer(self.line)]
 

@@ -24,12 +24,20 @@ from .detection import may_be_english
 from .foreign import is_foreign, offer_whole, read_what_is_safe
 from .labels import propose_unread, read_labels
 from .plain import read_offered, read_plain_answer
-from .repairs import REPAIRS, read_corrected_secret
+from .repairs import REPAIRS
+from .repairs.replies import read_corrected_secret, read_unknown_option
 from .result import Act, Awaiting, Reading, Situation
 from .utterance import Utterance
 
 # Each reads a message that is one thing and nothing more. They are tried in order.
-_WHOLE_MESSAGE = (read_offered, read_command, read_corrected_secret, read_birthday_in_two, read_plain_answer)
+_WHOLE_MESSAGE = (
+    read_offered,
+    read_unknown_option,
+    read_command,
+    read_corrected_secret,
+    read_birthday_in_two,
+    read_plain_answer,
+)
 SETTLED = 0.93  # how likely a reading must be, as a whole, for a model to have nothing to add
 
 

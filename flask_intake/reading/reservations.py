@@ -26,7 +26,7 @@ def has_reservation(said: Utterance, pick: Pick, others: Sequence[Field]) -> boo
         or (first.form.startswith("word") and _is_scattered(said, field, first))
         or (field.kind in NUMERIC and _is_another_rate(said, field, first))
         or (field.kind in NUMERIC and _is_a_year_for_a_length(field, first))
-        or (field.kind == "text" and _goes_back(said))
+        or (field.kind == "text" and (_goes_back(said) or field.name in said.situation.checking))
         or (field.kind == "phone" and _lacks_digits(said, field, first))
     )
 
@@ -90,10 +90,12 @@ def _is_a_year_for_a_length(field: Field, amount: Candidate) -> bool:
 
 
 def _goes_back(said: Utterance) -> bool:
-    """Whether a few words seem to correct another answer: "oops, my number ends 457"."""
-    cues = (cue for field in said.fields if not said.is_open(field) for cue in said.cues[field].values())
-    opens = len(said.message.all) <= TERSE and said.message.after(0, "retraction")
-    return bool(opens) and max(cues, default=Cue.NONE) >= Cue.TOPIC
+    """Whether a few words seem to be for another answer: "oops, my number ends 457", "the van went too"."""
+    message, answered = said.message, [field for field in said.fields if not said.is_open(field)]
+    named = any(cue >= Cue.TOPIC for field in answered for cue in said.cues[field].values())
+    corrects = named and message.after(0, "retraction")
+    adds = any(field.many for field in answered) and message.has("adding")
+    return len(message.all) <= TERSE and bool(corrects or adds)
 
 
 def _lacks_digits(said: Utterance, field: Field, phone: Candidate) -> bool:

@@ -16,8 +16,9 @@ from .candidates.option_names import OptionNames, option_names
 from .candidates.options import find_options
 from .candidates.years import in_years
 from .detection import language_for
-from .fields import CONTACTS, NUMERIC, Cue, Field, content_words, cue_for, ends_of_range, fields_called
+from .fields import CONTACTS, NUMERIC, Cue, Field, content_words, cue_for, fields_called
 from .message import Message
+from .ranges import ends_of_range, take_sides_by_order
 from .result import Act, Awaiting, Situation
 
 MOST = 120  # candidates for one slot; the rest of a longer message is left for the form to ask about
@@ -35,6 +36,7 @@ class Utterance:
         self.language = language_for(text, self.context)
         self.message = Message(text, self.language)
         self.fields = [Field(*each, self.context, self.language) for each in situation.slots.items()]
+        take_sides_by_order(self.fields)
         self.at_summary = self.awaiting in (Awaiting.SUMMARY, Awaiting.CHANGE)
         asks = not self.at_summary and self.awaiting != Awaiting.CANCEL
         self.asked = next((f for f in self.fields if asks and f.name == self.context.asked), None)

@@ -286,3 +286,16 @@ def test_a_reply_can_add_to_the_list_that_is_being_checked(hear, message, stored
     talk = talk_to(form(Quote))
     hear(talk, checks={"services": ["Web design"]})
     assert talk.step(message).slots == {"services": stored}
+
+
+def test_several_values_stay_on_offer_after_one_reply_that_is_not_understood(talk, hear):
+    hear(talk, checks=THREE)
+    assert "Have I got these right?" in hear(talk).assistant_message
+    assert hear(talk, act=Act.AGREE).slots.keys() == THREE.keys()
+
+
+def test_a_second_such_reply_drops_them(talk, hear):
+    hear(talk, checks=THREE)
+    hear(talk)
+    reply = hear(talk)
+    assert (reply.slots, reply.prompt["slot"]) == ({}, "name")

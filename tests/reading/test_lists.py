@@ -51,7 +51,7 @@ def test_an_item_keeps_its_count(message, items):
 @pytest.mark.parametrize("message", ["a ring and a necklace", "they took a ring and a necklace"])
 def test_no_item_of_a_plain_list_is_left_out(message):
     items = after(Burglary, message, "yes")["stolen_items"]
-    assert [item.removeprefix("a ") for item in items] == ["ring", "necklace"]
+    assert items == ["ring", "necklace"]
 
 
 @pytest.mark.parametrize(
@@ -76,3 +76,8 @@ def test_a_list_that_the_weights_miss_is_checked():
 def test_what_follows_a_no_to_a_check_is_offered_next():
     said = "not to any medicines but cats make me sneeze", "no, cats", "yes"
     assert answer("allergies", slots.List(min=0), *said) == ["cats"]
+
+
+@pytest.mark.parametrize("message", ["not really", "no not really", "nah"])
+def test_a_casual_no_is_an_empty_list(message):
+    assert answer("large_items", slots.List(slots.String(), min=0), message) == []

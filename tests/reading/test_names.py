@@ -87,3 +87,8 @@ def test_a_respelt_name_keeps_its_other_part():
 
 def test_one_part_of_a_name_is_corrected():
     assert after(Booking, "last name is leigh", known=BOOKED | {"name": "Kim Lee"}) == {"name": "Kim Leigh"}
+
+
+def test_a_breed_is_not_stored_as_the_pets_name():
+    form = {"pet_name": slots.String(), "animal": slots.Choice(["Dog", "Cat"])}
+    assert "pet_name" not in after(form, "his name is max, hes a chihuahua")

@@ -127,3 +127,16 @@ def test_a_change_to_one_option_keeps_the_others():
 def test_options_that_are_taken_back_with_a_reason_are_left_out():
     extras = heard(Quote, "cleaning and painting, actually no just the cleaning we can paint", "extras")
     assert extras == {"extras": ["Cleaning"]}
+
+
+@pytest.mark.parametrize("label", ["Unknown", "Not sure"])
+@pytest.mark.parametrize("message", ["no idea", "I can't remember"])
+def test_not_knowing_picks_its_option_after_a_check(label, message):
+    entry = choice("Door", "Window", label)
+    assert answer("entry", entry, message) is None
+    assert answer("entry", entry, message, "yes") == label
+
+
+@pytest.mark.parametrize("message", ["he hates baths", "shes scared of the bath"])
+def test_an_option_that_is_disliked_is_not_stored_unasked(message):
+    assert answer("extras", slots.MultiChoice(["Bath", "Nail trim"]), message) is None

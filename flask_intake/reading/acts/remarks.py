@@ -23,7 +23,7 @@ def remark(said: Utterance) -> Act | None:
 def note_question(said: Utterance, reading: Reading) -> None:
     """Pass on those that want an answer. One that gave a value has had its answer."""
     message = said.message
-    given = [proposal.words for proposal in (reading.values | reading.checks).values()]
+    given = [proposal.words for proposal in (reading.values | reading.checks).values() if proposal.words]
     unanswered = []
     for span, asking in said.questions:
         text = message.quote(span)

@@ -133,10 +133,10 @@ def _is_bare_list(said: Utterance, field: Field) -> bool:
     return plain and not any(map(said.candidates_for, said.fields))
 
 
-def plain_items(said: Utterance, field: Field) -> list[range]:
-    """The items of a reply that is only a list of things, with their counts: "a rug and 4 chairs"."""
+def plain_items(said: Utterance, field: Field, span: range) -> list[range]:
+    """The items of a stretch that is only a list of things, with their counts: "a rug and 4 chairs"."""
     message = said.message
-    items = _item_spans(message, message.core)
+    items = _item_spans(message, span)
     others = {
         at
         for other in said.fields

@@ -14,9 +14,10 @@ def text_for(said: Utterance, field: Field, candidate: Candidate) -> str:
     message, span = said.message, candidate.span
     # "At the Community Hall" loses its article, and "The Inn at the Park" keeps it.
     article = message.is_in("definite", span.start) and message.tokens[span.start].typed.islower()
-    text = message.quote(
-        span[1:] if article and field.about("place", "address", "company") and span[1:] else span
-    )
+    bare = article and field.about("place", "address", "company")
+    # The scorer leaves most items' articles out, and a list should not have some with and some without.
+    bare |= field.many and message.is_in("indefinite", span.start) and not message.is_glue(span.start + 1)
+    text = message.quote(span[1:] if bare and span[1:] else span)
     if isinstance(field.item, String) and field.item.pattern:
         return as_code(text, field.item) or text
     if not field.is_person:
