@@ -136,3 +136,63 @@ def test_an_hour_in_the_reply_to_another_question_is_no_wish(said):
 def test_days_that_are_ruled_out_after_all_are_no_longer_looked_for():
     reply = after(chat(), "thursday or monday / not thursday or monday")
     assert outcome(reply) == FRIDAY_MORNING and reply.short_message.startswith("I have Friday")
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("friday at 2 or 3 / the later one", "8 15:00"),
+        ("friday at 2 or 3 / the earleir appointment please", "8 14:00"),
+        ("friday at 2 or 3 / later one pls", "8 15:00"),
+        ("friday at 2 or 3 / the later of the two", "8 15:00"),
+        ("friday at 2 or 3 / the earliest one", "8 14:00"),
+        ("friday at 2 or 3 / not the later one", ["8 14:00"]),
+        ("friday at 2 or 3 / is the later one free?", ["8 15:00"]),
+        ("friday at 2 or 3 / a later one", ["8 15:30", "8 16:30", "11 09:00"]),
+        ("next friday at 2 / the later date", "15 14:00"),
+        ("friday / the later one", ["8 10:00"]),
+        ("friday / the earlier one", ["8 09:00"]),
+        ("friday at 2:45 / the later one on friday", ["8 15:30"]),
+        ("friday at 2 / the later one", ["8 15:00", "8 15:30", "8 16:30"]),
+    ],
+)
+def test_the_later_one_is_one_of_the_offers(said, expected):
+    assert outcome(after(chat(), said)) == expected
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("no never mind, keep thursday", "7 14:00"),
+        ("actually keep thursday at 2", "7 14:00"),
+        ("nvm ill stick with thursday", "7 14:00"),
+        ("forget it, leave it on thurs", "7 14:00"),
+        ("never mind thursday is fine", "7 14:00"),
+        ("no ill keep my original time", "7 14:00"),
+        ("keep the thursday one thanks", "7 14:00"),
+        ("dont change the time", "7 14:00"),
+        ("keep thursday but make it 3", ["7 15:00"]),
+        ("keep thursday, change the time", THURSDAY_MORNING),
+        ("keep 2pm", ["11 14:00"]),
+        ("keep the monday one", ["11 09:00", "11 09:30", "11 10:00"]),
+        ("dont keep thursday", ["11 09:00", "11 09:30", "11 10:00"]),
+    ],
+)
+def test_a_time_is_kept_by_naming_it(said, expected):
+    assert outcome(after(chat(), f"thursday at 2 / anything on monday? / {said}")) == expected
+
+
+def test_a_time_is_kept_at_the_question_of_what_to_change():
+    assert after(chat(), "thursday at 2 / no / never mind, keep thursday").status == "needs_confirmation"
+
+
+@pytest.mark.parametrize(
+    ("locale", "said"),
+    [
+        ("es", "viernes a las 2 o a las 3 / la de más tarde / el lunes / no, déjalo el viernes"),
+        ("fr", "vendredi à 14h ou 15h / le plus tard / lundi / non tant pis, je garde vendredi"),
+        ("de", "freitag um 14 oder 15 uhr / den späteren / montag / nein, ich bleibe bei freitag"),
+    ],
+)
+def test_the_later_one_is_picked_and_kept_in_other_languages(locale, said):
+    assert outcome(after(chat(locale=locale), said)) == "8 15:00"

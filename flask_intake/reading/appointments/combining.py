@@ -38,7 +38,7 @@ def windows_of(said: Said, terms: Sequence[Term], search: Search | None) -> Iter
             own = [term for term in (*group, *shared) if term.aspect == aspect]
             found = _combined(said, own, narrowing=search is not None)
             if search and own and all(term.name == "weekday" for term in own):
-                found = tuple(day for window in found for day in _which_day(window, search))
+                found = tuple(day for window in found for day in _which_day(said, window, search))
             if zone := next((term.zone for term in own if term.zone), None):
                 found = tuple(_from_zone(window, zone, windows[0].first, said) for window in found)
             windows = common(windows, found) or found
@@ -76,7 +76,7 @@ def _combined(said: Said, terms: Sequence[Term], narrowing: bool) -> tuple[Windo
     return windows
 
 
-def _which_day(window: Window, search: Search) -> Iterator[Window]:
+def _which_day(said: Said, window: Window, search: Search) -> Iterator[Window]:
     """The day that a bare weekday stands for, or each that it may."""
     free, wish, (weekday, *_) = search.slot.free, search.wish, window.weekdays
     today = free.now.date()
@@ -84,6 +84,8 @@ def _which_day(window: Window, search: Search) -> Iterator[Window]:
     def in_week_of(day: dt.date) -> dt.date:
         return day + (weekday - day.weekday()) * DAY
 
+    if search.held and window.has(search.held) and said.covered_by("keep"):  # "keep Thursday, but at 3"
+        return iter([Window.at(search.held).only("day")])
     days = {next_weekday(today, weekday)}
     if weekday == today.weekday() and free.on(today):
         days.add(today)

@@ -43,6 +43,9 @@ def read_with_appointments(
     if asked and (reply := _plain_reply(said, asked, searches[asked])):
         return reply
     names = [name for name in searches if name not in situation.dormant]
+    changing = situation.awaiting == Awaiting.CHANGE and said.covered_by("keep")
+    if changing and (kept := [name for name in names if _keeps(said, searches[name])]):
+        return Reading(acts={Act.SKIP: kept[0]}, complete=True)
     whole = None if asked else read(message, situation)
     name = asked or _addressed(names, whole, situation)
     terms = _terms(said, searches[name]) if name else []
@@ -99,25 +102,52 @@ def _proposed(reading: Reading, name: str, said: Said, clauses: Sequence[Clause]
 
 def _plain_reply(said: Said, name: str, search: Search) -> Reading | None:
     """A yes to the times on offer, or a wish to keep the time that is held."""
-    message = said.message
-
-    def says_only(phrase: str, start: int = 0) -> bool:
-        found = said.covered_by(phrase)
-        rest = (at for at in message.all[start:] if at not in found and message.keys[at] not in ".,!")
-        return bool(found) and all(
-            said.is_a("filler", at) and not message.is_in("negations", at) for at in rest
-        )
-
-    opens_with_no = message.key(1) == "," or not said.after(0, "not")  # Spanish has one word for both
-    if search.held and says_only("keep", said.after(0, "no").stop if opens_with_no else 0):
+    if _keeps(said, search):
         return Reading(acts={Act.SKIP: name}, complete=True)
-    if search.offered and says_only("yes") and not _terms(said, search):
+    if (
+        search.offered
+        and (yes := said.covered_by("yes"))
+        and _says_only(said, yes)
+        and not _terms(said, search)
+    ):
         if len(search.offered) > 1:  # which is no yes to the time that they wanted to change
             return Reading(acts={Act.REPEAT: None}, complete=True)
         [time] = search.offered
         value = time.json if search.certain else Wish((Window.at(time),))
-        return Reading({name: Proposal(value, message.text, "answer")}, complete=True)
+        return Reading({name: Proposal(value, said.message.text, "answer")}, complete=True)
     return None
+
+
+def _says_only(said: Said, found: set[int]) -> bool:
+    message = said.message
+    rest = (at for at in message.all if at not in found and message.keys[at] not in ".,!")
+    return all(said.is_a("filler", at) and not message.is_in("negations", at) for at in rest)
+
+
+def _keeps(said: Said, search: Search) -> bool:
+    """As in "never mind" and "no, keep Thursday", when that is the day of the answer."""
+    held, found = search.held, said.covered_by("keep", "never_mind")
+    if not (held and found):
+        return False
+    found |= said.covered_by("second_thoughts")
+    if said.message.key(1) == "," or not said.after(0, "not"):  # Spanish has one word for both
+        found.update(said.after(0, "no"))
+    ones = said.covered_by("that_one")
+    found |= ones
+    # "Don't change the time" asks for no other, and "the Thursday one" is not at one o'clock.
+    terms = [
+        term
+        for term in _terms(said, search)
+        if not (term.span.start in (found if term.name == "another" else ones) and term.weak)
+    ]
+    if not all(any(window.has(held) for window in term.windows) for term in terms):
+        return False
+    aspects = {term.aspect for term in terms}
+    # "Keep 2 pm" may be said of the other day that is on offer, and "never mind Thursday" gives it up.
+    whole = "day" in aspects or ("hour" in aspects and all(time.day == held.day for time in search.offered))
+    if terms and not (whole and said.covered_by("keep", "yes")):
+        return False
+    return _says_only(said, found.union(*(term.span for term in terms)))
 
 
 def _addressed(names: Sequence[str], whole: Reading | None, situation: Situation) -> str | None:

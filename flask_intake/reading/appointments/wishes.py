@@ -15,10 +15,15 @@ from .limits import in_daytime
 from .windows import ANY, Search, Take, Term, Window, Wish, distinct
 from .words import Said
 
+_COMPARED = {"the_earlier": 1, "the_later": -1}  # with the position that each points at
+_POINTING = ("position", "compared")
+
 
 def wish_from(said: Said, clauses: Sequence[Clause], search: Search) -> Wish | FreeTime:
     """What is asked for, or the time on offer that is picked. Raises Invalid for February 30."""
-    wanted, unwanted = _after_second_thoughts(clauses)
+    wanted, unwanted = (
+        [_as_compared(said, term, search) for term in side] for side in _after_second_thoughts(clauses)
+    )
     wanted = _too_early_or_late(wanted, search)
     terms = [term for term in wanted if term.aspect != "order"]
     orders = {_order_name(term, bool(terms)): term for term in wanted if term.aspect == "order"}
@@ -31,6 +36,10 @@ def wish_from(said: Said, clauses: Sequence[Clause], search: Search) -> Wish | F
     ruled_out = _ruled_out(said, unwanted, search)
 
     picked = _position(orders["position"], search) if "position" in orders and not terms else None
+    among = [time for time in search.offered if any(window.has(time) for window in windows)]
+    if "compared" in orders and among:  # of three, "the later one" may be the second
+        picked = among[0] if orders["compared"].number > 0 else among[-1]
+        sure &= len(among) == 2 and among[0].instant != among[1].instant
     picked = picked or _described(said, windows, orders, search)
     if picked and not any(window.has(picked) for window in ruled_out):
         exact = Window.at(picked)._replace(labels=(picked.name,) if picked.name else None)
@@ -41,6 +50,19 @@ def wish_from(said: Said, clauses: Sequence[Clause], search: Search) -> Wish | F
     kept = [old for old in earlier.unwanted if not any(old.covers(window) for window in windows)]
     wish = moved(with_earlier(Wish(windows, distinct([*kept, *ruled_out])), orders, search), orders, search)
     return replace(wish, take=_take(wish, terms, orders, search)) if sure else wish
+
+
+def _as_compared(said: Said, term: Term, search: Search) -> Term:
+    """With several times on offer, "the later one" is one of them. Otherwise it asks for later times."""
+    shown = search.offered if search.certain or not search.held else ()
+    name = term.name
+    if name in ("earliest", "latest") and len(shown) == 2:  # "le plus tôt" is "the earlier" too
+        name = next((each for each in _COMPARED if said.covered_by(f"order.{each}") >= set(term.span)), name)
+    if name not in _COMPARED:
+        return term
+    if len(shown) < 2:
+        return replace(term, name=name.removeprefix("the_"))
+    return replace(term, name="compared", number=_COMPARED[name])
 
 
 def _take(wish: Wish, terms: Sequence[Term], orders: Mapping[str, Term], search: Search) -> Take:
@@ -63,7 +85,7 @@ def _order_name(term: Term, with_others: bool) -> str:
 def _too_early_or_late(terms: list[Term], search: Search) -> list[Term]:
     """In "9 is too early" and "I leave at 3, so before that", the time is no wish but a limit."""
     for at, (term, verdict) in enumerate(pairwise(terms)):
-        offer = _position(term, search) if term.name == "position" else None
+        offer = _position(term, search) if term.name in _POINTING else None
         times = [offer.minute] if offer else [each.start for each in term.windows if each.is_exact]
         if times and verdict.name in ("later", "earlier"):
             minute = in_daytime(times)
@@ -89,7 +111,7 @@ def _after_second_thoughts(clauses: Sequence[Clause]) -> tuple[list[Term], list[
 def _ruled_out(said: Said, terms: Sequence[Term], search: Search) -> list[Window]:
     denials = _each_denial(said, [term for term in terms if term.aspect != "order"])
     named = [window for denial in denials for window in windows_of(said, denial, None)]
-    pointing = (replace(t, number=t.number or 1) for t in terms if t.name in ("position", "earliest"))
+    pointing = (replace(t, number=t.number or 1) for t in terms if t.name in (*_POINTING, "earliest"))
     offers = filter(None, (_position(term, search) for term in pointing))
     return [window for window in (*named, *map(Window.at, offers)) if window != ANY]
 
