@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from .counts import as_count
 from .line import Line
 from .names import find_names
 from .pieces import Gap, Piece
@@ -25,6 +26,8 @@ def find_pieces(line: Line, span: range, parts: Parts) -> list[Piece]:
 
     while at < span.stop:
         value = None if _numbers_a_line(line, at) else values.get(at)
+        if value and (gap or not pieces) and not line.skip(range(start, at), "lead", "add"):
+            value = as_count(line, value, span.stop, values, parts)
         kind, size = (Gap.NONE, len(value.span)) if value else _gap(line, range(at, span.stop), start, values)
         if not size:
             at += 1

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..lexicon import english_entry
 from .line import Line
 from .pieces import Piece
 from .roles import Parts, roles
@@ -55,7 +56,7 @@ def _stretch(line: Line, whole: range, parts: Parts, key: str, labelled: bool) -
     piece = Piece(span, [key] if key in parts.slots else [], labelled=labelled)
     if not (labelled or prose):
         piece.remark = key == _NOT_ASKED or _is_remark(line, whole, span, key)
-        piece.doubtful = bool(aside) or _is_odd_name(line, span)
+        piece.doubtful = bool(aside) or _is_odd_name(line, span, parts)
     yield piece
 
 
@@ -71,14 +72,24 @@ def _is_remark(line: Line, whole: range, span: range, key: str) -> bool:
     return any(line.match("remark", range(at, span.stop)) and not line.is_capital(at) for at in span)
 
 
-def _is_odd_name(line: Line, span: range) -> bool:
+def _is_odd_name(line: Line, span: range, parts: Parts) -> bool:
     text = line.quote(span)
     opens_with_verb = any(line.match(name, span) for name in ("name_openers", "change", "remove"))
     if line.match("pointing", span) == len(span):  # "another one in 2022"
         return True
     if ":" in text or "@" in text or (opens_with_verb and not text.istitle()):
         return True
+    if line.match_end("bounds", span) or (parts.are_people and _is_more_than_a_name(line, span)):
+        return True
     return any(_is_wordy(line, at) for at in span[1:])
+
+
+def _is_more_than_a_name(line: Line, span: range) -> bool:
+    """As in "twins Mia", "son Ben" and "ana ruiz seat"."""
+    if line.match("plurals", span[:-1]) or line.match(roles()["relation"].words, span[:-1]):
+        return True
+    entry = english_entry(line.keys[span[-1]])
+    return len(span) > 2 and not line.is_capital(span[-1]) and bool(entry and not entry.case)
 
 
 def _is_wordy(line: Line, at: int) -> bool:

@@ -26,5 +26,6 @@ class Piece:
     gap: Gap = Gap.NONE
     labelled: bool = False
     doubtful: bool = False
+    shared: bool = False  # it is said of the items that follow too: "two cats, Salt and Pepper"
     unsigned: bool = False  # it is taken for a price, but has no currency
     remark: bool = False  # it reads as a sentence, and so is no value

@@ -91,6 +91,8 @@ class _Splitter:
             if gap is not Gap.NOT and (clause := [piece for piece in clause if not piece.remark]):
                 self._place(clause, gap)
         drafts = [draft for draft in self.drafts if draft.placed or draft.words]
+        for before, after in pairwise(drafts):
+            after.placed = {key: piece for key, piece in before.placed.items() if piece.shared} | after.placed
         found.items = [item for at, draft in enumerate(drafts) if (item := self._item(draft, first=not at))]
         if any(piece.remark for piece in pieces):  # its numbers are no item: "I used to take aspirin 81mg"
             found.items = [item for item in found.items if self.parts.key in item or self.asked]
