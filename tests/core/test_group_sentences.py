@@ -247,6 +247,7 @@ def test_an_optional_part_that_is_not_known_is_left_out():
     ("name", "said", "stored"),
     [
         ("pets", ["rex, dog and tom, cat", "delete the cat"], "rex/Dog"),
+        ("medications", ["zinc 5mg and iron 9mg", "change it to 1 mg"], "zinc/5mg; iron/1 mg"),
         ("pets", ["tom, cat", "i have another dog", "max"], "tom/Cat; max/Dog"),
         ("jobs", ["cashier at walmart for 2 years", "the walmart one was 3 years"], "walmart/cashier/3"),
     ],
@@ -463,3 +464,83 @@ def test_another_one_is_not_taken_for_a_name():
     talk = history(weight=70, smoker=False)
     talk.step("c section")
     assert "Have I got this right?" in talk.step("2019 and another one in 2022").short_message
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "stored"),
+    [
+        ("animals", ["two cats, salt and pepper", "yes", "3", "4"], "salt/Cat/3; pepper/Cat/4"),
+        ("animals", ["weve got 2 dogs called bo 3 and jo 5", "yes"], "bo/Dog/3; jo/Dog/5"),
+        ("animals", ["two black cats, salt 3 and a dog rex 4", "yes"], "salt/Cat/3; rex/Dog/4"),
+        ("animals", ["one dog, max", "6"], "max/Dog/6"),
+        ("animals", ["1 cat named luna, shes 4"], "luna/Cat/4"),
+        ("animals", ["4 year old dog rex"], "rex/Dog/4"),
+        ("children", ["3 sons tom 7, al 5 and ed 2"], "tom/7; al/5; ed/2"),
+        ("children", ["two nephews, tom 7 and al 5", "yes"], "tom/7; al/5"),
+        ("children", ["7 james, 9 sue", "yes"], "james/7; sue/9"),
+        ("rooms", ["2 bedrooms", "yes", "14"], "bedrooms/14"),
+    ],
+)
+def test_a_count_of_items_is_no_part_of_one(name, said, stored):
+    assert listed(chat_about(name).say(*said), name) == stored
+
+
+@pytest.mark.parametrize(
+    ("locale", "said"),
+    [
+        ("en", "don't remove lisinopril"),
+        ("en", "no dont take off the first one"),
+        ("en", "please do not remvoe metformin"),
+        ("en", "i didnt say remove metformin"),
+        ("en", "no need to remove the second"),
+        ("en", "i havent stopped metformin"),
+        ("en", "dont change metformin to 850mg"),
+        ("en", "do not add zinc"),
+        ("es", "no elimine metformin"),
+        ("fr", "ne supprimez pas metformin"),
+        ("de", "metformin nicht löschen"),
+        ("de", "lösche metformin nicht"),
+    ],
+)
+def test_a_negated_request_changes_nothing_and_offers_nothing(locale, said):
+    chat = chat_about("medications", locale).say("lisinopril 10mg and metformin 500mg")
+    question = chat.reply.prompt
+    assert (listed(chat.say(said), "medications"), chat.reply.prompt) == (TWO, question)
+
+
+@pytest.mark.parametrize(
+    ("said", "stored"),
+    [
+        (["remove metformin but dont remove lisinopril", "yes"], "lisinopril/10mg"),
+        (["dont remove lisinopril, remove metformin", "yes"], "lisinopril/10mg"),
+        (["dont remove lisinopril, and add zinc 5mg", "yes"], f"{TWO}; zinc/5mg"),
+        (["remove lisinopril?", "no dont remove it", "yes"], TWO),
+        (["i dont take metformin anymore"], "lisinopril/10mg"),
+        (["dont forget zinc 5mg"], f"{TWO}; zinc/5mg"),
+        (["should i remove metformin"], TWO),
+        (["i dont take lisinopril, remove it", "yes"], "metformin/500mg"),
+        (["dont remove lisinopril, change it to 20mg", "yes"], "lisinopril/20mg; metformin/500mg"),
+        (["not add " * 1000], TWO),
+    ],
+)
+def test_a_negation_reaches_its_own_verb_only(said, stored):
+    chat = chat_about("medications").say("lisinopril 10mg and metformin 500mg", *said)
+    assert listed(chat, "medications") == stored
+
+
+@pytest.mark.parametrize("said", ["keep sue, remove tom", "leave sue and remove tom"])
+def test_an_item_that_is_to_stay_is_no_new_one(said):
+    assert listed(chat_about("children").say("tom 7 and sue 9", said, "yes"), "children") == "sue/9"
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("children", "twins mia and leo, 5"),
+        ("children", "son ben 8"),
+        ("children", "ana ruiz seat 14"),
+        ("losses", "bike under $500"),
+    ],
+)
+def test_a_name_with_a_stray_word_is_checked(name, said):
+    chat_about(name).say(said).expect(says="Have I got this right?")

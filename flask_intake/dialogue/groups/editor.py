@@ -187,6 +187,8 @@ class Editor:
             self._applier.apply(group, checks[0] + request.edits, "checked")
         elif request.agrees is False and checks and current:
             self._offer(group, checks[1:], why, rejected=checks[0])
+        elif request.agrees is False and not checks:
+            self._applier.apply(group, [], why)
 
     def _offer(
         self, group: Group, options: list[list[Edit]], why: str, rejected: Sequence[Edit] = ()

@@ -3,9 +3,11 @@
 From the top down:
 
 - `reader.py` and `mentions.py` decide which words are about a group at all.
-- `requests.py` reads what those words ask for, with `adding.py`, `changing.py` and `references.py`.
+- `requests.py` reads what those words ask for, with `verbs.py`, `adding.py`, `changing.py` and
+  `references.py`.
 - `splitting.py` gathers pieces into items.
-- `cutting.py` finds the pieces: values with a shape (`shapes.py`), and other words (`names.py`).
+- `cutting.py` finds the pieces: values with a shape (`shapes.py`), counts (`counts.py`) and other
+  words (`names.py`).
 
 All of them work on a `Line` (`line.py`), which is the message as words. A `Speech` (`speech.py`) is a line
 with one group, and `roles.py` says what that group's parts are about.

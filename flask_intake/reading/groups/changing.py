@@ -65,6 +65,9 @@ def change(said: Speech, span: range) -> Request | None:
     line, listing = said.line, said.listing
     part, rest = said.part_at(said.to_reference(span))
     value_follows = part and line.match("into", rest) and line.keys[rest[0]] != "for"
+    it = line.match("it", span)
+    if it and listing.question and line.match("into", span[it:]) and not line.match("copula", span[it:]):
+        value_follows = True  # the 2 of "change it to 2 mg" is not the second item
     if not value_follows and (found := said.references.at_start(said.to_reference(rest))):
         positions, rest = found.positions, found.rest
         later_part, after = said.part_at(line.skip(rest, "pointing", "own"))

@@ -59,6 +59,6 @@ class Request:
     edits: list[Edit] = field(default_factory=list)
     sure: bool = True  # if not, nothing is done until the visitor has said yes to it
     otherwise: list[list[Edit]] = field(default_factory=list)  # what to offer next, after each no
-    agrees: bool | None = None  # the reply to a check
+    agrees: bool | None = None  # the reply to a check. "Don't remove it" is a no even without one
     denies: bool = False  # it opens with a no, so its items take the place of any that were offered
     unknown: bool = False  # it refers to an item that isn't there

@@ -197,7 +197,7 @@ def _is_meant_as_command(
     return (
         (refers or named or not reading.answered)
         and (commanded or not asked)
-        and (request.sure or not any_words_answer)
+        and (bool(request.sure and request.edits) or not any_words_answer)
     )
 
 

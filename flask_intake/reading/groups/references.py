@@ -73,6 +73,11 @@ class References:
         among = self._named(span[1:]) or Reference(list(range(count)), span[1:])  # "the second bedroom"
         return Reference(among.positions[place:][:1], self._without_noun(among.rest), by_place=True)
 
+    def within(self, span: range) -> list[int]:
+        """The items that the span refers to anywhere."""
+        found = (self.at_start(span[at:]) for at in range(len(span)))
+        return [position for each in found if each for position in each.positions]
+
     def _without_noun(self, rest: range) -> range:
         """As in "the second medication is", "the walmart one is"."""
         return rest[self.line.match({*self.parts.own_names, ("one",)}, rest) :]

@@ -8,8 +8,10 @@ from .changing import change, changed, removal, statement
 from .edits import Do, Edit, Listing, Question, Request
 from .line import Line
 from .speech import Speech
+from .verbs import find_verbs, forbidden
 
 _VERBS = {"remove": removal, "change": change, "add": addition}
+_LONGEST_WITH_A_NOT = 60  # words; each negated verb has the rest read again
 
 
 def read_items(text: str, listing: Listing, context: Context) -> Request | None:
@@ -82,13 +84,19 @@ def _reply_to_check(said: Speech, span: range) -> Request | None:
 
 def command(said: Speech, span: range) -> Request | None:
     """Removals and changes, with any additions beside them: "drop the second and add aspirin"."""
+    if found := forbidden(said, span):
+        return _apart_from(said, span, *found) if len(span) <= _LONGEST_WITH_A_NOT else None
     clauses = _clauses(said, span)
     if all(verb == "add" for verb, _ in clauses):
         return statement(said, span)
     line, lead_in = said.line, range(span.start, max(clauses[0][1].start - 1, span.start))
-    denied = line.has("negation", line.skip(lead_in, "done", "correction"))  # "don't remove it"
-    whole = Request(sure=not denied)
+    denied = line.has("negation", line.skip(lead_in, "done", "correction"))  # "I can't say, remove it"
+    whole = Request(sure=not (denied or line.has("wondering", lead_in)))
     for verb, words in clauses:
+        verbless = verb == "add" and words.start == span.start
+        if verbless and said.references.within(words) and not said.split(words).shaped:
+            said, whole.sure = said.after(words), False  # "keep Ana, remove Ben" gives no new item
+            continue
         request = _VERBS[verb](said, words)
         if not request or request.unknown:
             # In the middle of a sentence, "forget" or "drop" may be just a word.
@@ -99,17 +107,22 @@ def command(said: Speech, span: range) -> Request | None:
     return whole
 
 
+def _apart_from(said: Speech, span: range, verb: str, clause: range) -> Request:
+    """What is left to do beside a clause that forbids something. It is checked, as a "not" may reach it."""
+    edits: list[Edit] = []
+    said = said.after(clause)
+    for rest in (range(span.start, clause.start), range(clause.stop, span.stop)):
+        request = command(said, rest) or (addition(said, rest) if said.split(rest).shaped else None)
+        edits += request.edits if request else []
+    if edits:
+        return Request(edits, sure=False)
+    # "You didn't add zinc" may be a complaint, so that is left as not understood.
+    return Request(agrees=None if verb == "add" and not said.listing.checking else False)
+
+
 def _clauses(said: Speech, span: range) -> list[tuple[str, range]]:
     """Each verb with the words that it governs, which in German come before it."""
-    line, verbs, at = said.line, [], span.start
-    while at < span.stop:
-        rest = range(at, span.stop)
-        size, verb = max((line.match(verb, rest), verb) for verb in _VERBS)
-        # "Make that 20mg" is a correction, and "make: Ford" a label.
-        other = max(line.match("correction", rest), line.match(said.parts.labels, rest))
-        if size > other and not line.is_capital(at):
-            verbs.append((verb, range(at, at + size)))
-        at += max(size, other, 1)
+    line, verbs = said.line, find_verbs(said, span)
     if not verbs:
         return []
     before = range(span.start, verbs[0][1].start)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from .edits import Listing
 from .line import Line
 from .references import References
@@ -20,6 +22,11 @@ class Speech:
         found = split(self.line, span, self.parts, asked)
         self.shaped |= found.shaped
         return found
+
+    def after(self, clause: range) -> Speech:
+        """For the words that follow a clause, in which "it" is the item that the clause names."""
+        named = self.references.within(clause)
+        return Speech(self.line, replace(self.listing, position=named[0])) if named else self
 
     def is_only(self, span: range, *names: str) -> bool:
         """Whether it has nothing but the phrases of these lists, small words and the group's own name."""
