@@ -161,8 +161,7 @@ class Listener:
 
     def _answer(self, form: Form, question: str, may_call: Callable[[], bool]) -> str | None:
         context, faq = form.context, form.spec.faq
-        asks = {known: f"{known} {context.words(known)}" for known in faq}
-        if known := best_match(question, asks, context):
+        if known := best_match(question, faq, context):
             context.trace.note("answer", "faq", output=known)
             return context.words(faq[known])
         if self.model is None:
