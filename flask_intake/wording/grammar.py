@@ -63,6 +63,11 @@ _VERBS = _set("""
     accept add agree allow attach choose confirm describe enter explain give include need pick please
     provide receive repeat require select send show specify subscribe tell upload use want write
 """)
+# One noun in "Pick up date" and "Check in time". Others, as in "Drop off date", pass for nouns as they are.
+_PHRASAL = re.compile(
+    r"\b(?:(?:give|pick|send|write) (?:up|back|off|out|away)|(?:add|carry|follow|log|sign|switch|try) on"
+    r"|(?:buy|call|check|clock|dial|drop|fill|hand|load|log|move|opt|plug|sign|stand|trade|walk) in)\b"
+)
 _ASKING = "(is|are|was|were|do|does|did|can|may|should|would|will|have|has)"
 _QUESTION = re.compile(
     # With "you" or "the" before any verb, it is a heading: "What you need", "How long the trip is".
@@ -79,6 +84,11 @@ _REQUEST = re.compile(
 )
 
 
+def _plain(label: str) -> str:
+    """In lower case, with a phrasal verb as one word, so that it is taken for no order or preposition."""
+    return _PHRASAL.sub(lambda found: found[0].replace(" ", ""), label.lower().strip())
+
+
 def _is_plural(word: str) -> bool:
     return word in ("people", "children") or bool(re.search(r"[^sui'’]s$", word))
 
@@ -93,7 +103,7 @@ def _is_noun(word: str) -> bool:
 
 def is_countable(label: str) -> bool:
     """Whether "How many" can go before the label of a whole number: "Days off work", "Visits per week"."""
-    words = label.lower().split()
+    words = _plain(label).split()
     plural = next((at for at, word in enumerate(words) if _is_plural(word)), None)
     if plural is None:
         return False
@@ -104,14 +114,14 @@ def is_countable(label: str) -> bool:
 
 def is_role(label: str) -> bool:
     """Whether the label of a person's name can go after "Who is the": "Organiser", "Emergency contact"."""
-    words = label.lower().split()
+    words = _plain(label).split()
     plain = words and all(map(str.isalpha, words)) and not _SMALL_WORDS.intersection(words)
     return bool(plain and _ROLE.search(words[-1]) and not _VERBS.intersection(words[:1]))
 
 
 @lru_cache(maxsize=4096)
 def shape_of(label: str) -> Shape:
-    text = label.lower().strip()
+    text = _plain(label)
     if text.endswith("?") or (_QUESTION.match(text) and not re.search("[.:!]", text)):
         return Shape.QUESTION
     if _REQUEST.match(text):
