@@ -194,11 +194,11 @@ def test_start_over_can_be_undone():
 def test_a_success_message_can_name_slots_and_the_result(caplog):
     meta = {"success_message": "Thanks, {name}. Your ticket is {id}."}
     for returned, text in (
-        ({"id": 7}, "Thanks, {id}. Your ticket is 7."),
+        ({"id": 7}, "Thanks, Al {id}. Your ticket is 7."),
         (None, "Thank you, that's been sent."),
     ):
         intake = form(meta=meta, name=slots.Name(), submit=lambda *_, returned=returned: returned)
-        assert talk_to(intake, values={"name": "{id}"}).step("yes").assistant_message == text
+        assert talk_to(intake, values={"name": "Al {id}"}).step("yes").assistant_message == text
         assert ("{id} in success_message is no slot" in caplog.text) == (returned is None)
 
 

@@ -127,6 +127,16 @@ def test_a_name_is_kept_as_typed_and_said_with_capitals(typed, said):
     assert reply.slots == {"name": typed} and reply.short_message.startswith(f"Thanks, {said}. ")
 
 
+@pytest.mark.parametrize(("typed", "said"), [("ana de la cruz", "Ana de la Cruz"), ("DeShawn", "DeShawn")])
+def test_the_success_message_says_a_name_as_the_chat_does(typed, said):
+    meta = {"success_message": "Thanks, {name}: {item} for {child}."}
+    intake = form(meta=meta, name=slots.Name(), child=slots.Name(), item=slots.String())
+    values = {"name": typed, "child": "mia", "item": "red boots"}
+    reply = talk_to(intake, values=values).step("yes")
+    assert reply.assistant_message == f"Thanks, {said}: red boots for Mia."
+    assert reply.slots == values
+
+
 def test_several_values_are_said_back_in_one_shape():
     intake = form(horse=slots.String(), stalls=slots.Integer(), day=slots.Date(), note=slots.Text())
     reply = talk_to(intake, locale="en-US").step(values={"horse": "Willow", "stalls": 2, "day": "2027-06-19"})
