@@ -17,10 +17,11 @@ from ..reading import Act, Proposal, Reading
 from ..slots import Appointment, List
 from ..slots.files import file_slots
 from ..text import MASK, leaves
-from .matching import best_match
+from .faq import best_match, is_a_question
 from .readers import read_message
 
 DEFAULT_TIMEOUT = 8.0
+_ALSO_QUESTIONS = (Act.CANCEL, Act.HELP, Act.OPTIONS)
 
 
 class Adapter(Protocol):
@@ -92,6 +93,8 @@ class Listener:
         context, reading = form.context, read_message(form, message)
         heard = Heard(reading)
         gate.screen(message, reading, context)
+        if _asks_the_faq(form, message, reading):
+            reading.acts, reading.question = {}, message
         only_a_command = reading.complete and reading.acts and not reading.values
         consults = self.adapter and (not reading.complete or (self.always and not only_a_command))
         explained = plain_words(form, reading, form.slots)
@@ -175,3 +178,10 @@ class Listener:
 def _has_help(form: Form, name: str | None) -> bool:
     slot = form.slots.get(name or form.context.asked or "")
     return bool(slot and slot.help)
+
+
+def _asks_the_faq(form: Form, message: str, reading: Reading) -> bool:
+    """Whether what sounds like a command, such as "Can I cancel?", is one of the form's own questions."""
+    if not form.spec.faq or reading.has_answers or reading.acts.keys().isdisjoint(_ALSO_QUESTIONS):
+        return False
+    return is_a_question(message, form.context) and bool(best_match(message, form.spec.faq, form.context))

@@ -114,7 +114,7 @@ class Personal(String):
         return ask_who(self.label, words) if self.kind == "name" else super().default_question(words)
 
 
-def _capitalised(name: str) -> str:
+def capitalised(name: str) -> str:
     name = re.sub(r"(?<=\bMc)\w", lambda letter: letter[0].upper(), name.title())
     return _PARTICLES.sub(lambda word: word[0].lower(), name)
 
@@ -141,5 +141,5 @@ class Name(Personal):
         if words.everyday(self.label) not in ("Name", "Full name") or len(self.path) > 1:
             return None
         # The value stays as it was typed, but nobody is addressed in lower case.
-        name = _capitalised(value) if value.islower() else value
+        name = capitalised(value) if value.islower() else value
         return words("Thanks, {name}.", name=name.rstrip("."))

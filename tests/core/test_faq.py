@@ -63,3 +63,10 @@ def test_other_words_find_the_answer(question, entry):
 )
 def test_a_near_miss_gets_no_answer(question):
     assert answer_to(question) == UNKNOWN
+
+
+@pytest.mark.parametrize("question", ["Can I cancel?", "How does it work?", "What do you offer?"])
+def test_a_declared_question_is_answered_though_it_sounds_like_a_command(question):
+    talk = talk_to(form(meta={"faq": {question: "See the leaflet."}}, name=slots.Name()))
+    assert talk.step(question.lower().rstrip("?")).assistant_message == "See the leaflet. What is your name?"
+    assert talk.step("cancel").status == "cancelled"
