@@ -171,7 +171,9 @@ def _is_odd_name(said: Utterance, field: Field, name: Candidate) -> bool:
     stuck = (
         len(rest) > 1 and first.islower() and rest[0].istitle() and not message.is_in("particles", span[0])
     )
-    return stuck or (ordinary and not message.is_capital(span[-1]))
+    small = (at for at in span[1:-1] if message.is_glue(at) and not message.is_in("particles", at))
+    prose = any(message.tokens[at].typed.islower() and len(message.keys[at]) > 1 for at in small)
+    return stuck or prose or (ordinary and not message.is_capital(span[-1]))
 
 
 def _is_anothers_name(said: Utterance, field: Field, name: Candidate) -> bool:
@@ -230,6 +232,8 @@ def _values(said: Utterance, pick: Pick) -> list[Any]:
     """One value, or several for the person to choose between."""
     field, readings = pick.field, [values_of(said, pick.field, each) for each in pick.candidates]
     if field.many:
+        if not field.options and said.message.fullmatch("nothing_to_say", pick.candidates[0].span):
+            return [[]] if len(readings) == 1 and field is said.asked else []  # "none, it's only speech"
         items = [each[0] for each in readings if len(each) == 1]
         return [edited_list(said, field, items)] if len(items) == len(readings) else []
     values = list(dict.fromkeys(value for each in readings for value in each))

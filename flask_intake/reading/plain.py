@@ -140,7 +140,7 @@ def read_offered(said: Utterance) -> Reading | None:
     if message.fullmatch("neither", message.trim(message.all, None, "closer")):
         return Reading(acts={Act.REFUSE: None}, complete=True)
     found = list(find_positions(message, offered, bare=isinstance(offered[0], str)))
-    for phrase in ("yes", "half_of_day", "any_month", "any_weekday"):
+    for phrase in ("yes", "half_of_day", "any_month", "any_weekday", "any_year"):
         for match, span in message.find(phrase):
             fitting = [each for each in offered if _describes(said.language, phrase, match[0], each)]
             if len(fitting) == 1:
@@ -166,4 +166,5 @@ def _describes(language: Language, phrase: str, words: str, value: Any) -> bool:
         return hasattr(value, "hour") and in_part_of_day(value, language.look_up("parts_of_day", words))
     if phrase == "yes" or not isinstance(value, dt.date):
         return phrase == "yes"
-    return language.months.get(words) == value.month or language.weekdays.get(words) == value.weekday()
+    named = language.months.get(words) == value.month or language.weekdays.get(words) == value.weekday()
+    return named or words == str(value.year)

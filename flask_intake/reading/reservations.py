@@ -27,6 +27,7 @@ def has_reservation(said: Utterance, pick: Pick, others: Sequence[Field]) -> boo
         or (field.kind in NUMERIC and _is_another_rate(said, field, first))
         or (field.kind in NUMERIC and _is_a_year_for_a_length(field, first))
         or (field.kind == "text" and (_goes_back(said) or field.name in said.situation.checking))
+        or (field.many and not said.is_open(field) and _cuts_an_item(said.message, pick))
         or (field.kind == "phone" and _lacks_digits(said, field, first))
     )
 
@@ -96,6 +97,17 @@ def _goes_back(said: Utterance) -> bool:
     corrects = named and message.after(0, "retraction")
     adds = any(field.many for field in answered) and message.has("adding")
     return len(message.all) <= TERSE and bool(corrects or adds)
+
+
+def _cuts_an_item(message: Message, pick: Pick) -> bool:
+    """Whether a telling word stands just before one of several items, as "pay" does before "stubs"."""
+    taken = {at for each in pick.candidates for at in each.span} | message.covered_by(
+        "adding", "list_lead_in"
+    )
+    before = {each.span.start - 1 for each in pick.candidates if each.kind == "words"} - taken
+    return len(pick.candidates) > 1 and any(
+        message.kind(at) == "word" and not message.is_glue(at) for at in before
+    )
 
 
 def _lacks_digits(said: Utterance, field: Field, phone: Candidate) -> bool:

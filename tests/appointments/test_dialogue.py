@@ -266,3 +266,11 @@ def test_a_mistaken_declaration_is_named(declare, fix):
 def test_openings_with_no_zone_are_the_apps_fault(caplog):
     assert chat([dt.datetime(2027, 1, 12, 9)]).step("tuesday").status == "error"
     assert "must be aware datetimes" in caplog.text
+
+
+@pytest.mark.parametrize("message", ["no i have all three", "i meant those two"])
+def test_a_count_at_the_summary_is_no_hour(message):
+    talk = chat()
+    chosen = talk.step("thursday at 10").slots
+    reply = talk.step(message)
+    assert reply.slots == chosen and (reply.prompt or {}).get("slot") is None

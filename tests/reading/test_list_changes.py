@@ -199,25 +199,18 @@ def test_what_is_added_to_a_yes_is_not_lost(replies, stored):
     assert say(talk, *replies).slots == {"allergies": stored}
 
 
-TAKEN = {"stolen_items": ["drill", "bike"]}
-AT_THE_STORY = TAKEN | {"phone": "+447911123456"}
-
-
-@pytest.mark.parametrize("known", [TAKEN, AT_THE_STORY])
-@pytest.mark.parametrize(
-    "message", ["oh and a ladder", "a ladder too", "also my ladder", "forgot the ladder"]
-)
-def test_an_item_is_added_when_the_form_has_moved_on(known, message):
-    reply = say(talk_to(Burglary, known), message, "yes")
-    assert reply.slots == known | {"stolen_items": ["drill", "bike", "ladder"]}
-
-
-@pytest.mark.parametrize("message", ["they also took my passport", "the mower is gone as well"])
-def test_what_may_add_to_a_list_is_no_story_without_a_check(message):
-    assert talk_to(Burglary, AT_THE_STORY).step(message).slots == AT_THE_STORY
-
-
 def test_a_second_thought_about_an_item_asks_for_the_list_again():
-    known = AT_THE_STORY | {"description": "The shed was forced."}
+    known = {
+        "stolen_items": ["drill", "bike"],
+        "phone": "+447911123456",
+        "description": "The shed was forced.",
+    }
     reply = talk_to(Burglary, known).step("actually we sold the bike")
     assert (reply.slots, reply.prompt["slot"]) == (known, "stolen_items")
+
+
+def test_a_list_with_an_item_cut_short_replaces_nothing_unasked():
+    form = {"documents": slots.List(slots.String(), question="Which documents do you have?")}
+    talk = talk_to(form, {"documents": ["termination letter"]})
+    reply = talk.step("no i have all three, contract, pay stubs and termination letter")
+    assert reply.slots == {"documents": ["termination letter"]}

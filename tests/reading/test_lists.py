@@ -81,3 +81,8 @@ def test_what_follows_a_no_to_a_check_is_offered_next():
 @pytest.mark.parametrize("message", ["not really", "no not really", "nah"])
 def test_a_casual_no_is_an_empty_list(message):
     assert answer("large_items", slots.List(slots.String(), min=0), message) == []
+
+
+def test_none_is_no_item():
+    instruments = slots.List(slots.String(), min=0, question="Which instruments are you bringing?")
+    assert answer("instruments", instruments, "none, its just talking", "yes") == []

@@ -77,3 +77,8 @@ def test_a_question_beside_it_is_answered():
 )
 def test_replies_to_the_offer(messages, stored):
     assert say(talk_to(repair()), STORY, *messages).slots == stored
+
+
+@pytest.mark.parametrize("story", ["sciatica flaring up agian", "radiator acting up agian"])
+def test_a_story_is_not_stored_as_the_name(story):
+    assert talk_to(repair()).step(story).slots == {}

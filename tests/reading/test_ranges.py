@@ -69,3 +69,16 @@ def test_a_street_and_its_town_are_one_end_of_a_move():
     talk = talk_to({"name": slots.Name()} | form, {"name": "Mina Park"})
     reply = say(talk, "220 pine ave in seattle", "yes")
     assert reply.slots == {"name": "Mina Park", "moving_from": "220 pine ave in seattle"}
+
+
+JOB = {"start_date": slots.Date(prefer="past"), "end_date": slots.Date(prefer="past")}
+
+
+@pytest.mark.parametrize("year", ["2022", "2026"])
+def test_the_year_of_an_end_is_asked_for_if_the_start_was_long_ago(year):
+    assert after(JOB, "sept 5 2022", "nov 30") == {"start_date": "2022-09-05"}
+    assert after(JOB, "sept 5 2022", "nov 30", year)["end_date"] == f"{year}-11-30"
+
+
+def test_an_end_soon_after_its_start_has_the_same_year():
+    assert after(JOB, "sept 5 2022", "sept 19")["end_date"] == "2022-09-19"

@@ -173,7 +173,10 @@ def check(form: Form) -> str:
     if len(likely) != 1:
         return f"{words('Have I got these right?')}\n{listing(form, likely, checking=True)}"
     [(name, value)] = likely.items()
-    slot = form.slots[name]
+    slot, held = form.slots[name], form.answers.get(name)
+    if slot.long and held and value.startswith(f"{held}\n"):  # cut short, the two would look the same
+        added = brief(value.removeprefix(f"{held}\n"))
+        return words("{label}: add “{value}”?", label=words.bare(slot.label), value=added)
     return slot.check_question(
         brief(slot.format(value, words)), _answer(form, name) if name in form.answers else None, words
     )

@@ -38,16 +38,17 @@ def find_times(said: Said, candidates: Sequence[Candidate]) -> Iterator[Term]:
             between = message.before(each.span.start, "between")
             window = Window(start=start, end=end if end > start else LAST_MINUTE)
             yield Term(range(between.start, following.span.stop), "hour", (window,))
-        elif introduced or not _is_the_word_one(said, each):
+        elif introduced or not _is_a_count(said, each):
             windows = tuple(Window(start=minute_of(time), end=minute_of(time)) for time in each.values)
             weak = each.loose and not introduced
             yield Term(each.span, "hour", windows, weak=weak, zone=each.zone)
 
 
-def _is_the_word_one(said: Said, candidate: Candidate) -> bool:
-    """As in "the Tuesday one"."""
-    spelled = said.message.tokens[candidate.span.start].spelled
-    return candidate.loose and spelled and said.message.words(candidate.span) == "1"
+def _is_a_count(said: Said, candidate: Candidate) -> bool:
+    """As in "the Tuesday one" and "all three"."""
+    message, span = said.message, candidate.span
+    one = message.tokens[span.start].spelled and message.words(span) == "1"
+    return candidate.loose and bool(one or message.before(span.start, "before_a_count"))
 
 
 def _daytime(times: Sequence[dt.time]) -> int:

@@ -40,9 +40,11 @@ def _dates(said: Utterance, field: Field, day: Day, past: bool, the: bool) -> li
     start = _as_date(_other_ends(said, field)[0])
     today, held = said.context.now.date(), _as_date(said.current(field))
     after = day.dates(start, past=False) if start and not day.has_year else []
-    if start and after and (after[0] - start).days < LONGEST_STAY and (after[0] <= today or not past):
-        return after
     nearest = day.dates(today, past)
+    if start and after and (after[0] - start).days < LONGEST_STAY and (after[0] <= today or not past):
+        # A job that began years ago may have ended that same year, or only lately.
+        long_ago = day.month and (today - start).days > 366 and (after[0] - start).days > 31
+        return after + nearest if long_ago else after
     if not held or day.has_year or day.shifts:
         return nearest
     # A change that leaves parts unsaid keeps them: "make it the 21st", "can we do the Saturday".

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..meaning.items import LONGEST_ITEM, is_only_about_items, named_items, with_one_changed
-from ..meaning.lists import edited_list, plain_items, whole_list
+from ..meaning.items import is_only_about_items, named_items, with_one_changed
+from ..meaning.lists import plain_items, whole_list
 from ..result import Act, Proposal, Reading
 from ..utterance import Utterance
 
@@ -53,25 +53,6 @@ def keep_every_item(said: Utterance, reading: Reading) -> bool:
         return False
     reading.drop(reading.answered)
     reading.checks[field.name] = Proposal(texts, message.text, "answer", sure=False)
-    return True
-
-
-def add_to_list(said: Utterance, reading: Reading) -> bool:
-    """As in "oh, and a ladder", when the form has moved on from the list."""
-    message = said.message
-    lists = [field for field in said.of_kind("string") if field.many and said.current(field)]
-    field = max(reversed(lists), key=said.is_recent, default=None)
-    if not field or said.check_answer or reading.answered - {each.name for each in said.of_kind("text")}:
-        return False
-    start = max(message.after(0, "afterthought").stop, message.core.start)
-    rest = message.trim(range(start, message.core.stop), "adding", "adding")
-    marked = message.has("adding") and not message.has("adding", rest) and len(rest) <= LONGEST_ITEM
-    items = plain_items(said, field, rest) if marked and not reading.values else []
-    if not items or any(all(map(message.is_glue, item)) for item in items):
-        return False
-    reading.drop(reading.answered)
-    longer = edited_list(said, field, list(map(message.quote, items)))
-    reading.checks[field.name] = Proposal(longer, message.text, "added", sure=False)
     return True
 
 

@@ -62,17 +62,3 @@ def add_to_checked_story(said: Utterance, reading: Reading) -> bool:
     addition = message.quote(rest).lstrip(",.;:! ")
     reading.checks[story.name] = Proposal(f"{checking[story.name]}\n{addition}", why="added", sure=False)
     return True
-
-
-def add_to_story(said: Utterance, reading: Reading) -> bool:
-    """As in "also the box was soaked". Long after the story, that may be about anything, so it is checked."""
-    stories = [field for field in said.of_kind("text") if not (said.is_open(field) or field.slot.sensitive)]
-    lead = said.message.after(0, "afterthought") if stories else None
-    if not lead or len(said.message.all) < lead.stop + 3 or said.questions or reading.values:
-        return False
-    story = max(reversed(stories), key=said.is_recent)
-    reading.checks.clear()
-    proposal = Proposal(f"{said.current(story)}\n{said.message.text}", said.message.text, "added")
-    plain = said.is_recent(story) or not said.at_summary
-    (reading.values if plain else reading.checks)[story.name] = proposal
-    return True
