@@ -193,7 +193,8 @@ def _is_roundabout(said: Utterance, pick: Pick) -> bool:
     starts = (message.words(each.span) for each in pick.candidates if each.form.startswith("short"))
     begun = len(message.all) > 2 and any(len(word) > LONGEST_ABBREVIATION for word in starts)
     small = first.form.startswith("short") and message.is_glue(first.span.start) and len(message.core) > 1
-    return begun or small or any(each.form.startswith(("akin", "between")) for each in pick.candidates)
+    vague = any(each.form.startswith(("akin", "between")) for each in pick.candidates)
+    return begun or small or vague or said.only_names_slot(pick.field, first)
 
 
 def _is_unclaimed(said: Utterance, pick: Pick, others: Others) -> bool:

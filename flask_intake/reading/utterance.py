@@ -57,6 +57,8 @@ class Utterance:
         if field not in self._for_field:
             if field.options:
                 found = find_options(self.message, self.option_names(field), self.candidates)
+                telling = [each for each in found if not self.only_names_slot(field, each)]
+                found = telling if any(not each.loose for each in telling) else found
             else:
                 found = list(find_codes(self.message, field.item, self.context))
                 found = found or [each for each in self.candidates if each.kind in KINDS.get(field.kind, ())]
@@ -67,6 +69,10 @@ class Utterance:
             self._for_field[field] = sorted(found, key=lambda each: each.span.start)[:MOST]
         found = self._for_field[field]
         return [each for each in found if self.used.isdisjoint(each.span)] if self.used else found
+
+    def only_names_slot(self, field: Field, option: Candidate) -> bool:
+        """As the "bike" of "road bike" does for a bike's type, though it is also a word of "e-bike"."""
+        return option.form.startswith("word") and self.cues[field].get(option.span.start) is Cue.LABEL
 
     def option_names(self, field: Field) -> OptionNames:
         return option_names(self.language, self.context.words, field.options)

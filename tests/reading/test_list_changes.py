@@ -214,3 +214,12 @@ def test_a_list_with_an_item_cut_short_replaces_nothing_unasked():
     talk = talk_to(form, {"documents": ["termination letter"]})
     reply = talk.step("no i have all three, contract, pay stubs and termination letter")
     assert reply.slots == {"documents": ["termination letter"]}
+
+
+def test_an_apology_about_something_else_replaces_no_list():
+    form = {
+        "allergies": slots.List(slots.String(), question="Do the children have any allergies?"),
+        "duties": slots.MultiChoice(["Dinner", "Homework"]),
+    }
+    reply = say(talk_to(form), "only penicillin", "homework mostly. oh and tobi just turned 9 sorry")
+    assert reply.slots["allergies"] == ["penicillin"]

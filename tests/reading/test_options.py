@@ -140,3 +140,19 @@ def test_not_knowing_picks_its_option_after_a_check(label, message):
 @pytest.mark.parametrize("message", ["he hates baths", "shes scared of the bath"])
 def test_an_option_that_is_disliked_is_not_stored_unasked(message):
     assert answer("extras", slots.MultiChoice(["Bath", "Nail trim"]), message) is None
+
+
+BIKES = slots.Choice(["Road", "Mountain", "Electric"], synonyms={"Electric": ["e-bike"]})
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("its a road bike", "Road"),
+        ("an e-bike", "Electric"),
+        ("just a normal bike", None),
+        ("a kids bike", None),
+    ],
+)
+def test_a_word_of_the_slots_own_name_picks_no_option(message, expected):
+    assert answer("bike_type", BIKES, message) == expected

@@ -48,7 +48,8 @@ def loses_items(said: Utterance, field: Field, value: Any) -> bool:
         return False
     accounted_for = (*value, *ruled_out(said, field))
     lost = any(item not in accounted_for for item in held)
-    replaces = said.corrects or said.message.has("change_verb")
+    # Any words could be an item, so a "sorry" about something else must not be enough.
+    replaces = said.message.has("change_verb") or (said.corrects and bool(field.options))
     return lost and (not replaces or speaks_of_an_item(said, field))
 
 
