@@ -107,6 +107,7 @@ site = Opened(sys.argv[1])
 Migrate(site.app, site.store.db, directory=sys.argv[2])
 late = site.step("confirming", confirm=True)
 assert late["error"] == "missing_table" and "flask db migrate" in late["message"], late
+site.store.outbox.close()  # or it may make an owed delivery once the tables are ready, and so change a row
 for command in ("init", "migrate", "upgrade", "migrate", "upgrade"):
     with site.app.app_context():
         result = site.app.test_cli_runner().invoke(commands, [command], catch_exceptions=False)
