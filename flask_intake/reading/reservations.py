@@ -92,22 +92,23 @@ def _is_a_year_for_a_length(field: Field, amount: Candidate) -> bool:
 
 def _goes_back(said: Utterance) -> bool:
     """Whether a few words seem to be for another answer: "oops, my number ends 457", "the van went too"."""
-    message, answered = said.message, [field for field in said.fields if not said.is_open(field)]
+    message = said.message
+    if len(message.all) > TERSE:
+        return False
+    answered = [field for field in said.fields if not said.is_open(field)]
     named = any(cue >= Cue.TOPIC for field in answered for cue in said.cues[field].values())
     corrects = named and message.after(0, "retraction")
     adds = any(field.many for field in answered) and message.has("adding")
-    return len(message.all) <= TERSE and bool(corrects or adds)
+    return bool(corrects or adds)
 
 
 def _cuts_an_item(message: Message, pick: Pick) -> bool:
     """Whether a telling word stands just before one of several items, as "pay" does before "stubs"."""
-    taken = {at for each in pick.candidates for at in each.span} | message.covered_by(
-        "adding", "list_lead_in"
-    )
+    if len(pick.candidates) < 2:
+        return False
+    taken = message.covered_by("adding", "list_lead_in").union(*(each.span for each in pick.candidates))
     before = {each.span.start - 1 for each in pick.candidates if each.kind == "words"} - taken
-    return len(pick.candidates) > 1 and any(
-        message.kind(at) == "word" and not message.is_glue(at) for at in before
-    )
+    return any(message.kind(at) == "word" and not message.is_glue(at) for at in before)
 
 
 def _lacks_digits(said: Utterance, field: Field, phone: Candidate) -> bool:

@@ -22,9 +22,10 @@ def find_verbs(said: Speech, span: range) -> list[tuple[str, range]]:
 
 def forbidden(said: Speech, span: range) -> tuple[str, range] | None:
     """The first verb that is negated and is about this group, with its clause: "don't remove aspirin"."""
-    line, verbs = said.line, find_verbs(said, span)
+    line = said.line
     if not any(line.has(listed, span) for listed in ("not_before", "not_after")):
         return None
+    verbs = find_verbs(said, span)
     breaks = [at for at in span if line.keys[at] in ",;.!?" or _is_break(said, range(at, span.stop))]
     for number, (verb, place) in enumerate(verbs):
         start = max([span.start, *(at + 1 for at in breaks if at < place.start)])

@@ -33,12 +33,12 @@ def add_to_list(said: Utterance, reading: Reading) -> bool:
 def _what_is_added(message: Message, span: range) -> range:
     """The few words beside "also", "too" or the like, without any small words that lead up to them."""
     marks = message.covered_by("adding", "afterthought").intersection(span)
-    if message.has("negations", span) and not message.has("omitted", span):
+    if not marks or (message.has("negations", span) and not message.has("omitted", span)):
         return range(0)
     idle = marks | message.covered_by("hesitation")
     start = next((at for at in span if at not in idle and not message.is_glue(at)), span.stop)
     rest = message.trim(range(start, span.stop), None, "adding")
-    return rest if marks and marks.isdisjoint(rest) and len(rest) <= LONGEST_ITEM else range(0)
+    return rest if marks.isdisjoint(rest) and len(rest) <= LONGEST_ITEM else range(0)
 
 
 def add_to_story(said: Utterance, reading: Reading) -> bool:

@@ -79,9 +79,10 @@ def read_unknown_option(said: Utterance) -> Reading | None:
     if not field or field.many or not 0 < len(field.options) <= MAX_LISTED:
         return None
     reply = message.trim(message.all, "evasion_lead", "closer")
-    named = any(each.span == reply and not each.loose for each in said.candidates_for(field))
-    if named or not message.fullmatch("not_knowing", reply):
+    if not message.fullmatch("not_knowing", reply):
         return None
+    if any(each.span == reply and not each.loose for each in said.candidates_for(field)):
+        return None  # it is the option's own name
     for option in field.options:
         label = Message(said.context.words(option.label), said.language)
         if label.fullmatch("unknown_option", label.all) or label.fullmatch("not_knowing", label.all):
