@@ -171,7 +171,7 @@ def _is_odd_name(said: Utterance, field: Field, name: Candidate) -> bool:
     stuck = (
         len(rest) > 1 and first.islower() and rest[0].istitle() and not message.is_in("particles", span[0])
     )
-    small = (at for at in span[1:-1] if message.is_glue(at) and not message.is_in("particles", at))
+    small = filter(message.is_grammar, span[1:-1])
     prose = any(message.tokens[at].typed.islower() and len(message.keys[at]) > 1 for at in small)
     return stuck or prose or (ordinary and not message.is_capital(span[-1]))
 

@@ -63,6 +63,10 @@ class Message:
     def is_glue(self, at: int) -> bool:
         return at in self.all and self.keys[at] in self.language.glue
 
+    def is_grammar(self, at: int) -> bool:
+        """Whether it is a small word that names don't have: "up", but not "de"."""
+        return self.is_glue(at) and not self.is_in("particles", at)
+
     def is_in(self, words: str, at: int) -> bool:
         return self.key(at) in self.language.words[words]
 

@@ -114,7 +114,10 @@ class Personal(String):
         return ask_who(self.label, words) if self.kind == "name" else super().default_question(words)
 
 
-def capitalised(name: str) -> str:
+def as_addressed(name: str) -> str:
+    """The value stays as it was typed, but nobody is addressed in lower case."""
+    if not name.islower():
+        return name
     name = re.sub(r"(?<=\bMc)\w", lambda letter: letter[0].upper(), name.title())
     return _PARTICLES.sub(lambda word: word[0].lower(), name)
 
@@ -140,6 +143,4 @@ class Name(Personal):
     def acknowledgement(self, value: str, words: Words) -> str | None:
         if words.everyday(self.label) not in ("Name", "Full name") or len(self.path) > 1:
             return None
-        # The value stays as it was typed, but nobody is addressed in lower case.
-        name = capitalised(value) if value.islower() else value
-        return words("Thanks, {name}.", name=name.rstrip("."))
+        return words("Thanks, {name}.", name=as_addressed(value).rstrip("."))

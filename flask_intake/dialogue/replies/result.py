@@ -9,7 +9,7 @@ from typing import Any
 
 from ...context import Context
 from ...intake import Spec
-from ...slots.strings import Name, capitalised
+from ...slots.strings import Name, as_addressed
 from ...wording import PLACEHOLDER
 from ..answers import nest
 from ..events import Event, Refused
@@ -108,8 +108,7 @@ def _success_message(spec: Spec | None, state: State, context: Context, rows: li
     known = {key: value for key, value in returned.items() if value is not None}
     for row in rows:
         slot, text = spec.fields.get(row["slot"]), row["text"]
-        # As in the chat's own thanks, nobody is addressed in lower case.
-        known[row["slot"]] = capitalised(text) if isinstance(slot, Name) and text.islower() else text
+        known[row["slot"]] = as_addressed(text) if isinstance(slot, Name) else text
     missing = set(PLACEHOLDER.findall(context.words(spec.success_message))) - known.keys()
     for name in missing - spec.fields.keys() - returned.keys():
         log.warning("%s: {%s} in success_message is no slot, and submit didn't return it.", spec.id, name)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ...context import Context
 from ...errors import Invalid
+from ...slots.openings import FreeTime
 from ...text import fold
 from ..result import Act, Awaiting, Proposal, Reading, Situation
 from .clauses import Clause, clauses_of
@@ -140,7 +141,7 @@ def _keeps(said: Said, search: Search) -> bool:
         for term in _terms(said, search)
         if not (term.span.start in (found if term.name == "another" else ones) and term.weak)
     ]
-    if not all(any(window.has(held) for window in term.windows) for term in terms):
+    if not _all_fit(terms, held):
         return False
     aspects = {term.aspect for term in terms}
     # "Keep 2 pm" may be said of the other day that is on offer, and "never mind Thursday" gives it up.
@@ -200,7 +201,11 @@ def _only_agrees(said: Said, clauses: Sequence[Clause], search: Search) -> bool:
     terms = [term for clause in clauses for term in clause.terms]
     if not (search.held and said.after(0, "yes")) or any(clause.unwanted for clause in clauses):
         return False
-    return all(any(window.has(search.held) for window in term.windows) for term in terms)
+    return _all_fit(terms, search.held)
+
+
+def _all_fit(terms: Sequence[Term], time: FreeTime) -> bool:
+    return all(any(window.has(time) for window in term.windows) for term in terms)
 
 
 def _denies(said: Said, clause: Clause) -> bool:

@@ -24,6 +24,7 @@ def offer_opening_story(said: Utterance, reading: Reading) -> bool:
     if len(_telling_words(said) - taken) < SHORTEST_STORY:
         return False
     reading.drop(misread)
+    # It claims no `words`, so that a question in the message still gets its answer.
     reading.checks[story.name] = Proposal(message.text, why="story", sure=False)
     return True
 
@@ -35,7 +36,7 @@ def _wants_a_story(said: Utterance, field: Field) -> bool:
 
 def _is_prose(message: Message, span: range) -> bool:
     """As "the lift is stuck" is no name, though it was the reply to a question for one."""
-    return any(message.is_glue(at) and not message.is_in("particles", at) for at in span)
+    return any(map(message.is_grammar, span))
 
 
 def _telling_words(said: Utterance) -> set[int]:
